@@ -1,0 +1,1 @@
+"""Shopwalker: conversational shopping search on a finite-state transducer."""

@@ -1,0 +1,103 @@
+"""The fact machine: one for each attribute and value."""
+
+from enum import StrEnum
+
+from shopwalker.fst.table import Row, Table, rows
+from shopwalker.state import Status
+
+
+class FactInput(StrEnum):
+    BIND_SOFT = "bind soft"
+    BIND_HARD = "bind hard"
+    BIND_PROFILE = "bind from profile"
+    DEMOTE = "demote"
+    FORGET = "forget"
+    REPLACE = "replace"  # another value took this one's place
+    EXCLUDE = "exclude"
+    LIFT = "lift"
+    OVERRIDE_RESET = "override reset"
+    LAPSE = "lapse"  # a later message ended without settling the contradiction
+    SPARE = "spare"  # a sweep passed over it: see symbols.py
+    RESTART = "restart"
+
+
+class FactOutput(StrEnum):
+    RECORD = "record"  # keep the act's confidence, words, source and turn
+    FIRM = "firm"  # record, with more confidence than before
+    SOFTEN = "soften"  # lower the confidence; no longer a must
+    RENEW = "renew"  # count as written in this turn
+    WANTED = "wanted"  # slot: fill; phase: bind
+    UNWANTED = "unwanted"  # slot: empty, if that was its last wanted value
+    RULED_OUT = "ruled out"  # phase: exclude
+    REPLACE_RIVALS = "replace rivals"  # after a replacing bind, the attribute's other values: replace
+    FORGET_RIVALS = "forget rivals"  # likewise: forget
+    CASCADE = "cascade"  # descendants: forget; their slots: reopen
+    ASK_WHICH_HOLDS = "ask which holds"  # phase: contradict
+    SETTLED = "settled"  # phase: settle, if that was the last contradiction
+
+
+ABSENT, SOFT, HARD, EXCLUDED, CONTRADICTED, RETRACTED = Status
+(BIND_SOFT, BIND_HARD, BIND_PROFILE, DEMOTE, FORGET, REPLACE, EXCLUDE, LIFT, OVERRIDE_RESET, LAPSE, SPARE,
+ RESTART) = FactInput  # fmt: skip
+(RECORD, FIRM, SOFTEN, RENEW, WANTED, UNWANTED, RULED_OUT, REPLACE_RIVALS, FORGET_RIVALS, CASCADE,
+ ASK_WHICH_HOLDS, SETTLED) = FactOutput  # fmt: skip
+
+# fmt: off
+FACT = Table("fact", Status, FactInput, FactOutput, (
+    *rows([ABSENT, RETRACTED], BIND_SOFT, to=SOFT, emit=[RECORD, WANTED, REPLACE_RIVALS], why="wished for"),
+    Row(SOFT, BIND_SOFT, to=SOFT, emit=[FIRM, WANTED, FORGET_RIVALS], why="repeating firms it"),
+    Row(HARD, BIND_SOFT, to=HARD, emit=[FIRM, WANTED, FORGET_RIVALS], why="a mild repeat is no demotion"),
+    Row(EXCLUDED, BIND_SOFT, to=CONTRADICTED, emit=[RECORD, ASK_WHICH_HOLDS],
+        why="ruled out earlier, wished for now"),
+    Row(CONTRADICTED, BIND_SOFT, to=SOFT, emit=[RECORD, WANTED, REPLACE_RIVALS, SETTLED],
+        why="wished for again, so the ban goes"),
+
+    *rows([ABSENT, RETRACTED], BIND_HARD, to=HARD, emit=[RECORD, WANTED, REPLACE_RIVALS], why="demanded"),
+    *rows([SOFT, HARD], BIND_HARD, to=HARD, emit=[FIRM, WANTED, FORGET_RIVALS], why="repeating firms it"),
+    Row(EXCLUDED, BIND_HARD, to=CONTRADICTED, emit=[RECORD, ASK_WHICH_HOLDS],
+        why="ruled out earlier, demanded now"),
+    Row(CONTRADICTED, BIND_HARD, to=HARD, emit=[RECORD, WANTED, REPLACE_RIVALS, SETTLED],
+        why="demanded again, so the ban goes"),
+
+    Row(ABSENT, BIND_PROFILE, to=SOFT, emit=[RECORD], why="a past taste is a weak wish"),
+    *rows([SOFT, HARD, EXCLUDED, CONTRADICTED, RETRACTED], BIND_PROFILE, why="the request beats the profile"),
+
+    *rows([SOFT, HARD], DEMOTE, to=SOFT, emit=[SOFTEN], why="still wanted, less certain"),
+    *rows([ABSENT, EXCLUDED, CONTRADICTED, RETRACTED], DEMOTE, why="not wanted: nothing to weaken"),
+
+    *rows([SOFT, HARD], FORGET, to=ABSENT, emit=[UNWANTED], why="no longer true"),
+    Row(RETRACTED, FORGET, to=ABSENT, why="not even weak evidence any more"),
+    Row(CONTRADICTED, FORGET, to=EXCLUDED, emit=[SETTLED], why="the demand goes and the ban stays"),
+    Row(EXCLUDED, FORGET, to=EXCLUDED, why="exclusions stay"),
+    Row(ABSENT, FORGET, to=ABSENT, why="never said"),
+
+    *rows([SOFT, HARD], REPLACE, to=ABSENT, emit=[CASCADE], why="another value took its place"),
+    Row(RETRACTED, REPLACE, to=ABSENT, why="a replaced value is no evidence"),
+    Row(CONTRADICTED, REPLACE, to=EXCLUDED, emit=[SETTLED], why="the shopper moved on, so the ban stays"),
+    Row(EXCLUDED, REPLACE, to=EXCLUDED, why="exclusions stay"),
+    Row(ABSENT, REPLACE, to=ABSENT, why="never said"),
+
+    *rows([ABSENT, EXCLUDED, RETRACTED], EXCLUDE, to=EXCLUDED, emit=[RECORD, RULED_OUT], why="ruled out"),
+    *rows([SOFT, HARD], EXCLUDE, to=EXCLUDED, emit=[RECORD, UNWANTED, RULED_OUT],
+          why="wanted earlier, ruled out now"),
+    Row(CONTRADICTED, EXCLUDE, to=EXCLUDED, emit=[RECORD, SETTLED], why="the ban holds"),
+
+    Row(EXCLUDED, LIFT, to=ABSENT, why="the ban is taken back"),
+    Row(CONTRADICTED, LIFT, to=SOFT, emit=[SOFTEN, RENEW, WANTED, REPLACE_RIVALS, SETTLED],
+        why="the ban is taken back, so the wish holds"),
+    *rows([ABSENT, SOFT, HARD, RETRACTED], LIFT, why="there is no ban"),
+
+    Row(SOFT, OVERRIDE_RESET, to=RETRACTED, emit=[UNWANTED], why="a volunteered wish is withdrawn"),
+    Row(HARD, OVERRIDE_RESET, to=RETRACTED, emit=[UNWANTED], why="a volunteered demand is withdrawn"),
+    Row(CONTRADICTED, OVERRIDE_RESET, to=EXCLUDED, emit=[SETTLED], why="the demand goes and the ban stays"),
+    Row(EXCLUDED, OVERRIDE_RESET, to=EXCLUDED, why="exclusions stay"),
+    *rows([ABSENT, RETRACTED], OVERRIDE_RESET, why="nothing to withdraw"),
+
+    Row(CONTRADICTED, LAPSE, to=SOFT, emit=[SOFTEN, RENEW, WANTED, REPLACE_RIVALS, SETTLED],
+        why="left unsettled, the later statement wins as a wish"),
+    *rows([ABSENT, SOFT, HARD, EXCLUDED, RETRACTED], LAPSE, why="nothing to settle"),
+
+    *rows(Status, SPARE, why="written this turn, or kept by the verb's own terms"),
+    *rows(Status, RESTART, to=ABSENT, why="everything is cleared"),
+))
+# fmt: on

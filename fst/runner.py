@@ -1,0 +1,54 @@
+"""Runs rows on `transitions`. The one module that knows the library.
+
+One model-less machine is shared, and each step fires on a throwaway cursor, so steps are pure and
+thread-safe. The library does not promise this use; a test holds it to a plain lookup.
+"""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from types import SimpleNamespace
+from typing import Any, Generic, Protocol, TypeVar
+
+from transitions import Machine, Transition
+
+
+class _Cell(Protocol):
+    @property
+    def state(self) -> StrEnum: ...
+    @property
+    def input(self) -> StrEnum: ...
+    @property
+    def to(self) -> StrEnum: ...
+
+
+R = TypeVar("R", bound=_Cell)
+
+
+class _RowTransition(Transition):
+    def __init__(self, *arguments: Any, row: _Cell) -> None:
+        super().__init__(*arguments)
+        self.row = row
+
+    def execute(self, event_data: Any) -> bool:
+        event_data.model.row = self.row
+        return super().execute(event_data)
+
+
+class _RowMachine(Machine):
+    transition_cls = _RowTransition
+
+
+class Runner(Generic[R]):
+    def __init__(self, states: Iterable[StrEnum], rows: Iterable[R]) -> None:
+        names = [state.value for state in states]
+        self._machine = _RowMachine(
+            model=None, states=names, initial=names[0], auto_transitions=False, queued=False, send_event=True
+        )
+        for row in rows:
+            self._machine.add_transition(row.input.value, row.state.value, row.to.value, row=row)
+
+    def __call__(self, state: StrEnum, input: StrEnum) -> R:
+        cursor = SimpleNamespace(state=state.value)
+        self._machine.events[input.value].trigger(cursor)
+        row: R = cursor.row
+        return row

@@ -1,0 +1,82 @@
+"""Frozen values to and from plain data. The one module that knows cattrs."""
+
+from functools import cache
+from typing import Any, TypeVar
+
+import cattrs
+from cattrs.strategies import configure_tagged_union
+from cattrs.v import format_exception
+
+from shopwalker.state.acts import Act
+
+T = TypeVar("T")
+
+
+class _WrongType(TypeError):
+    pass
+
+
+def _exactly(value: Any, kind: Any) -> Any:
+    # cattrs would coerce, and read the text "false" as true.
+    if (
+        type(value) is kind
+        or (kind is float and type(value) is int)
+        or (kind is str and isinstance(value, str))
+    ):
+        return kind(value)
+    raise _WrongType(f"expected {kind.__name__}, not {value!r}")
+
+
+def _words(value: Any, _: type) -> tuple[str, ...]:
+    if not isinstance(value, list | tuple):
+        raise _WrongType(f"expected a list, not {value!r}")
+    return tuple(_exactly(word, str) for word in value)
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(forbid_extra_keys=True, unstruct_collection_overrides={tuple: list})
+    for kind in (bool, int, float, str):
+        converter.register_structure_hook_func(lambda t, kind=kind: t is kind, _exactly)  # type: ignore[misc]
+    converter.register_structure_hook_func(lambda t: t == tuple[str, ...], _words)
+    return converter
+
+
+@cache
+def _act_converter() -> cattrs.Converter:
+    # Apart, because building the union's hooks would slow every start.
+    converter = _converter().copy(omit_if_default=False)
+    configure_tagged_union(Act, converter, tag_name="act", tag_generator=lambda act: act.__name__)
+    return converter
+
+
+def _cause(error: BaseException, kind: type | None) -> str:
+    return str(error) if isinstance(error, _WrongType | ValueError) else format_exception(error, kind)
+
+
+def _structure(converter: cattrs.Converter, data: Any, kind: Any) -> Any:
+    try:
+        return converter.structure(data, kind)
+    except (cattrs.BaseValidationError, KeyError, TypeError, AttributeError) as error:
+        causes = cattrs.transform_error(error, format_exception=_cause)
+        raise ValueError("; ".join(c.replace(" @ $.", " at ").removesuffix(" @ $") for c in causes)) from None
+
+
+def structure(data: Any, kind: type[T]) -> T:
+    """Build `kind` from plain data, or raise a ValueError that names each wrong key."""
+    built: T = _structure(_converter(), data, kind)
+    return built
+
+
+def unstructure(value: Any) -> Any:
+    return _converter().unstructure(value)
+
+
+def act_to_data(act: Act) -> dict[str, Any]:
+    data: dict[str, Any] = _act_converter().unstructure(act, Act)
+    return data
+
+
+def act_from_data(data: Any) -> Act:
+    act: Act = _structure(_act_converter(), data, Act)
+    return act

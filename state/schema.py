@@ -1,0 +1,118 @@
+"""The attribute schema: which attributes exist, their words, and which depend on which."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from attrs import evolve, field, frozen
+
+from shopwalker.state.codec import structure
+
+CATEGORY = "category"
+BRAND = "brand"
+BUDGET = "budget"
+FEATURE = "feature"
+TEXT = "text"
+OPEN_QUESTION = "other"
+UNDECLARED = "*"
+
+
+class SchemaError(ValueError):
+    pass
+
+
+@frozen
+class Attribute:
+    multiple: bool = False
+    survives_override: bool = False
+    # What shoppers and catalog columns call it, beside its own name.
+    names: tuple[str, ...] = ()
+    # Each value with its narrower ones; a narrower value may be a key in turn.
+    values: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    # Each value with the other words for the very same thing.
+    synonyms: Mapping[str, tuple[str, ...]] = field(factory=dict)
+
+
+_RESERVED = {
+    CATEGORY: Attribute(survives_override=True),
+    BRAND: Attribute(),
+    BUDGET: Attribute(survives_override=True, names=("price",)),
+    FEATURE: Attribute(multiple=True),
+    TEXT: Attribute(multiple=True),
+}
+_FOUND_IN_CATALOG = Attribute()
+
+
+@frozen
+class Schema:
+    """In `dependencies`, the child `*` stands for every attribute found in a catalog but not declared."""
+
+    attributes: Mapping[str, Attribute]
+    dependencies: Mapping[str, tuple[str, ...]] = field(factory=dict)
+
+    def __attrs_post_init__(self) -> None:
+        if OPEN_QUESTION in self.attributes:
+            raise SchemaError(f"{OPEN_QUESTION!r} is the open question and cannot be an attribute")
+        for parent, children in self.dependencies.items():
+            for name in (parent, *(child for child in children if child != UNDECLARED)):
+                if name not in self.attributes:
+                    raise SchemaError(f"dependencies name {name!r}, which is not an attribute")
+
+    def __getitem__(self, name: str) -> Attribute:
+        return self.attributes.get(name, _FOUND_IN_CATALOG)
+
+    def descends(self, name: str, parent: str) -> bool:
+        """Whether a change of `parent` reaches `name`. Even in a cycle nothing descends from itself."""
+        goal = name if name in self.attributes else UNDECLARED
+        reached, queue = {parent}, [parent]
+        for ancestor in queue:
+            queue.extend(child for child in self.dependencies.get(ancestor, ()) if child not in reached)
+            reached.update(queue)
+        return name != parent and goal in reached
+
+
+@frozen
+class _SchemaFile:
+    extends: str | None = None
+    attributes: Mapping[str, Attribute] = field(factory=dict)
+    dependencies: Mapping[str, tuple[str, ...]] = field(factory=dict)
+
+
+def load_schema(path: str | Path) -> Schema:
+    """Read a schema from TOML. With `extends = "apparel"` it adds to the default instead of replacing it."""
+    try:
+        file = structure(tomllib.loads(Path(path).read_text("utf-8-sig")), _SchemaFile)
+        if file.extends not in (None, "apparel"):
+            raise SchemaError(f"extends must be 'apparel', not {file.extends!r}")
+        base = default_schema() if file.extends else Schema(_RESERVED)
+        attributes = dict(base.attributes)
+        for name, attribute in file.attributes.items():
+            attributes[name] = _extended(attributes[name], attribute) if name in attributes else attribute
+        return Schema(attributes, _united(base.dependencies, file.dependencies))
+    except (OSError, ValueError) as error:
+        raise SchemaError(f"schema {path}: {error}") from error
+
+
+@cache
+def default_schema() -> Schema:
+    return load_schema(Path(__file__).with_name("apparel.toml"))
+
+
+def _extended(base: Attribute, more: Attribute) -> Attribute:
+    return evolve(
+        base,
+        multiple=base.multiple or more.multiple,
+        survives_override=base.survives_override or more.survives_override,
+        names=base.names + more.names,
+        values=_united(base.values, more.values),
+        synonyms=_united(base.synonyms, more.synonyms),
+    )
+
+
+def _united(*lists: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    united: dict[str, tuple[str, ...]] = {}
+    for entries in lists:
+        for name, words in entries.items():
+            united[name] = united.get(name, ()) + words
+    return united

@@ -1,0 +1,101 @@
+"""The words of a schema and a catalog together: all that a reader knows of the shop."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+
+from attrs import field, frozen
+
+from shopwalker.state.schema import CATEGORY, Schema
+from shopwalker.state.words import key
+
+
+@frozen
+class Meaning:
+    """One thing a phrase can name. `value` is the key that its synonyms share."""
+
+    attribute: str
+    value: str
+    declared: bool
+    products: int
+
+
+@frozen
+class Quote:
+    """`text[start:end]` repeats a listing's own words, and is one opaque fact."""
+
+    start: int
+    end: int
+    attribute: str
+    value: str
+
+
+@frozen(slots=False, eq=False)
+class Vocabulary:
+    schema: Schema
+    # attribute -> key of a value -> how many products have it. Includes attributes the schema lacks.
+    counts: Mapping[str, Mapping[str, int]] = field(factory=dict)
+    # key of a catalog's category -> keys of the categories above it
+    ancestry: Mapping[str, Sequence[str]] = field(factory=dict)
+    # How many products use a word, in any inflection.
+    frequency: Callable[[str], int] = lambda word: 0
+    # The commoner words of the catalog as they are spelled, with their counts, for repairing typos.
+    spellings: Mapping[str, int] = field(factory=dict)
+    find_quotes: Callable[[str], Sequence[Quote]] = lambda text: ()
+
+    @cached_property
+    def attributes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*self.schema.attributes, *self.counts]))
+
+    @cached_property
+    def declared(self) -> dict[str, dict[str, str]]:
+        """attribute -> key of each of the schema's phrases -> key of the value that it names"""
+        declared: dict[str, dict[str, str]] = {}
+        for name, attribute in self.schema.attributes.items():
+            values = (key(v) for broad, narrow in attribute.values.items() for v in (broad, *narrow))
+            declared[name] = {value: value for value in values}
+            for value, others in attribute.synonyms.items():
+                same = declared[name].get(key(value), key(value))
+                declared[name].update({key(word): same for word in (value, *others)})
+        return declared
+
+    @cached_property
+    def _parents(self) -> dict[tuple[str, str], list[str]]:
+        parents: dict[tuple[str, str], list[str]] = {}
+        for name, attribute in self.schema.attributes.items():
+            for broad, narrow in attribute.values.items():
+                for value in narrow:
+                    parents.setdefault((name, self.canonical(name, value)), []).append(
+                        self.canonical(name, broad)
+                    )
+        return parents
+
+    def canonical(self, attribute: str, phrase: str) -> str:
+        """The key that a phrase shares with its plural and its synonyms."""
+        normal = key(phrase)
+        return self.declared.get(attribute, {}).get(normal, normal)
+
+    def meanings(self, phrase: str) -> list[Meaning]:
+        normal, found = key(phrase), []
+        for attribute in self.attributes:
+            value = self.declared.get(attribute, {}).get(normal)
+            products = self.counts.get(attribute, {}).get(value or normal, 0)
+            if value or products:
+                found.append(Meaning(attribute, value or normal, value is not None, products))
+        return found
+
+    def family(self, attribute: str, value: str) -> list[str]:
+        """The key `value` and those that the schema puts above it, nearest first: navy, blue."""
+        family = [value]
+        for member in family:
+            family.extend(p for p in self._parents.get((attribute, member), ()) if p not in family)
+        return family
+
+    def narrows(self, attribute: str, narrow: str, broad: str) -> bool:
+        """Whether one phrase is a kind of the other: by schema, catalog paths, or its last words."""
+        narrow, broad = self.canonical(attribute, narrow), self.canonical(attribute, broad)
+        parts = narrow.split()
+        heads = [self.canonical(attribute, " ".join(parts[i:])) for i in range(len(parts))]
+        above = {member for head in heads for member in self.family(attribute, head)}
+        if attribute == CATEGORY:
+            above.update(self.ancestry.get(narrow, ()))
+        return narrow != broad and broad in above
