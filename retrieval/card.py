@@ -1,0 +1,171 @@
+"""All that we know of the benchmark's shopper: its shelf, its card, and what it says from them.
+
+`CardModel` asks of each product: would its shopper have said exactly this? `belief.card = 0` switches it off.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from attrs import evolve, frozen
+
+from shopwalker.retrieval.arrays import Array, digest
+from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.quotes import clean, listing_lines, shelf
+from shopwalker.state import Asked, Bind, Exclude, Exhaust, OverrideReset, State, Status, Turn
+from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION
+
+_MATERIALS = "cotton|polyester|nylon|leather|wool|spandex|silk|rayon|fabric"
+_MATERIAL = re.compile(rf"\b({_MATERIALS})\b")
+_COLOR = re.compile(r"\b(black|white|blue|red|pink|green|brown|gray|grey|purple|yellow|orange)\b")
+_TESTS = {
+    "budget": re.compile(r"budget|(\$|<=|under)\s*\d"),
+    "material": re.compile(_MATERIALS),
+    "color": re.compile("color|black|white|blue|red|pink|green"),
+    "size": re.compile("size|sizing|width|wide|narrow"),
+    "style": re.compile("department|style|fit|sleeve|neck"),
+    "use_case": re.compile("hiking|running|gym|winter|outdoor|work"),
+}
+CLASSES = (*_TESTS, FEATURE)
+_NAMES = (*CLASSES, CATEGORY, "brand", OPEN_QUESTION)
+
+
+def card(product: Product) -> tuple[str, ...]:
+    """Up to four items: two hard, then the soft ones."""
+    items = listing_lines(product)
+    details = (f"{name} {value}" for name, value in product.details.items())
+    parts = (*product.features, *details, *product.description, *product.categories, product.brand or "")
+    text = " ".join((product.title, *parts)).lower()
+    if material := _MATERIAL.search(text):
+        items.insert(0, material[1])
+    if color := _COLOR.search(text):
+        items.insert(1, f"color: {color[1]}")
+    if product.listed_price:
+        items.append(f"budget around ${product.listed_price}")
+    kept: dict[str, None] = {}
+    for item in filter(None, map(clean, items)):
+        kept[item] = None
+        if len(kept) == 4:
+            break
+    return tuple(kept) or (clean(product.title or "product"),)
+
+
+def item_class(item: str) -> str:
+    return next((name for name, test in _TESTS.items() if test.search(item.lower())), FEATURE)
+
+
+def benchmark_name(attribute: str) -> str:
+    """The nearest of the benchmark's ten names for what may be asked."""
+    return attribute if attribute in _NAMES else item_class(attribute.replace("audience", "department"))
+
+
+def card_arrays(products: Sequence[Product]) -> dict[str, Array]:
+    items = np.zeros((len(products), 4), np.uint64)
+    classes = np.full((len(products), 4), -1, np.int8)
+    for row, product in enumerate(products):
+        said = card(product)
+        for place, item in enumerate(said if len(said) > 2 else (*said, said[0])):
+            items[row, place], classes[row, place] = digest(item), CLASSES.index(item_class(item))
+    return {"card_items": items, "card_classes": classes}
+
+
+@frozen(eq=False)
+class Cards:
+    """The cards of some products, with what has been told struck out. Item 0 stands for none."""
+
+    rows: Array
+    items: Array
+    classes: Array
+    untold: Array
+
+    def only(self, kept: Array) -> "Cards":
+        return Cards(self.rows[kept], self.items[kept], self.classes[kept], self.untold[kept])
+
+    def answers(self, question: str) -> tuple[Array, Array]:
+        """The first and the second item that each product's shopper would give."""
+        fitting = self.untold
+        if question != OPEN_QUESTION:
+            fitting = fitting & (self.classes == _NAMES.index(benchmark_name(question)))
+        place = np.cumsum(fitting, axis=1) * fitting
+        return (self.items * (place == 1)).sum(axis=1), (self.items * (place == 2)).sum(axis=1)
+
+    def told(self, *said: Array) -> "Cards":
+        untold = self.untold
+        for item in said:
+            untold = untold & (self.items != item[:, None])
+        return evolve(self, untold=untold)
+
+
+@frozen(eq=False)
+class CardEvidence:
+    """`fits` holds the rows that still fit after each turn that a card explains, and `turns` their numbers.
+
+    `cards` is None once the shopper has said something that no card explains.
+    """
+
+    fits: tuple[Array, ...] = ()
+    turns: frozenset[int] = frozenset()
+    cards: Cards | None = None
+
+
+class CardModel:
+    def __init__(self, arrays: Mapping[str, Array], shelves: Mapping[str, Array]) -> None:
+        self._items, self._classes, self._shelves = arrays["card_items"], arrays["card_classes"], shelves
+
+    def evidence(self, turns: Sequence[Turn], state: State) -> CardEvidence:
+        shelves = [f for f in state.wanted(CATEGORY) if f.quoted and f.words in self._shelves]
+        if not shelves:
+            return CardEvidence()
+        rows = self._shelves[shelves[-1].words]
+        items = self._items[rows]
+        cards: Cards | None = Cards(rows, items, self._classes[rows], items != 0)
+        fits, explained, question = [rows], set(), None
+        for number, turn in enumerate(turns[shelves[-1].turn - 1 :], shelves[-1].turn):
+            assert cards is not None
+            stated = [act for act in turn.acts if isinstance(act, Bind | Exclude)]
+            withdrawn = any(state.fact(act.attribute, act.value).status is Status.ABSENT for act in stated)
+            fitting = None if withdrawn else _explain(cards, turn, question, opening=not explained)
+            if fitting is None and all(act.attribute == CATEGORY and not explained for act in stated):
+                fitting = cards
+            if fitting is None:
+                return CardEvidence(tuple(fits), frozenset(explained))
+            if len(fitting.rows) < len(cards.rows):
+                fits.append(fitting.rows)
+            cards = fitting
+            explained.add(number)
+            question = next((act.attribute for act in turn.acts if isinstance(act, Asked)), None)
+        return CardEvidence(tuple(fits), frozenset(explained), cards)
+
+
+def _explain(cards: Cards, turn: Turn, question: str | None, *, opening: bool) -> Cards | None:
+    """The cards whose shopper would have ended this message so, if there are any."""
+    none = np.zeros(len(cards.rows), np.uint64)
+    first, second, tells = cards.items[:, 0], none, True
+    if opening:
+        if not any(isinstance(act, Bind) and act.must for act in turn.acts):
+            last = (cards.items != 0).sum(axis=1) - 1
+            first, tells = cards.items[np.arange(len(last)), last], False
+    elif not any(isinstance(act, OverrideReset) for act in turn.acts):
+        if question is None:
+            return None
+        first, second = cards.answers(question)
+    exhausted = not opening and any(isinstance(act, Exhaust) for act in turn.acts)
+    fit = np.zeros(len(cards.rows), bool)
+    for one, two in _endings(turn.text, after_colon=tells):
+        fit |= (first == one) & (second == two)
+    if exhausted and not fit.any():
+        fit = first == 0
+    return (cards.told(first, second) if tells else cards).only(fit) if fit.any() else None
+
+
+def _endings(text: str, *, after_colon: bool) -> list[tuple[np.uint64, np.uint64]]:
+    """Each way to read the end of a message as one item or two. An item may itself hold a semicolon."""
+    _, found, tail = text.partition(": " if after_colon else ". ")
+    tail = tail.removesuffix(".") if after_colon else tail
+    if not found or len(tail) > 400:
+        return []
+    pairs = [(digest(tail[: cut.start()]), digest(tail[cut.end() :])) for cut in re.finditer("; ", tail)]
+    return [(np.uint64(one), np.uint64(two)) for one, two in [(digest(tail), 0), *pairs]]
+
+
+__all__ = ["CLASSES", "CardEvidence", "CardModel", "Cards", "benchmark_name", "card", "item_class", "shelf"]

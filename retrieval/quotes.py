@@ -1,0 +1,126 @@
+"""Finding the spans of a message that repeat a listing's line or a shelf, whole or with words dropped."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from shopwalker.retrieval.arrays import Array, digest
+from shopwalker.retrieval.product import Product
+from shopwalker.state.schema import CATEGORY, FEATURE
+from shopwalker.state.vocabulary import Quote
+from shopwalker.state.words import words
+
+LINE_LENGTH = 180  # a quote is known by its beginning
+LONG = 6  # words that nobody repeats by chance
+_KEPT = 0.7  # the share of a line's words that a loose quote keeps
+_STARTS = re.compile(r"^|(?<=[:;.!?,] )|(?<=[\"\u201c])")
+_ENDS = re.compile(r"(?=[;.!?,](?: |$)|[\"\u201d])|$")
+_PIECE = re.compile(r"\S+")
+
+
+def listing_lines(product: Product) -> list[str]:
+    details = product.details.items()
+    return [*product.features, *(f"{name}: {value}" for name, value in details if value not in (None, "", []))]
+
+
+def clean(line: str) -> str:
+    return " ".join(line.split()).strip(" -;,.")[:LINE_LENGTH].rstrip()
+
+
+def shelf(product: Product) -> str:
+    """The last two parts of the category path."""
+    parts = (part.strip() for category in product.categories for part in category.split(","))
+    kept = [part for part in parts if part and part.lower() not in ("clothing", "clothing shoes & jewelry")]
+    return " ".join(kept[-2:]) or "clothing item"
+
+
+def line_arrays(products: Sequence[Product]) -> dict[str, Array]:
+    lines = [{clean(line).lower() for line in listing_lines(product)} for product in products]
+    digests = np.fromiter((digest(line) for own in lines for line in own), np.uint64)
+    order = np.argsort(digests, kind="stable")
+    rows = np.repeat(np.arange(len(lines), dtype=np.int32), [len(own) for own in lines])
+    return {"line_digests": digests[order], "line_rows": rows[order]}
+
+
+class Quotes:
+    """`nearest` gives the few products whose listings best match some words."""
+
+    def __init__(
+        self,
+        arrays: Mapping[str, Array],
+        shelves: Iterable[str],
+        nearest: Callable[[Sequence[str]], Iterable[Product]],
+    ) -> None:
+        self._digests, self._rows, self._nearest = arrays["line_digests"], arrays["line_rows"], nearest
+        self._shelves: dict[str, list[str]] = {}
+        for name in sorted(shelves, key=len, reverse=True):
+            if " " in name:
+                self._shelves.setdefault(name.split()[0].lower(), []).append(name)
+
+    def holders(self, line: str) -> Array:
+        """The rows whose listing has this line, in any letter case."""
+        wanted = np.uint64(digest(line.lower()))
+        return self._rows[self._digests.searchsorted(wanted) : self._digests.searchsorted(wanted, "right")]
+
+    def find(self, text: str) -> list[Quote]:
+        found = list(self._exact(text, 0, after_quote=False))
+        first = next(self._named_shelves(text[: found[0].start if found else None]), None)
+        if first:
+            found = [first, *self._exact(text, first.end, after_quote=True)]
+        edges = [0, *(edge for quote in found for edge in (quote.start, quote.end)), len(text)]
+        for start, end in zip(edges[::2], edges[1::2], strict=True):
+            found.extend(self._loose(text, start, end))
+        return sorted(found, key=lambda quote: quote.start)
+
+    def _named_shelves(self, text: str) -> Iterator[Quote]:
+        """People say "women dresses" too, so a short shelf counts only in its own capitals."""
+        for piece in _PIECE.finditer(text):
+            for name in self._shelves.get(piece[0].lower(), ()):
+                start, end = piece.start(), piece.start() + len(name)
+                said = text[start:end]
+                framed = not name.islower() or text[:start].endswith("for ")
+                same = (said == name and framed) or (said.lower() == name.lower() and name.count(" ") > 2)
+                if same and not text[end : end + 1].isalnum():
+                    yield Quote(start, end, CATEGORY, name.lower())
+
+    def _exact(self, text: str, done: int, *, after_quote: bool) -> Iterator[Quote]:
+        ends = [end.start() for end in _ENDS.finditer(text)]
+        for start in (start.start() for start in _STARTS.finditer(text)):
+            if start < done:
+                continue
+            set_off = text[start - 2 : start] in (": ", "; ") or (after_quote and start <= done + 2)
+            for end in reversed([end for end in ends if start < end <= start + LINE_LENGTH][:24]):
+                said = text[start:end]
+                distinct = said.count(" ") >= LONG - 1 or (set_off and not said.islower())
+                if distinct and len(self.holders(said)):
+                    yield Quote(start, end, FEATURE, said.lower())
+                    done, after_quote = end, True
+                    break
+
+    def _loose(self, text: str, start: int, end: int, tries: int = 2) -> Iterator[Quote]:
+        pieces = [(word, piece) for piece in _PIECE.finditer(text, start, end) for word in words(piece[0])]
+        said = [word for word, _ in pieces[:100]]
+        if len(said) < LONG or not tries:
+            return
+        best: tuple[int, int, int, str] = (0, 0, 0, "")
+        heard = set(said)
+        for line in (clean(line) for product in self._nearest(said) for line in listing_lines(product)):
+            written = words(line) if line.count(" ") >= LONG - 2 else []
+            if sum(word in heard for word in written) < max(LONG, _KEPT * len(written)):
+                continue
+            blocks = SequenceMatcher(None, said, written, autojunk=False).get_matching_blocks()[:-1]
+            # A quote drops words and adds none, so it is a run of blocks that touch.
+            while len(blocks) > 1 and blocks[0].a + blocks[0].size < blocks[1].a - 1:
+                blocks.pop(0 if blocks[0].size < sum(block.size for block in blocks[1:]) else 1)
+            while len(blocks) > 1 and blocks[-2].a + blocks[-2].size < blocks[-1].a - 1:
+                blocks.pop()
+            size = sum(block.size for block in blocks)
+            if size >= max(LONG, _KEPT * len(written)):
+                best = max(best, (size, blocks[0].a, blocks[-1].a + blocks[-1].size - 1, line))
+        if best[0]:
+            left, right = pieces[best[1]][1].start(), pieces[best[2]][1].end()
+            yield Quote(left, len(text[:right].rstrip(";.,")), FEATURE, best[3].lower())
+            yield from self._loose(text, start, left, tries - 1)
+            yield from self._loose(text, right, end, tries - 1)
