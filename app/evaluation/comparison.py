@@ -1,0 +1,101 @@
+"""Our engine and other agents on the same sessions."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import asdict
+
+from shopwalker import Config
+from shopwalker.evaluation.arena import Arena, Player, Rival, load_rival
+from shopwalker.evaluation.metrics import difference, summary
+from shopwalker.evaluation.play import Played
+from shopwalker.evaluation.samples import Kind
+from shopwalker.evaluation.saved import FORMAT, VERSION, check_writable
+from shopwalker.evaluation.suite import Place, Suite
+from shopwalker.terminal import progress
+
+
+def evaluate(
+    suite: Suite,
+    config: Config | None = None,
+    *,
+    agents: Sequence[Rival] = (),
+    baseline: bool = True,
+    workers: int = 1,
+    out: Place | None = None,
+) -> dict[str, Any]:
+    """Play our engine, the starter (if `baseline`) and `agents`, and give the report as plain data.
+
+    `out` also gets every session, with the engine's explanation of each of its turns.
+    """
+    config = config or Config()
+    for agent in agents:
+        load_rival(agent)
+    if out:
+        check_writable(Path(out), [*suite.catalog, suite.sessions])
+    with Arena(suite, config, workers) as arena:
+        if arena.kind is Kind.CASES and agents:
+            raise ValueError("state cases look inside Shopwalker's state, so other agents cannot play them")
+        starter = ["starter"] if baseline and arena.kind is not Kind.CASES else []
+        players: list[Player] = list(dict.fromkeys([*starter, *agents]))
+        results = [play_all(arena, player, _name(player), bool(out)) for player in [config, *players]]
+        report = _setting(arena, config)
+        report["agents"] = [
+            {
+                "name": _name(player),
+                **summary(played, arena.kind, suite.seed),
+                "difference": None if player is config else difference(played, results[0], suite.seed),
+            }
+            for player, played in zip([config, *players], results, strict=True)
+        ]
+        if out:
+            Path(out).write_text(json.dumps(_in_full(report, results, arena)), encoding="utf-8")
+    return report
+
+
+def play_all(arena: Arena, player: Player, label: str, explain: bool = False) -> list[Played]:
+    return list(progress(arena.play(player, explain=explain), label, total=len(arena.samples)))
+
+
+def _name(player: Player) -> str:
+    if isinstance(player, Config):
+        return "shopwalker"
+    return player if isinstance(player, str) else getattr(player, "__name__", repr(player))
+
+
+def _setting(arena: Arena, config: Config) -> dict[str, Any]:
+    """All that is needed to repeat the run."""
+    suite = arena.suite
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "kind": arena.kind.value,
+        "seed": suite.seed,
+        "config": config.to_data(),
+        "catalog": {
+            "paths": list(map(str, suite.catalog)),
+            "digest": arena.digest,
+            "products": len(arena.court.ids),
+        },
+        "suite": {
+            "sessions": str(suite.sessions) if suite.sessions else None,
+            "count": len(arena.samples),
+            "targets": None if suite.sessions else suite.targets,
+            "reword": suite.reword,
+            "drop_prices": suite.drop_prices,
+        },
+    }
+
+
+def _in_full(report: dict[str, Any], results: list[list[Played]], arena: Arena) -> dict[str, Any]:
+    named = {key for played in results for one in played for turn in one.turns for key in turn.shown}
+    named.update(sample.target for sample in arena.samples if sample.target)
+    return report | {
+        "agents": [
+            agent | {"sessions": list(map(asdict, played))}
+            for agent, played in zip(report["agents"], results, strict=True)
+        ],
+        "titles": {key: arena.court.engine.catalog[key].title for key in sorted(named)},
+    }

@@ -1,0 +1,114 @@
+"""One conversation between an agent and a simulated shopper, under the benchmark's rules."""
+
+import copy
+import time
+from collections.abc import Container
+from typing import Any, Protocol
+
+from attrs import evolve, frozen
+
+from shopwalker import Agent
+from shopwalker.evaluation.expectations import unmet
+from shopwalker.evaluation.samples import Kind, Sample
+from shopwalker.evaluation.shoppers import TURNS, Shopper
+
+TOP_K = 10
+
+
+class Contestant(Protocol):
+    """The benchmark's contract."""
+
+    def reset(self, session_id: str, user_profile: dict[str, Any], /) -> None: ...
+
+    def respond(self, session_id: str, user_message: str, turn: int, top_k: int, /) -> Any: ...
+
+
+@frozen
+class Turn:
+    message: str
+    counts: bool
+    seconds: float
+    reply: str = ""
+    asked: str | None = None
+    shown: tuple[str, ...] = ()
+    tokens: tuple[int, ...] = (0, 0)
+    error: str | None = None
+    explain: Any = None
+
+
+@frozen
+class Played:
+    id: str
+    scenario: str
+    target: str | None
+    score: float
+    hit_turn: int | None
+    rank: int | None
+    problems: tuple[str, ...]
+    turns: tuple[Turn, ...]
+
+
+def play(
+    agent: Contestant, name: str, sample: Sample, shopper: Shopper, ids: Container[str], explain: bool = False
+) -> Played:
+    """Play until the target is shown or the shopper stops. The agent knows the session only as `name`."""
+    ours = agent if type(agent) is Agent else None
+    agent.reset(name, copy.deepcopy(sample.profile))
+    turns: list[Turn] = []
+    hit_turn = rank = None
+    for number in range(1, shopper.turns + 1):
+        message = shopper.say(number, turns[-1].asked if turns else None)
+        started = time.perf_counter()
+        try:
+            reply = agent.respond(name, message, number, TOP_K)
+        except Exception as error:
+            # The benchmark forgives a fault at the cost of the turn. In our own engine it would hide a bug.
+            if ours:
+                error.add_note(f"while playing {sample.id}, turn {number}: {message!r}")
+                raise
+            reply = error
+        turn = _judged(
+            Turn(message, number >= shopper.counts_from, time.perf_counter() - started), reply, ids
+        )
+        if ours and explain:
+            turn = evolve(turn, explain=ours.session(name).explain(sample.target))
+        turns.append(turn)
+        if turn.counts and sample.target in turn.shown:
+            hit_turn, rank = number, turn.shown.index(sample.target) + 1
+            break
+    problems = unmet(sample.expect, ours.session(name).snapshot()) if ours and sample.expect else []
+    if sample.kind is Kind.CASES:
+        score = float(not problems)
+    elif hit_turn is None or rank is None:
+        score = 0.0
+    else:
+        score = 1 / rank if sample.kind is Kind.REQUESTS else worth(hit_turn, rank)
+    return Played(
+        sample.id, sample.scenario, sample.target, score, hit_turn, rank, tuple(problems), tuple(turns)
+    )
+
+
+def worth(turn: int, rank: int) -> float:
+    """The benchmark's score for a hit."""
+    return 0.5 + 0.3 / rank + 0.02 * (TURNS + 1 - turn)
+
+
+def _judged(turn: Turn, reply: Any, ids: Container[str]) -> Turn:
+    if isinstance(reply, Exception):
+        return evolve(turn, error=f"{type(reply).__name__}: {reply}")
+    if not isinstance(reply, dict) or not isinstance(reply.get("message"), str):
+        return evolve(turn, error="the reply is not a dict with a text 'message'")
+
+    def part(key: str, kind: type) -> Any:
+        return reply[key] if isinstance(reply.get(key), kind) else kind()
+
+    named = (r.get("parent_asin") if isinstance(r, dict) else r for r in part("recommendations", list))
+    shown = [key for key in dict.fromkeys(str(name).strip() for name in named) if key in ids]
+    usage = (part("usage", dict).get(key) for key in ("prompt_tokens", "completion_tokens"))
+    return evolve(
+        turn,
+        reply=reply["message"],
+        asked=part("ask_attribute", str) or None,
+        shown=tuple(shown[:TOP_K]),
+        tokens=tuple(count if isinstance(count, int) else 0 for count in usage),
+    )

@@ -1,0 +1,161 @@
+"""What an agent is tested on: sessions, first requests and state cases, read from a file or drawn."""
+
+import json
+import random
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from shopwalker.evaluation.expectations import check_form
+from shopwalker.retrieval.product import Product
+
+# The benchmark's mix, in twentieths.
+SCENARIOS = {"buying": 8, "browsing": 8, "intent_override": 3, "boundary": 1}
+PLAIN_PROFILE: dict[str, Any] = {
+    "purchase_frequency": "no prior purchases",
+    "average_prior_rating": None,
+    "rating_style": "unknown",
+    "preference_tags": [],
+    "summary": "",
+}
+
+
+class Kind(StrEnum):
+    SESSIONS = "sessions"
+    REQUESTS = "requests"
+    CASES = "cases"
+
+
+@frozen
+class Change:
+    """The turn on which shoppers change their mind. A script has only `message`."""
+
+    turn: int
+    message: str
+    old_value: str = ""
+    new_value: str = ""
+
+
+@frozen
+class Card:
+    """What a quoting shopper knows of the target, when the session file spells it out."""
+
+    hard: tuple[str, ...]
+    soft: tuple[str, ...]
+
+
+@frozen
+class Script:
+    opening: str
+    answers: tuple[tuple[str, str], ...]
+    nothing: str
+    nudge: str
+
+
+@frozen
+class Sample:
+    """One row of a file. A request or a case has `lines`, said in order whatever the agent replies."""
+
+    kind: Kind
+    id: str
+    scenario: str
+    target: str | None = None
+    profile: dict[str, Any] = PLAIN_PROFILE
+    card: Card | None = None
+    script: Script | None = None
+    change: Change | None = None
+    lines: tuple[str, ...] = ()
+    expect: Mapping[str, Any] = field(factory=dict)
+
+
+def read_samples(path: Path) -> list[Sample]:
+    """Read a JSON Lines file whose rows are all of one kind."""
+    samples: list[Sample] = []
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            sample = _sample(json.loads(line), number)
+        except KeyError as error:
+            raise ValueError(f"{path}, line {number}: {error} is missing") from None
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"{path}, line {number}: {error}") from None
+        if samples and sample.kind is not samples[0].kind:
+            raise ValueError(f"{path}, line {number}: {sample.kind} cannot be mixed with {samples[0].kind}")
+        samples.append(sample)
+    if not samples:
+        raise ValueError(f"{path} holds no sessions")
+    return samples
+
+
+def draw_samples(products: Sequence[Product], count: int, targets: str, seed: int) -> list[Sample]:
+    """Sessions in the benchmark's mix of scenarios, their targets drawn by rating count or evenly."""
+    rng = random.Random(seed)
+    weights = [max(p.rating_count, 1) for p in products] if targets == "popular" else None
+    scenarios = rng.sample(list(SCENARIOS), counts=[n * -(-count // 20) for n in SCENARIOS.values()], k=count)
+    drawn = zip(scenarios, rng.choices(products, weights, k=count), strict=True)
+    return [
+        Sample(Kind.SESSIONS, f"{targets}_{seed}_{number:04}", scenario, product.id)
+        for number, (scenario, product) in enumerate(drawn)
+    ]
+
+
+def _sample(row: Any, number: int) -> Sample:
+    if not isinstance(row, dict) or not row.keys() & {"ground_truth", "expect", "target"}:
+        raise ValueError("a row needs 'ground_truth' (a session), 'target' (a request) or 'expect' (a case)")
+    if "ground_truth" in row:
+        return _session(row)
+    name = str(row.get("id", f"line {number}"))
+    if "expect" in row:
+        check_form(_get(row, "expect", dict))
+        lines = _texts(row, "turns")
+        if not lines:
+            raise ValueError("'turns' is empty")
+        return Sample(Kind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
+    return Sample(Kind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
+
+
+def _session(row: dict[str, Any]) -> Sample:
+    scenario = _get(row, "scenario_type", str)
+    card = script = change = None
+    if "script" in row:
+        given = _get(row, "script", dict)
+        answers = tuple(
+            (_get(a, "attribute", str), _get(a, "say", str)) for a in _get(given, "answers", list)
+        )
+        opening, nothing, nudge = (_get(given, key, str) for key in ("opening", "nothing", "nudge"))
+        script = Script(opening, answers, nothing, nudge)
+        if given.get("change"):
+            change = Change(_change_turn(given["change"]), _get(given["change"], "say", str))
+    elif "intent_card" in row and "behavior" in row:
+        given = _get(row, "intent_card", dict)
+        card = Card(_texts(given, "hard_constraints"), _texts(given, "soft_preferences"))
+        if scenario == "intent_override":
+            override = _get(_get(row, "behavior", dict), "override", dict)
+            words = (_get(override, key, str) for key in ("message", "old_value", "new_value"))
+            change = Change(_change_turn(override), *words)
+    target = str(_get(row, "ground_truth", dict)["parent_asin"])
+    profile = row.get("user_profile", PLAIN_PROFILE)
+    return Sample(Kind.SESSIONS, str(row["sample_id"]), scenario, target, profile, card, script, change)
+
+
+def _change_turn(change: Any) -> int:
+    turn: int = _get(change, "turn", int)
+    if turn < 2:
+        raise ValueError(f"a change comes on turn 2 or later, not on turn {turn}")
+    return turn
+
+
+def _get(row: Any, key: str, kind: type) -> Any:
+    if not isinstance(row, dict):
+        raise TypeError(f"expected an object with {key!r}, not {row!r}")
+    if not isinstance(row[key], kind):
+        raise TypeError(f"{key!r} must be of type {kind.__name__}, not {row[key]!r}")
+    return row[key]
+
+
+def _texts(row: Any, key: str) -> tuple[str, ...]:
+    return tuple(map(str, _get(row, key, list)))
