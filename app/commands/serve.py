@@ -1,0 +1,67 @@
+"""Serve conversations over HTTP, with a page to shop in and a page to review them."""
+
+import argparse
+import logging
+import os
+import sys
+from functools import partial
+
+from shopwalker import Config, Engine
+from shopwalker.commands import options
+from shopwalker.extras import needs
+from shopwalker.service.conversations import Conversations
+from shopwalker.service.store import StoreDown, open_store
+from shopwalker.service.watch import Watch
+
+log = logging.getLogger("shopwalker.service")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_catalog(parser)
+    options.add_config(parser)
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", type=int, default=8000, help="0 takes a free one (default: %(default)s)")
+    parser.add_argument(
+        "--store",
+        default=os.environ.get("SHOPWALKER_STORE") or "conversations.sqlite",
+        help="a SQLite file or a redis:// address (default: $SHOPWALKER_STORE, or conversations.sqlite)",
+    )
+    parser.add_argument("--workers", type=int, default=1, help="processes, at most one a core (default: 1)")
+    parser.epilog = "Set SHOPWALKER_TOKEN to a secret to open the review page and the shoppers' preferences."
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.workers < 1:
+        raise ValueError(f"--workers must be 1 or more, not {args.workers}")
+    with needs("serve"):
+        from shopwalker.service import server
+
+    listener, url = server.listen(args.host, args.port)
+    make_app = partial(_app, options.catalogs(args), options.config(args), args.store)
+    if args.workers == 1:
+        app = make_app()
+    else:
+        make_app(watch=False)  # so that a fault is reported once, and the index is built once
+    print(f"Shop at {url}", file=sys.stderr, flush=True)
+    server.run((lambda: app) if args.workers == 1 else make_app, listener, args.workers)
+    return 0
+
+
+def _app(catalogs: list[str] | None, config: Config, place: str, watch: bool = True) -> object:
+    with needs("serve"):
+        from shopwalker.service.api import shop_app
+
+    store, files = open_store(place), Watch(catalogs or [])
+    conversations = Conversations(Engine.open(catalogs, config), store, config.service)
+    try:
+        store.check()
+    except StoreDown as error:
+        log.warning("the store is down, so requests get 503 until it is back: %s", error)
+
+    def swap() -> None:
+        conversations.swap(Engine.open(catalogs, config))
+        log.info("serving the new catalog: %d products", len(conversations.engine.catalog))
+
+    if watch and catalogs and config.service.watch_seconds:
+        files.start(swap, config.service.watch_seconds)
+    return shop_app(conversations, os.environ.get("SHOPWALKER_TOKEN"))

@@ -1,0 +1,176 @@
+"""Durable conversations. Each is a log in the store: a head, then one entry for each turn.
+
+A turn is computed without a lock and appended only if the log has not grown meanwhile. The loser of a
+race takes its turn again on the longer log, so any number of threads and workers can serve one conversation.
+"""
+
+import json
+import logging
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from typing import Any
+
+from attrs import frozen
+
+from shopwalker import Engine, Reply, Session
+from shopwalker.fst import Dialogue, LogError
+from shopwalker.service.settings import ServiceSettings
+from shopwalker.service.shoppers import Shoppers, note_of
+from shopwalker.service.store import Store, StoreDown
+from shopwalker.state import ShopperAct, State, Status
+from shopwalker.state.acts import Forget, Lift
+
+FORMAT = 1
+_ATTEMPTS = 3
+log = logging.getLogger(__name__)
+
+
+class Refusal(Exception):
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+@frozen
+class Stored:
+    """A conversation as it was read. Turns stay text until needed, as most requests find a live session."""
+
+    head: dict[str, Any]
+    entries: list[str]
+
+    def turns(self, after: int = 0) -> list[dict[str, Any]]:
+        return [json.loads(entry) for entry in self.entries[1 + after :]]
+
+    def restore(self, engine: Engine, turns: int | None = None) -> Session:
+        return engine.restore({**self.head["log"], "turns": [turn["log"] for turn in self.turns()[:turns]]})
+
+
+class Conversations:
+    def __init__(self, engine: Engine, store: Store, settings: ServiceSettings) -> None:
+        self.engine, self.store, self.settings = engine, store, settings
+        self.shoppers = Shoppers(store, settings)
+        self._live: dict[str, tuple[tuple[Engine, str], Session]] = {}
+        self._lock = threading.Lock()
+
+    def swap(self, engine: Engine) -> None:
+        """Requests under way finish on the old engine. Live sessions go, as they would keep it in memory."""
+        with self._lock:
+            self.engine, self._live = engine, {}
+
+    def start(self, profile: dict[str, Any] | None = None, shopper: str | None = None) -> str:
+        engine, id = self.engine, secrets.token_urlsafe(18)
+        if shopper and (learned := self.preferences(shopper)):
+            lasting = [{"attribute": each["attribute"], "value": each["value"]} for each in learned]
+            profile = {**(profile or {}), "preferences": [*(profile or {}).get("preferences", ()), *lasting]}
+        try:
+            session = engine.start(profile)
+            head = json.dumps(
+                {"format": FORMAT, "time": time.time(), "shopper": shopper, "log": session.save()},
+                allow_nan=False,
+            )
+        except ValueError as error:
+            raise Refusal(422, f"profile: {error}") from error
+        if shopper:
+            self.shoppers.record(shopper, id, {})
+        self.store.append("conversation", id, head, self.settings.session_days, at=0)
+        self._keep(id, engine, head, session)
+        return id
+
+    def say(self, id: str, text: str, key: str | None = None) -> dict[str, Any]:
+        return self._turn(id, {"text": text}, key, lambda session: session.say(text))
+
+    def remove(self, id: str, attribute: str, value: str, key: str | None = None) -> dict[str, Any]:
+        request = {"removed": {"attribute": attribute, "value": value}}
+        return self._turn(id, request, key, lambda s: s.apply(_removal(s.dialogue.state, attribute, value)))
+
+    def read(self, id: str) -> Stored:
+        entries = self.store.read("conversation", id)
+        if not entries:
+            raise Refusal(404, "there is no such conversation: it may have expired")
+        head = json.loads(entries[0])
+        if head["format"] != FORMAT:
+            raise LogError(
+                f"the conversation has format {head['format']}, and this release reads {FORMAT}:"
+                " upgrade Shopwalker"
+            )
+        return Stored(head, entries)
+
+    def dialogue(self, id: str, stored: Stored) -> Dialogue:
+        engine = self.engine
+        session = self._take(id, engine, stored)
+        dialogue = session.dialogue
+        self._keep(id, engine, stored.entries[-1], session)
+        return dialogue
+
+    def delete(self, id: str) -> None:
+        if shopper := self.read(id).head["shopper"]:
+            self.shoppers.record(shopper, id, {})
+        self.store.delete("conversation", id)
+
+    def preferences(self, shopper: str) -> list[dict[str, str]]:
+        return self.shoppers.preferences(shopper, self.engine.dialogue_rules.schema)
+
+    def delete_shopper(self, shopper: str) -> None:
+        """Their conversations go too, or the next message in one would teach it all again."""
+        for id in self.shoppers.notes(shopper):
+            self.store.delete("conversation", id)
+        self.store.delete("shopper", shopper)
+
+    def _turn(
+        self, id: str, request: dict[str, Any], key: str | None, act: Callable[[Session], Reply]
+    ) -> dict[str, Any]:
+        for _ in range(_ATTEMPTS):
+            engine, stored = self.engine, self.read(id)
+            for turn in stored.turns() if key else ():
+                if turn["key"] == key:
+                    if turn["request"] != request:
+                        raise Refusal(422, "this Idempotency-Key was already used for another message")
+                    return dict(turn["reply"])
+            if len(stored.entries) > self.settings.max_turns:
+                raise Refusal(
+                    409, f"a conversation ends after {self.settings.max_turns} turns: start a new one"
+                )
+            session = self._take(id, engine, stored)
+            reply = act(session).to_data()
+            turn = {"log": session.save()["turns"][-1], "request": request, "key": key, "reply": reply}
+            entry = json.dumps({**turn, "time": time.time()})
+            if self.store.append("conversation", id, entry, self.settings.session_days, len(stored.entries)):
+                if shopper := stored.head["shopper"]:
+                    self._learn(shopper, id, session)
+                self._keep(id, engine, entry, session)
+                return reply
+        raise Refusal(409, "other messages to this conversation came first, and this one was not applied")
+
+    def _learn(self, shopper: str, id: str, session: Session) -> None:
+        try:
+            self.shoppers.record(shopper, id, note_of(session.dialogue))
+        except StoreDown as error:
+            # The turn is stored and must be answered. The next turn's note will cover this one.
+            log.warning("a shopper's note was not stored: %s", error)
+
+    def _take(self, id: str, engine: Engine, stored: Stored) -> Session:
+        """The caller owns the session until it is kept again, so a failed write leaves no trace."""
+        with self._lock:
+            made_of, session = self._live.pop(id, (None, None))
+        return session if session and made_of == (engine, stored.entries[-1]) else stored.restore(engine)
+
+    def _keep(self, id: str, engine: Engine, last_entry: str, session: Session) -> None:
+        with self._lock:
+            self._live[id] = (engine, last_entry), session
+            if len(self._live) > self.settings.cached_sessions:
+                del self._live[next(iter(self._live))]
+
+
+def _removal(state: State, attribute: str, value: str) -> list[ShopperAct]:
+    forget, lift = Forget(attribute, value), Lift(attribute, value)
+    match state.fact(attribute, value).status:
+        case Status.ABSENT:
+            raise Refusal(404, "the conversation has no such fact")
+        case Status.EXCLUDED:
+            return [lift]
+        case Status.CONTRADICTED:
+            return [forget, lift]
+        case _:
+            return [forget]

@@ -1,0 +1,57 @@
+"""Runs an app on a socket. The one module that knows uvicorn."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import uvicorn
+from uvicorn.supervisors import Multiprocess
+
+
+def listen(host: str, port: int) -> tuple[socket.socket, str]:
+    """The socket and its URL. Binding comes first, so that a busy port is reported before a long indexing."""
+    if not 0 <= port <= 65535:
+        raise ValueError(f"a port is between 0 and 65535, unlike {port}")
+    family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
+    listener = socket.create_server((host, port), family=family)
+    # asyncio sets this only on sockets of its own making. Without it each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener, f"http://{name}:{listener.getsockname()[1]}"
+
+
+def run(make_app: Callable[[], Any], listener: socket.socket, workers: int = 1) -> None:
+    """Serve until interrupted. With several workers, `make_app` is pickled and called in each."""
+    config = uvicorn.Config(
+        partial(_worker, make_app),
+        factory=True,
+        workers=workers,
+        log_level="warning",
+        access_log=False,  # a path holds a session id, which is a secret
+        ws="none",
+        timeout_keep_alive=75,  # longer than a proxy's, so that it never writes to a closing connection
+    )
+    with suppress(KeyboardInterrupt):
+        if workers == 1:
+            uvicorn.Server(config).run([listener])
+        else:
+            Multiprocess(config, sockets=[listener]).run()
+
+
+def _worker(make_app: Callable[[], Any]) -> Any:
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("shopwalker.service").setLevel(logging.INFO)
+    if parent := multiprocessing.parent_process():
+
+        def follow_parent() -> None:
+            # An orphan would hold on to the port.
+            parent.join()
+            signal.raise_signal(signal.SIGTERM)
+
+        threading.Thread(target=follow_parent, daemon=True).start()
+    return make_app()
