@@ -17,7 +17,7 @@ class FactInput(StrEnum):
     LIFT = "lift"
     OVERRIDE_RESET = "override reset"
     LAPSE = "lapse"  # a later message ended without settling the contradiction
-    SPARE = "spare"  # a sweep passed over it: see symbols.py
+    SPARE = "spare"  # the act passed over it: see symbols.py
     RESTART = "restart"
 
 
@@ -26,6 +26,7 @@ class FactOutput(StrEnum):
     FIRM = "firm"  # record, with more confidence than before
     SOFTEN = "soften"  # lower the confidence; no longer a must
     RENEW = "renew"  # count as written in this turn
+    RESTORE_BAN = "restore ban"  # the exclusion's own confidence, words, source and turn come back
     WANTED = "wanted"  # slot: fill; phase: bind
     UNWANTED = "unwanted"  # slot: empty, if that was its last wanted value
     RULED_OUT = "ruled out"  # phase: exclude
@@ -39,8 +40,8 @@ class FactOutput(StrEnum):
 ABSENT, SOFT, HARD, EXCLUDED, CONTRADICTED, RETRACTED = Status
 (BIND_SOFT, BIND_HARD, BIND_PROFILE, DEMOTE, FORGET, REPLACE, EXCLUDE, LIFT, OVERRIDE_RESET, LAPSE, SPARE,
  RESTART) = FactInput  # fmt: skip
-(RECORD, FIRM, SOFTEN, RENEW, WANTED, UNWANTED, RULED_OUT, REPLACE_RIVALS, FORGET_RIVALS, CASCADE,
- ASK_WHICH_HOLDS, SETTLED) = FactOutput  # fmt: skip
+(RECORD, FIRM, SOFTEN, RENEW, RESTORE_BAN, WANTED, UNWANTED, RULED_OUT, REPLACE_RIVALS, FORGET_RIVALS,
+ CASCADE, ASK_WHICH_HOLDS, SETTLED) = FactOutput  # fmt: skip
 
 # fmt: off
 FACT = Table("fact", Status, FactInput, FactOutput, (
@@ -67,13 +68,15 @@ FACT = Table("fact", Status, FactInput, FactOutput, (
 
     *rows([SOFT, HARD], FORGET, to=ABSENT, emit=[UNWANTED], why="no longer true"),
     Row(RETRACTED, FORGET, to=ABSENT, why="not even weak evidence any more"),
-    Row(CONTRADICTED, FORGET, to=EXCLUDED, emit=[SETTLED], why="the demand goes and the ban stays"),
+    Row(CONTRADICTED, FORGET, to=EXCLUDED, emit=[RESTORE_BAN, SETTLED],
+        why="the demand goes and the ban stays"),
     Row(EXCLUDED, FORGET, to=EXCLUDED, why="exclusions stay"),
     Row(ABSENT, FORGET, to=ABSENT, why="never said"),
 
     *rows([SOFT, HARD], REPLACE, to=ABSENT, emit=[CASCADE], why="another value took its place"),
     Row(RETRACTED, REPLACE, to=ABSENT, why="a replaced value is no evidence"),
-    Row(CONTRADICTED, REPLACE, to=EXCLUDED, emit=[SETTLED], why="the shopper moved on, so the ban stays"),
+    Row(CONTRADICTED, REPLACE, to=EXCLUDED, emit=[RESTORE_BAN, SETTLED],
+        why="the shopper moved on, so the ban stays"),
     Row(EXCLUDED, REPLACE, to=EXCLUDED, why="exclusions stay"),
     Row(ABSENT, REPLACE, to=ABSENT, why="never said"),
 
@@ -89,7 +92,8 @@ FACT = Table("fact", Status, FactInput, FactOutput, (
 
     Row(SOFT, OVERRIDE_RESET, to=RETRACTED, emit=[UNWANTED], why="a volunteered wish is withdrawn"),
     Row(HARD, OVERRIDE_RESET, to=RETRACTED, emit=[UNWANTED], why="a volunteered demand is withdrawn"),
-    Row(CONTRADICTED, OVERRIDE_RESET, to=EXCLUDED, emit=[SETTLED], why="the demand goes and the ban stays"),
+    Row(CONTRADICTED, OVERRIDE_RESET, to=EXCLUDED, emit=[RESTORE_BAN, SETTLED],
+        why="the demand goes and the ban stays"),
     Row(EXCLUDED, OVERRIDE_RESET, to=EXCLUDED, why="exclusions stay"),
     *rows([ABSENT, RETRACTED], OVERRIDE_RESET, why="nothing to withdraw"),
 

@@ -30,8 +30,9 @@ class _RowTransition(Transition):
         self.row = row
 
     def execute(self, event_data: Any) -> bool:
-        event_data.model.row = self.row
-        return super().execute(event_data)
+        # Rows have no guards or callbacks. The library's search for them is slow, and logs each step at INFO.
+        event_data.model.state, event_data.model.row = self.dest, self.row
+        return True
 
 
 class _RowMachine(Machine):
@@ -48,7 +49,7 @@ class Runner(Generic[R]):
             self._machine.add_transition(row.input.value, row.state.value, row.to.value, row=row)
 
     def __call__(self, state: StrEnum, input: StrEnum) -> R:
-        cursor = SimpleNamespace(state=state.value)
-        self._machine.events[input.value].trigger(cursor)
+        cursor = SimpleNamespace(state=str(state))
+        self._machine.events[input].trigger(cursor)
         row: R = cursor.row
         return row

@@ -13,7 +13,7 @@ class SlotInput(StrEnum):
     DECLINE = "decline"
     EXHAUST = "exhaust"
     REOPEN = "reopen"  # a parent changed
-    SPARE = "spare"  # a parent changed in the turn that wrote this slot
+    SPARE = "spare"  # it would be reopened or emptied in the turn that wrote it
     RESTART = "restart"
 
 

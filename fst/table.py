@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
 
 from attrs import evolve, field, frozen
 
@@ -32,6 +33,36 @@ class Row:
     @property
     def idle(self) -> bool:
         return self.to is self.state and not self.emit
+
+    def to_data(self) -> dict[str, Any]:
+        symbols = {"state": str(self.state), "input": str(self.input), "to": str(self.to)}
+        return {**symbols, "emit": list(map(str, self.emit)), "why": self.why}
+
+
+@frozen
+class Fired:
+    """A row that fired, and the fact or slot that it moved."""
+
+    machine: str
+    row: Row
+    attribute: str = ""
+    value: str = ""
+
+    @property
+    def subject(self) -> str:
+        return " ".join(filter(None, (self.machine, self.attribute, self.value and repr(self.value))))
+
+    def __str__(self) -> str:
+        outputs = f" / {', '.join(self.row.emit)}" if self.row.emit else ""
+        return f"{self.subject}: {self.row.name} -> {self.row.to}{outputs} ({self.row.why})"
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "machine": self.machine,
+            "attribute": self.attribute,
+            "value": self.value,
+            **self.row.to_data(),
+        }
 
 
 def rows(
@@ -77,7 +108,14 @@ class Table:
         """`fire(state, input)` runs the machine for one input and gives the row that it took."""
         return Runner(self.states, self.rows)
 
+    @cached_property
+    def behaviour(self) -> str:
+        """All that the rows do, whatever their order and reasons."""
+        return ";".join(sorted(f"{row.name}>{row.to}/{','.join(row.emit)}" for row in self.rows))
+
     def replacing(self, *changed: Row) -> "Table":
         """This table with other rows in some cells."""
         cells = {(row.state, row.input) for row in changed}
-        return evolve(self, rows=(*(r for r in self.rows if (r.state, r.input) not in cells), *changed))
+        place = {row.name: at for at, row in enumerate(self.rows)}
+        kept = (row for row in self.rows if (row.state, row.input) not in cells)
+        return evolve(self, rows=tuple(sorted((*kept, *changed), key=lambda row: place.get(row.name, 0))))

@@ -1,12 +1,17 @@
 """Acts: everything that can happen in a dialogue. A reader makes the shopper's; the engine makes its own."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
-from attrs import field, frozen, validators
+from attrs import converters, field, frozen, validators
 
-from shopwalker.state.facts import HARD_FROM, Mode, Source
+from shopwalker.state.facts import BUDGET, HARD_FROM, Budget, Mode, Source
 
 _PROBABILITY = [validators.ge(0.0), validators.le(1.0)]
+
+
+def _texts(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(texts)
 
 
 class Order(StrEnum):
@@ -48,12 +53,16 @@ class Bind:
     attribute: str
     value: str
     confidence: float = field(default=0.85, validator=_PROBABILITY)
-    mode: Mode | None = None
-    source: Source = Source.VOLUNTEERED
+    mode: Mode | None = field(default=None, converter=converters.optional(Mode))
+    source: Source = field(default=Source.VOLUNTEERED, converter=Source)
     words: str = ""
     must: bool = False
     quoted: bool = False
     hard_from: float = HARD_FROM
+
+    def __attrs_post_init__(self) -> None:
+        if self.attribute == BUDGET:
+            Budget.parse(self.value)  # refused here, it cannot poison every later turn
 
 
 @frozen
@@ -79,7 +88,7 @@ class Exclude:
     attribute: str
     value: str
     confidence: float = field(default=0.9, validator=_PROBABILITY)
-    source: Source = Source.VOLUNTEERED
+    source: Source = field(default=Source.VOLUNTEERED, converter=Source)
     words: str = ""
 
 
@@ -143,7 +152,7 @@ class Reject:
 
 @frozen
 class Sort:
-    order: Order
+    order: Order = field(converter=Order)
 
 
 @frozen
@@ -153,7 +162,7 @@ class Reconsider:
 
 @frozen
 class Remark:
-    topic: Topic
+    topic: Topic = field(converter=Topic)
     about: str = ""
 
 
@@ -168,7 +177,7 @@ class EndOfMessage:
 class Estimate:
     """The engine's estimate of buying (1) against browsing (0), and the symbol it resolved to."""
 
-    intent: Intent
+    intent: Intent = field(converter=Intent)
     mean: float = 0.5
     variance: float = 1.0
 
@@ -176,7 +185,7 @@ class Estimate:
 @frozen
 class Asked:
     attribute: str
-    options: tuple[str, ...] = ()
+    options: tuple[str, ...] = field(default=(), converter=_texts)
 
 
 @frozen
@@ -189,7 +198,7 @@ class Offered:
 
 @frozen
 class Shown:
-    products: tuple[str, ...]
+    products: tuple[str, ...] = field(converter=_texts)
 
 
 ShopperAct = (

@@ -1,7 +1,7 @@
 """Frozen values to and from plain data. The one module that knows cattrs."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import cattrs
 from cattrs.strategies import configure_tagged_union
@@ -10,6 +10,7 @@ from cattrs.v import format_exception
 from shopwalker.state.acts import Act
 
 T = TypeVar("T")
+_ACT_NAMES = [kind.__name__ for kind in get_args(Act)]
 
 
 class _WrongType(TypeError):
@@ -78,5 +79,7 @@ def act_to_data(act: Act) -> dict[str, Any]:
 
 
 def act_from_data(data: Any) -> Act:
+    if not isinstance(data, dict) or data.get("act") not in _ACT_NAMES:
+        raise ValueError(f"an act is an object whose 'act' is one of {', '.join(_ACT_NAMES)}")
     act: Act = _structure(_act_converter(), data, Act)
     return act

@@ -6,6 +6,7 @@ from typing import Self
 from attrs import frozen
 
 HARD_FROM = 0.75
+BUDGET = "budget"
 
 
 class Status(StrEnum):
@@ -46,6 +47,8 @@ class Fact:
     mode: Mode = Mode.ADD
     must: bool = False
     quoted: bool = False
+    # While contradicted: the exclusion as it was said, which comes back if it wins.
+    ban: "Fact | None" = None
 
     @property
     def wanted(self) -> bool:

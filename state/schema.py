@@ -1,17 +1,17 @@
 """The attribute schema: which attributes exist, their words, and which depend on which."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from functools import cache
 from pathlib import Path
 
-from attrs import evolve, field, frozen
+from attrs import field, frozen
 
 from shopwalker.state.codec import structure
+from shopwalker.state.facts import BUDGET as BUDGET
 
 CATEGORY = "category"
 BRAND = "brand"
-BUDGET = "budget"
 FEATURE = "feature"
 TEXT = "text"
 OPEN_QUESTION = "other"
@@ -44,16 +44,25 @@ _RESERVED = {
 _FOUND_IN_CATALOG = Attribute()
 
 
+def _with_reserved(attributes: Mapping[str, Attribute]) -> Mapping[str, Attribute]:
+    return {**_RESERVED, **attributes}
+
+
 @frozen
 class Schema:
-    """In `dependencies`, the child `*` stands for every attribute found in a catalog but not declared."""
+    """Every schema has category, brand, budget, feature and text.
 
-    attributes: Mapping[str, Attribute]
+    In `dependencies`, the child `*` stands for every attribute found in a catalog but not declared.
+    """
+
+    attributes: Mapping[str, Attribute] = field(factory=dict, converter=_with_reserved)
     dependencies: Mapping[str, tuple[str, ...]] = field(factory=dict)
 
     def __attrs_post_init__(self) -> None:
         if OPEN_QUESTION in self.attributes:
             raise SchemaError(f"{OPEN_QUESTION!r} is the open question and cannot be an attribute")
+        if UNDECLARED in self.attributes:
+            raise SchemaError(f"{UNDECLARED!r} stands for undeclared attributes and cannot be declared")
         for parent, children in self.dependencies.items():
             for name in (parent, *(child for child in children if child != UNDECLARED)):
                 if name not in self.attributes:
@@ -82,13 +91,14 @@ class _SchemaFile:
 def load_schema(path: str | Path) -> Schema:
     """Read a schema from TOML. With `extends = "apparel"` it adds to the default instead of replacing it."""
     try:
-        file = structure(tomllib.loads(Path(path).read_text("utf-8-sig")), _SchemaFile)
+        data = tomllib.loads(Path(path).read_text("utf-8-sig"))
+        file = structure(data, _SchemaFile)
         if file.extends not in (None, "apparel"):
             raise SchemaError(f"extends must be 'apparel', not {file.extends!r}")
-        base = default_schema() if file.extends else Schema(_RESERVED)
+        base = default_schema() if file.extends else Schema()
         attributes = dict(base.attributes)
         for name, attribute in file.attributes.items():
-            attributes[name] = _extended(attributes[name], attribute) if name in attributes else attribute
+            attributes[name] = _extended(base[name], attribute, data["attributes"][name])
         return Schema(attributes, _united(base.dependencies, file.dependencies))
     except (OSError, ValueError) as error:
         raise SchemaError(f"schema {path}: {error}") from error
@@ -99,11 +109,10 @@ def default_schema() -> Schema:
     return load_schema(Path(__file__).with_name("apparel.toml"))
 
 
-def _extended(base: Attribute, more: Attribute) -> Attribute:
-    return evolve(
-        base,
-        multiple=base.multiple or more.multiple,
-        survives_override=base.survives_override or more.survives_override,
+def _extended(base: Attribute, more: Attribute, given: Container[str]) -> Attribute:
+    return Attribute(
+        multiple=(more if "multiple" in given else base).multiple,
+        survives_override=(more if "survives_override" in given else base).survives_override,
         names=base.names + more.names,
         values=_united(base.values, more.values),
         synonyms=_united(base.synonyms, more.synonyms),
