@@ -77,8 +77,8 @@ def _answer(candidate: Candidate) -> str:
 
 
 def _width(candidates: list[Candidate], turn: int) -> int:
-    """One while an answer may still part the candidates; then this turn's share of the best slots left."""
-    if len({untold for _, _, untold in candidates}) > 1:
+    """One while the shopper may have more to tell; then this turn's share of the best slots left."""
+    if any(untold for _, _, untold in candidates):
         return 1
     slots = [(later, rank) for later in range(turn, TURNS + 1) for rank in range(1, TOP_K + 1)]
     best = sorted(slots, key=lambda slot: -worth(*slot))[: len(candidates)]

@@ -21,8 +21,10 @@ def read_run(path: str | Path) -> dict[str, Any]:
         run = json.loads(Path(path).read_bytes())
     except ValueError as error:
         raise ValueError(f"{path} is not JSON: {error}") from None
-    if not isinstance(run, dict) or run.get("format") != FORMAT or "titles" not in run:
+    if not isinstance(run, dict) or run.get("format") != FORMAT:
         raise ValueError(f"{path} was not written by `shopwalker evaluate --out`")
     if run.get("version") != VERSION:
         raise ValueError(f"{path} has format version {run.get('version')}; this release reads {VERSION}")
+    if "titles" not in run:
+        raise ValueError(f"{path} holds no sessions: write it with --out, not --json")
     return run
