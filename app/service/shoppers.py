@@ -25,9 +25,10 @@ _HABIT = re.compile(
 )
 _THIS_TIME = re.compile(r"\b(this time|for once|for a change|just (this once|for (now|today)))\b")
 _SOMEONE_ELSE = re.compile(
-    r"\b(gifts?|a present|for (him|her|someone|somebody)|(my|our|a) (\w+ )?(wife|husband|partner|(boy|girl)?friend"
-    r"|fianc\w+|son|daughter|kids?|child(ren)?|baby|toddler|m[ou]m|mother|dad|father|sister|brother|niece|nephew"
-    r"|aunt|uncle|cousin|grand\w+|colleague|boss)\b(?!'s (wedding|party|graduation)))\b"
+    r"\b(gifts?|a present|for (him|her|someone|somebody)|(for (my|our|a) (\w+ )?|(my|our) )(wife|husband"
+    r"|partner|(boy|girl)?friend|fianc\w+|son|daughter|kids?|child(ren)?|baby|toddler|m[ou]m|mother|dad"
+    r"|father|sister|brother|niece|nephew|aunt|uncle|cousin|grand\w+|colleague|boss)\b"
+    r"(?!'s (wedding|party|graduation)))\b"
 )
 _CLAUSE_END = re.compile(r"[;!?]|[.,](?!\d)|\b(?:but|though|and (?=i\b|now|today))")
 
@@ -71,7 +72,7 @@ class Shoppers:
 
 
 def note_of(dialogue: Dialogue) -> dict[str, Any]:
-    """What the conversation so far says about the shopper. Facts from the profile must not feed themselves."""
+    """What the conversation says about the shopper. Facts from the profile must not feed themselves."""
     said = [turn.text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for turn in dialogue.standing]
     if any(map(_SOMEONE_ELSE.search, said)):
         return {}

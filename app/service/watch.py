@@ -17,7 +17,7 @@ class Watch:
         self._loaded = self._seen = self._stamps()
 
     def poll(self, load: Callable[[], None]) -> None:
-        """Load files that changed, once they have stood still since the last poll: a copy may be under way."""
+        """Load files that changed once they stand still between polls, as a copy may be under way."""
         before, self._seen = self._seen, self._stamps()
         if self._seen == before != self._loaded:
             self._loaded = self._seen
