@@ -1,6 +1,6 @@
 """What a table is: total, deterministic rows over two enums."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -33,6 +33,10 @@ class Row:
     @property
     def idle(self) -> bool:
         return self.to is self.state and not self.emit
+
+    @property
+    def cells(self) -> tuple[str, ...]:
+        return self.state, self.input, self.to, ", ".join(self.emit), self.why
 
     def to_data(self) -> dict[str, Any]:
         symbols = {"state": str(self.state), "input": str(self.input), "to": str(self.to)}
@@ -104,7 +108,7 @@ class Table:
             raise TableError(f"{self.name} table has no row for the cell {', '.join(gaps)}")
 
     @cached_property
-    def fire(self) -> Runner[Row]:
+    def fire(self) -> Callable[[StrEnum, StrEnum], Row]:
         """`fire(state, input)` runs the machine for one input and gives the row that it took."""
         return Runner(self.states, self.rows)
 

@@ -64,7 +64,7 @@ def markdown(header: Sequence[str], lines: Iterable[Sequence[str]]) -> str:
 
 def table_text(table: Table) -> str:
     """A section of a tables file."""
-    lines = ((row.state, row.input, row.to, ", ".join(row.emit), row.why) for row in table.rows)
+    lines = (row.cells for row in table.rows)
     return f"## {table.name}\n\n<!-- shopwalker tables, format {FORMAT} -->\n\n{markdown(COLUMNS, lines)}"
 
 

@@ -1,0 +1,18 @@
+"""The conformance kit: test your tables, schema or `step` against the laws, and any agent against the
+benchmark's contract. The one package that knows Hypothesis."""
+
+from importlib.util import find_spec
+
+if not find_spec("hypothesis"):
+    raise ModuleNotFoundError(
+        'the conformance kit needs Hypothesis: pip install ".[conformance]"', name="hypothesis"
+    )
+
+from shopwalker.fst.conformance.contract import ContractBroken, check_agent, messages
+from shopwalker.fst.conformance.machine import DialogueMachine, LawBroken, check_log
+from shopwalker.fst.conformance.strategies import acts, engine_acts, schemas, shopper_acts, states
+
+__all__ = [
+    "ContractBroken", "DialogueMachine", "LawBroken", "acts", "check_agent", "check_log", "engine_acts",
+    "messages", "schemas", "shopper_acts", "states",
+]  # fmt: skip

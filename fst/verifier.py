@@ -1,0 +1,190 @@
+"""Checks each table alone, then the three together by breadth-first search of small worlds."""
+
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from functools import cache, cached_property
+from typing import Any
+
+from attrs import asdict, frozen
+
+from shopwalker.fst.laws import Judge, Law, Move
+from shopwalker.fst.log import Dialogue
+from shopwalker.fst.outputs import ROUTERS, WRITERS
+from shopwalker.fst.runner import Runner
+from shopwalker.fst.step import step
+from shopwalker.fst.table import Row, Table, TableError
+from shopwalker.fst.tables import TABLES, Tables
+from shopwalker.fst.worlds import FULL, QUICK, World, whole
+from shopwalker.state import Act, EndOfMessage, Schema, State, Turn, default_schema
+
+__all__ = ["Counterexample", "Report", "Search", "compare", "verify"]
+
+STEP_ENDS = "step-ends"
+Watch = Callable[[Iterable[Any], str], Iterable[Any]]
+
+
+@frozen
+class Counterexample:
+    """The last of `acts` breaks `laws`, which maps each name to its words."""
+
+    laws: dict[str, str]
+    acts: tuple[Act, ...]
+    schema: Schema
+
+    def log(self, tables: Tables) -> Dialogue:
+        """The acts as a log to store. It is not folded, since the fold may be what fails."""
+        turns: list[list[Act]] = [[]]
+        for act in self.acts:
+            turns[-1].append(act)
+            if isinstance(act, EndOfMessage):
+                turns.append([])
+        return Dialogue(self.schema, tables, turns=tuple(Turn("", tuple(acts)) for acts in turns if acts))
+
+
+@frozen
+class Search:
+    world: str
+    states: int
+    edges: int
+    counterexample: Counterexample | None = None
+
+
+@frozen
+class Report:
+    """`problems` are those of single tables. `counterexample` is the shortest that any search found."""
+
+    problems: tuple[str, ...]
+    laws: tuple[str, ...]
+    waived: tuple[str, ...]
+    searches: tuple[Search, ...]
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return _shortest(self.searches)
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems and self.counterexample is None
+
+
+def verify(
+    tables: Tables = TABLES,
+    schema: Schema | None = None,
+    *,
+    laws: Iterable[Law] = (),
+    waive: Iterable[str] = (),
+    quick: bool = False,
+    watch: Watch | None = None,
+) -> Report:
+    """Check the tables and the laws. `watch` may wrap each world's states, to show progress."""
+    judge = Judge(laws, waive)
+    searches = _search_all(_worlds(schema, quick), tables, judge, watch)
+    problems = tuple(f"{table.name} table: {problem}" for table in tables for problem in _problems(table))
+    return Report(problems, tuple(law.name for law in judge.laws), tuple(judge.waived), searches)
+
+
+def compare(
+    tables: Tables,
+    other: Tables,
+    schema: Schema | None = None,
+    *,
+    quick: bool = False,
+    watch: Watch | None = None,
+) -> Counterexample | None:
+    """The shortest conversation after which the two tables leave different states, if the worlds hold one."""
+    if not tables.differences(other):
+        return None
+    theirs = _remembered(other)
+    same = Law(
+        "same", "Both tables give one state.", lambda m: step(m.before, m.act, m.schema, theirs)[0] == m.after
+    )
+    judge = Judge()
+    judge.laws = [same]
+    return _shortest(_search_all(_worlds(schema, quick), tables, judge, watch))
+
+
+def _problems(table: Table) -> Iterator[str]:
+    """`Table` itself refuses one that is not total or not deterministic."""
+    start, *others = table.states
+    for state in others:
+        if state not in _reachable(table, start):
+            yield f"{state} cannot be reached from {start}"
+        if start not in _reachable(table, state):
+            yield f"{state} is a dead end: nothing leads from it back to {start}"
+    for row in table.rows:
+        for output in row.emit:
+            if output not in WRITERS[table.name] and output not in ROUTERS[table.name]:
+                yield f"cell {row.name}: nothing handles the output {output}"
+
+
+def _reachable(table: Table, start: StrEnum) -> set[StrEnum]:
+    found = {start}
+    while more := {row.to for row in table.rows if row.state in found} - found:
+        found |= more
+    return found
+
+
+def _worlds(schema: Schema | None, quick: bool) -> list[World]:
+    return [*(QUICK if quick else FULL), whole(schema or default_schema(), 1 if quick else 2)]
+
+
+def _shortest(searches: Sequence[Search]) -> Counterexample | None:
+    found = (search.counterexample for search in searches if search.counterexample)
+    return min(found, key=lambda counterexample: len(counterexample.acts), default=None)
+
+
+def _search_all(
+    worlds: Iterable[World], tables: Tables, judge: Judge, watch: Watch | None
+) -> tuple[Search, ...]:
+    searches: list[Search] = []
+    for world in worlds:
+        found = _shortest(searches)
+        searches.append(search(world, tables, judge, len(found.acts) - 1 if found else None, watch))
+    return tuple(searches)
+
+
+def search(
+    world: World, tables: Tables, judge: Judge, longest: int | None = None, watch: Watch | None = None
+) -> Search:
+    """Try every act in every state, nearest first, until a law breaks or conversations pass `longest` acts."""
+    tables, schema = _remembered(tables), world.schema
+    followed = list(world.acts())
+    choices = followed + list(world.probes())
+    queue: deque[tuple[State, tuple[Act, ...]]] = deque([(State(), ())])
+    seen, edges = {world.key(State())}, 0
+    if world.depth is not None:
+        longest = min(len(world.start) + world.depth, longest if longest is not None else sys.maxsize)
+
+    def waiting() -> Iterator[tuple[State, tuple[Act, ...]]]:
+        while queue and (longest is None or len(queue[0][1]) < longest):
+            yield queue.popleft()
+
+    for state, path in watch(waiting(), world.name) if watch else waiting():
+        scripted = world.start[len(path) : len(path) + 1]
+        for at, act in enumerate(scripted or choices):
+            edges += 1
+            try:
+                after, _ = step(state, act, schema, tables)
+                broken = {law.name: law.words for law in judge.broken(Move(state, act, after, schema))}
+            except TableError as error:
+                broken = {STEP_ENDS: str(error)}
+            if broken:
+                return Search(world.name, len(seen), edges, Counterexample(broken, (*path, act), schema))
+            if at < len(followed) and after is not state and (key := world.key(after)) not in seen:
+                seen.add(key)
+                queue.append((after, (*path, act)))
+    return Search(world.name, len(seen), edges)
+
+
+class _Remembering(Table):
+    """Asks `transitions` once for each cell, since a search fires the same rows millions of times."""
+
+    @cached_property
+    def fire(self) -> Callable[[StrEnum, StrEnum], Row]:
+        return cache(Runner(self.states, self.rows))
+
+
+def _remembered(tables: Tables) -> Tables:
+    return Tables(*(_Remembering(**asdict(table, recurse=False)) for table in tables))
