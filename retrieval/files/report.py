@@ -19,5 +19,9 @@ class Report:
     format: str
     products: int
     variants: int
+    # Products that the shop does not show.
     hidden: int
+    # Rows left out.
     skipped: tuple[Skipped, ...]
+    # Values left out of rows that were kept.
+    warnings: tuple[Skipped, ...] = ()

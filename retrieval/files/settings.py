@@ -1,42 +1,63 @@
 """What a catalog file cannot say for itself."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import evolve, field, frozen
 
+_FORMS = {
+    "shop_url": (r"https?://[^\s/]+\S*", "an address such as https://shop.example"),
+    "currency": (r"[A-Z]{3}", "a code such as USD or EUR"),
+    "decimal": (r"[.,]", '"." or ","'),
+}
+
 
 @frozen
-class Shop:
+class _Reading:
+    shop_url: str | None = None
+    currency: str | None = None
+    encoding: str | None = None
+    # For a file whose own prices do not settle what 1.299 means.
+    decimal: str | None = None
+    # Our name for a field or a detail -> the file's column.
+    columns: Mapping[str, str] = field(factory=dict)
+    # Columns that are not for shoppers.
+    ignore: tuple[str, ...] = ()
+
+    def __attrs_post_init__(self) -> None:
+        for name, (pattern, form) in _FORMS.items():
+            value = getattr(self, name)
+            if value is not None and not re.fullmatch(pattern, value):
+                raise ValueError(f"{name} must be {form}, not {value!r}")
+        try:
+            b"a".decode(self.encoding or "utf-8", "ignore")
+        except LookupError:
+            raise ValueError(f"encoding must be a name such as cp1252, not {self.encoding!r}") from None
+
+
+@frozen
+class Shop(_Reading):
     """The settings of one file among several. What is left out comes from `FileSettings`."""
 
     name: str | None = None
-    shop_url: str | None = None
-    currency: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    columns: Mapping[str, str] = field(factory=dict)
 
 
 @frozen
-class FileSettings:
-    shop_url: str | None = None
-    currency: str | None = None
-    encoding: str | None = None
-    # "." or ",", for a file whose own prices do not settle what 1.299 means.
-    decimal: str | None = None
-    # Our name for a field -> the file's column.
-    columns: Mapping[str, str] = field(factory=dict)
-    # A file's name -> its own settings.
+class FileSettings(_Reading):
+    # By the file's name, or the end of its path.
     files: Mapping[str, Shop] = field(factory=dict)
 
     def shop(self, path: Path) -> Shop:
-        own = self.files.get(path.name, Shop())
+        own = next(
+            (shop for name, shop in self.files.items() if path.as_posix().endswith(f"/{name}")), Shop()
+        )
         return evolve(
             own,
             shop_url=own.shop_url or self.shop_url,
             currency=own.currency or self.currency,
             encoding=own.encoding or self.encoding,
             decimal=own.decimal or self.decimal,
-            columns={**self.columns, **own.columns},
+            columns=own.columns or self.columns,
+            ignore=self.ignore + own.ignore,
         )
