@@ -1,6 +1,6 @@
 """All that we know of the benchmark's shopper: its shelf, its card, and what it says from them.
 
-`CardModel` asks of each product: would its shopper have said exactly this? `belief.card = 0` switches it off.
+`CardModel` asks of each product: would its shopper have said exactly this? `belief.card = false` switches it off.
 """
 
 import re

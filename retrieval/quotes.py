@@ -22,7 +22,10 @@ _PIECE = re.compile(r"\S+")
 
 def listing_lines(product: Product) -> list[str]:
     details = product.details.items()
-    return [*product.features, *(f"{name}: {value}" for name, value in details if value not in (None, "", []))]
+    return [
+        *product.features,
+        *(f"{name}: {value}" for name, value in details if value not in (None, "", [])),
+    ]
 
 
 def clean(line: str) -> str:
@@ -50,18 +53,22 @@ class Quotes:
     def __init__(
         self,
         arrays: Mapping[str, Array],
-        shelves: Iterable[str],
+        shelves: Mapping[str, Array],
         nearest: Callable[[Sequence[str]], Iterable[Product]],
     ) -> None:
         self._digests, self._rows, self._nearest = arrays["line_digests"], arrays["line_rows"], nearest
         self._shelves: dict[str, list[str]] = {}
+        self._shelved: dict[str, list[Array]] = {}
         for name in sorted(shelves, key=len, reverse=True):
+            self._shelved.setdefault(name.lower(), []).append(shelves[name])
             if " " in name:
                 self._shelves.setdefault(name.split()[0].lower(), []).append(name)
 
-    def holders(self, line: str) -> Array:
-        """The rows whose listing has this line, in any letter case."""
-        wanted = np.uint64(digest(line.lower()))
+    def holders(self, attribute: str, value: str) -> Array:
+        """The rows on a shelf, or with a line in their listing, given in lower case."""
+        if attribute == CATEGORY and value in self._shelved:
+            return np.concatenate(self._shelved[value])
+        wanted = np.uint64(digest(value))
         return self._rows[self._digests.searchsorted(wanted) : self._digests.searchsorted(wanted, "right")]
 
     def find(self, text: str) -> list[Quote]:
@@ -94,7 +101,7 @@ class Quotes:
             for end in reversed([end for end in ends if start < end <= start + LINE_LENGTH][:24]):
                 said = text[start:end]
                 distinct = said.count(" ") >= LONG - 1 or (set_off and not said.islower())
-                if distinct and len(self.holders(said)):
+                if distinct and len(self.holders(FEATURE, said.lower())):
                     yield Quote(start, end, FEATURE, said.lower())
                     done, after_quote = end, True
                     break

@@ -1,0 +1,3 @@
+from shopwalker.cli import main
+
+raise SystemExit(main())

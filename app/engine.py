@@ -1,0 +1,62 @@
+"""The engine: an index, rules and settings, which any number of conversations and threads share."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from shopwalker.config import Config, as_config
+from shopwalker.fst import Dialogue, Tables
+from shopwalker.retrieval.index import Index, open_index
+from shopwalker.session import Session
+from shopwalker.terminal import progress
+from shopwalker.turn import Pipeline
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]] | None
+DEMO_CATALOG = Path(__file__).with_name("data") / "demo.jsonl"
+
+
+def catalog_paths(catalog: Paths) -> list[Path]:
+    if catalog is None:
+        return [DEMO_CATALOG]
+    paths = [Path(catalog)] if isinstance(catalog, str | PathLike) else [Path(path) for path in catalog]
+    if not paths:
+        raise ValueError("no catalog was given")
+    return paths
+
+
+class Engine:
+    def __init__(self, index: Index, config: Config, tables: Tables) -> None:
+        """Use `Engine.open`."""
+        self.config, self.catalog, self.vocabulary = config, index.catalog, index.vocabulary
+        self.dialogue_rules = Dialogue(index.vocabulary.schema, tables)
+        self._pipeline = Pipeline(index, config)
+
+    @classmethod
+    def open(
+        cls, catalog: Paths = None, config: Config | str | Path | None = None, *, tables: Tables | None = None
+    ) -> Self:
+        """Open one catalog file or several; with none, the demo's. `tables` stand in for the config's."""
+        config = as_config(config)
+        tables = tables or config.load_tables()
+        return cls(
+            open_index(catalog_paths(catalog), config.catalog, config.load_schema(), progress), config, tables
+        )
+
+    def configured(self, config: Config) -> Self:
+        """This engine under other settings, on the same index."""
+        if (config.catalog, config.schema) != (self.config.catalog, self.config.schema):
+            raise ValueError("another schema or other catalog settings need another index: use Engine.open")
+        same = config.tables == self.config.tables
+        return type(self)(
+            self._pipeline.index, config, self.dialogue_rules.tables if same else config.load_tables()
+        )
+
+    def start(self, profile: Mapping[str, Any] | None = None) -> Session:
+        """A new conversation. The profile's `preferences` and `preference_tags` become weak facts."""
+        return Session(self._pipeline, self.dialogue_rules.open(self._pipeline.tastes(profile or {})))
+
+    def restore(self, saved: Mapping[str, Any]) -> Session:
+        """Go on with a conversation that `Session.save` gave."""
+        rules = self.dialogue_rules
+        return Session(self._pipeline, Dialogue.from_data(saved, rules.schema, rules.tables))

@@ -1,0 +1,57 @@
+"""The account of a turn, for those who review conversations. It is worked out again from the log."""
+
+from typing import Any
+
+from attrs import evolve
+
+from shopwalker.fst import Dialogue
+from shopwalker.state import Asked, Offered, Shown, State, Status, Turn
+from shopwalker.state.codec import act_to_data
+from shopwalker.turn import Pipeline, understood
+
+
+def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[str, Any]:
+    if not dialogue.turns:
+        raise ValueError("nothing has been said yet")
+    *earlier, last = dialogue.turns
+    undecided = Turn(
+        last.text, tuple(act for act in last.acts if not isinstance(act, Asked | Offered | Shown))
+    )
+    empty = evolve(dialogue, turns=(), standing=(), state=State())
+    plan = pipeline.plan(empty.open(dialogue.opening).replay([*earlier, undecided]))
+    belief, catalog, state = plan.belief, pipeline.index.catalog, dialogue.state
+
+    def standing(row: int) -> dict[str, Any]:
+        terms = {name: round(float(term[row]), 3) for name, term in belief.terms.items() if term[row]}
+        score = round(float(belief.scores[row]), 3)
+        return {"id": catalog.ids[row], "title": catalog.at(row).title, "score": score, "terms": terms}
+
+    def rank(row: int) -> int:
+        scores = belief.scores
+        return 1 + int((scores > scores[row]).sum() + (scores[:row] == scores[row]).sum())
+
+    question: dict[str, Any] | None = None
+    if contradicted := state.having(Status.CONTRADICTED):
+        question = {
+            "attribute": contradicted[0].attribute,
+            "why": "an excluded value was asked for",
+            "gains": {},
+        }
+    elif state.offer:
+        question = {"attribute": state.offer.attribute, "why": "a hard fact was replaced", "gains": {}}
+    elif plan.ask:
+        question = {"attribute": plan.ask.attribute, "why": plan.ask.why, "gains": dict(plan.ask.gains)}
+    intent = state.estimate
+    return {
+        "message": last.text,
+        "acts": [act_to_data(act) for act in last.acts],
+        "rows": [fired.to_data() for fired in dialogue.fired],
+        "understood": understood(last.acts),
+        "snapshot": state.snapshot(),
+        "intent": {"mean": intent.mean, "variance": intent.variance, "symbol": intent.intent.value}
+        if intent
+        else {"mean": 0.5, "variance": pipeline.config.intent.variance, "symbol": "unsure"},
+        "question": question,
+        "products": [standing(row) for row in catalog.rows(state.browsing.page)],
+        "target": next(({**standing(row), "rank": rank(row)} for row in catalog.rows([target])), None),
+    }

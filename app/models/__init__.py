@@ -1,0 +1,1 @@
+"""The optional models: vectors, a cross-encoder and a language model."""

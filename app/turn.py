@@ -1,0 +1,143 @@
+"""One turn, from text to reply. It keeps nothing: a dialogue goes in and the next one comes out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from math import isnan
+from typing import Any
+
+from attrs import evolve
+
+from shopwalker.config import Config
+from shopwalker.fst import Dialogue
+from shopwalker.language import Listed, Reader
+from shopwalker.policy import benchmark, intent, storefront, wording
+from shopwalker.policy.message import Message
+from shopwalker.policy.plan import Plan
+from shopwalker.policy.settings import Objective
+from shopwalker.reply import Match, Question, Reply
+from shopwalker.retrieval.belief import Searcher, Why
+from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.product import Variant
+from shopwalker.state import (
+    Act,
+    Asked,
+    Bind,
+    Reconsider,
+    Remark,
+    Shown,
+    Source,
+    State,
+    Status,
+    Topic,
+    Undo,
+)
+from shopwalker.state.schema import BUDGET, TEXT
+
+LONGEST_MESSAGE = 4000
+_TASTES = 20  # the most facts that a profile gives
+_TASTE = 0.3  # their confidence
+
+
+class Pipeline:
+    def __init__(self, index: Index, config: Config) -> None:
+        self.index, self.config = index, config
+        self._reader = Reader(index.vocabulary, config.reader)
+        self._searcher = Searcher(index, config.belief)
+        self._benchmark = config.policy.objective is Objective.BENCHMARK
+
+    def tastes(self, profile: Mapping[str, Any]) -> list[Bind]:
+        """A profile is a hint, so whatever in it we cannot use is passed over."""
+        lists = [profile.get(name) for name in ("preferences", "preference_tags")]
+        preferences, tags = (entries if isinstance(entries, list | tuple) else () for entries in lists)
+        named = [
+            (each.get("attribute"), each.get("value")) for each in preferences if isinstance(each, Mapping)
+        ]
+        return [
+            Bind(attribute, value.lower()[:80], _TASTE, source=Source.PROFILE)
+            for attribute, value in [*named, *((TEXT, tag) for tag in tags)][:_TASTES]
+            if isinstance(value, str)
+            and attribute in self.index.vocabulary.attributes
+            and attribute != BUDGET
+        ]
+
+    def say(self, dialogue: Dialogue, text: str) -> tuple[Dialogue, Reply]:
+        if len(text) > LONGEST_MESSAGE:
+            refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters. Nothing has changed."
+            after, reply = self.apply(dialogue, "", [Remark(Topic.NOT_UNDERSTOOD)])
+            return after, evolve(reply, message=refusal)
+        text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
+        catalog = self.index.catalog
+        shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
+        page = [Listed(product.id, product.title, product.price) for product in shown]
+        return self.apply(dialogue, text, self._reader.read(text, dialogue.state, page).acts)
+
+    def apply(self, dialogue: Dialogue, text: str, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
+        heard = dialogue.hear(text, acts)
+        heard = heard.note(self._upkeep(dialogue.state, heard, acts))
+        plan = self.plan(heard)
+        message = Message(dialogue.state, acts, plan, self.index, self.config.shop)
+        ids = tuple(self.index.catalog.ids[row] for row in plan.rows)
+        own: list[Act] = [Shown(ids)]
+        question = None
+        if contradicted := heard.state.having(Status.CONTRADICTED):
+            question = Question(
+                contradicted[0].attribute, wording.contradiction_text(contradicted), ("yes", "no")
+            )
+        elif not self._benchmark and (offer := message.offer()):
+            question = Question(offer.attribute, f"Shall I keep {offer.value} as well?", ("yes", "no"))
+            own.append(offer)
+        elif ask := plan.ask:
+            question = Question(ask.attribute, wording.question_text(ask, heard.state), ask.options)
+            own.append(Asked(ask.attribute, ask.options))
+        sentences = [
+            *message.sentences(self._searcher.unmatched(plan.belief)),
+            question.text if question else "",
+        ]
+        whys = self._searcher.why(
+            plan.belief, plan.rows, partial(wording.describe, currency=message.currency)
+        )
+        products = tuple(self._match(plan, row, why) for row, why in zip(plan.rows, whys, strict=True))
+        said = " ".join(filter(None, dict.fromkeys(sentences))) or "Here is what I have."
+        return heard.note(own), Reply(said, question, products, understood(acts))
+
+    def plan(self, heard: Dialogue) -> Plan:
+        belief = self._searcher.believe(heard.state, heard.standing)
+        if self._benchmark:
+            return benchmark.plan(belief, self.index, self.config.policy)
+        return storefront.plan(belief, self.index, heard.turns, self.config.policy)
+
+    def _upkeep(self, before: State, heard: Dialogue, acts: Sequence[Act]) -> Iterator[Act]:
+        """The engine's acts that follow from the message. An aside or an undo is evidence of nothing."""
+        state = heard.state
+        if all(
+            isinstance(act, Undo) or (isinstance(act, Remark) and act.topic not in _TELLING) for act in acts
+        ):
+            return
+        stated = (fact for fact in before.wanted() if fact.source is not Source.PROFILE)
+        if any(not state.fact(fact.attribute, fact.value).wanted for fact in stated):
+            yield Reconsider()
+        yield from intent.decay(state, heard.schema, self.config.policy)
+        if self.config.intent.enabled and (state.facts or Remark(Topic.JUST_LOOKING) in acts):
+            yield intent.estimate(state, acts, self.config.intent)
+
+    def _match(self, plan: Plan, row: int, why: Why) -> Match:
+        product, facets, offer = self.index.catalog.at(row), self.index.facets, plan.belief.offers[row]
+        variant = product.variants[facets.places[offer]] if product.variants else Variant()
+        return Match(
+            product.id,
+            product.title,
+            None if isnan(facets.prices[offer]) else float(facets.prices[offer]),
+            why,
+            variant.currency or product.currency,
+            variant.url or product.url,
+            variant.image or product.image,
+            product.shops,
+            variant.id or None,
+        )
+
+
+_TELLING = (Topic.JUST_LOOKING, Topic.DEFLECTION)
+
+
+def understood(acts: Sequence[Act]) -> bool:
+    return Remark(Topic.NOT_UNDERSTOOD) not in acts

@@ -1,0 +1,110 @@
+"""The `benchmark` objective: plan the question and the page together, by filling the best (turn, rank) slots.
+
+An answer splits the candidates into groups, and each group gets pages of its own in later turns. From the
+likeliest down, each candidate takes the best slot that is left on any page it could be on. The slots taken
+in this turn are the page, and the sum over all of them is the worth of the question.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from shopwalker.policy.plan import Ask, Plan
+from shopwalker.policy.settings import PolicySettings
+from shopwalker.retrieval.arrays import Array, top
+from shopwalker.retrieval.belief import CERTAIN, Belief
+from shopwalker.retrieval.card import CLASSES, Cards
+from shopwalker.retrieval.index import Index
+from shopwalker.state import Phase, SlotStatus
+from shopwalker.state.schema import OPEN_QUESTION
+
+TURNS = RANKS = 10
+_WORTH = [
+    [0.5 + 0.3 / rank + 0.02 * (11 - turn) for rank in range(1, RANKS + 1)] + [0] for turn in range(TURNS + 1)
+]
+_CANDIDATES = TURNS * RANKS
+_ANSWERS = 3  # after so many, a shopper has said all that there is to say
+Groups = Sequence[Sequence[int]]  # for this turn and each later one, the group of each candidate
+
+
+def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
+    state = belief.state
+    # Shown without a hit is ruled out, whatever else speaks for it.
+    seen = np.zeros_like(belief.scores)
+    seen[index.catalog.rows(state.browsing.seen)] = -CERTAIN * (2 + len(belief.card.fits))
+    belief = belief.adding("seen", seen)
+    cards = belief.card.cards
+    if cards and len((cards := cards.only(seen[cards.rows] == 0)).rows):
+        cards = cards.only(top(belief.scores[cards.rows], _CANDIDATES))
+        rows, (ask, groups) = cards.rows, _card_question(cards, belief, index, settings)
+    else:
+        rows = top(belief.scores, _CANDIDATES)
+        asking = state.phase is not Phase.EXPLORING
+        ask = (
+            Ask(OPEN_QUESTION, "a shopper with words of their own can answer this one best")
+            if asking
+            else None
+        )
+        parts = [round(settings.split**answers) for answers in range(_ANSWERS + 1 if asking else 1)]
+        groups = [[place % count for place in range(len(rows))] for count in parts]
+    page = _fill(groups, state.turn)[1] if settings.plan_width else range(min(RANKS, len(rows)))
+    return Plan(belief, [int(rows[place]) for place in page], ask)
+
+
+def _card_question(
+    cards: Cards, belief: Belief, index: Index, settings: PolicySettings
+) -> tuple[Ask | None, Groups]:
+    state = belief.state
+    chances = np.exp(settings.popular * index.popularity[cards.rows])
+    chances /= chances.sum()
+    silence: Groups = [[0] * len(chances)]
+    if not cards.untold.any():
+        return None, silence
+    classes = [CLASSES[number] for number in np.unique(cards.classes[cards.untold])]
+    askable = [
+        name for name in classes if state.slot(name).status not in (SlotStatus.DECLINED, SlotStatus.EXHAUSTED)
+    ]
+    planning = settings.plan_questions and len(chances) > 2
+    outcomes = {name: _groups(cards, name) for name in [OPEN_QUESTION, *(askable if planning else ())]}
+    worth = {name: float(chances @ _fill(groups, state.turn)[0]) for name, groups in outcomes.items()}
+    best = max(worth, key=lambda name: round(worth[name], 6))
+    gains = {name: round(worth[name] - worth[OPEN_QUESTION], 5) for name in worth}
+    return Ask(
+        best, "its answers split the likely cards best; gains are against the open one", (), gains
+    ), outcomes[best]
+
+
+def _groups(cards: Cards, question: str) -> Groups:
+    """The groups that a question makes, and then the open one while anything is untold."""
+    heard: Array = np.zeros(len(cards.rows), np.uint64)
+    groups = [heard.tolist()]
+    while cards.untold.any():
+        first, second = cards.answers(question)
+        heard = (heard * np.uint64(31) + first) * np.uint64(31) + second
+        groups.append(heard.tolist())
+        cards, question = cards.told(first, second), OPEN_QUESTION
+    return groups
+
+
+def _fill(groups: Groups, turn: int) -> tuple[list[float], list[int]]:
+    """The worth of the slot that each candidate takes, and the candidates that take one in this turn."""
+    now = min(turn, TURNS)
+    pages: list[tuple[list[float], Sequence[int], dict[int, int]]] = [
+        (_WORTH[later], groups[min(later - now, len(groups) - 1)], {}) for later in range(now, TURNS + 1)
+    ]
+    worths, page = [], []
+    for candidate in range(len(groups[0])):
+        best, chosen = 0.0, None
+        for each in pages:
+            worth, group, taken = each
+            if worth[0] <= best:
+                break
+            if (slot := worth[taken.get(group[candidate], 0)]) > best:
+                best, chosen = slot, each
+        worths.append(best)
+        if chosen:
+            _, group, taken = chosen
+            taken[group[candidate]] = taken.get(group[candidate], 0) + 1
+            if chosen is pages[0]:
+                page.append(candidate)
+    return worths, page

@@ -1,0 +1,26 @@
+"""What a policy decides for one turn."""
+
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+from shopwalker.retrieval.belief import Belief
+
+
+@frozen
+class Ask:
+    """A question before it has words. `gains` holds what each one that was weighed would bring."""
+
+    attribute: str
+    why: str
+    options: tuple[str, ...] = ()
+    gains: Mapping[str, float] = field(factory=dict)
+
+
+@frozen
+class Plan:
+    """`belief` includes the policy's own terms."""
+
+    belief: Belief
+    rows: list[int]
+    ask: Ask | None

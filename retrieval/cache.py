@@ -1,0 +1,87 @@
+"""The index cache. A folder in it is either whole or absent, and is checked each time it is opened."""
+
+import atexit
+import json
+import logging
+import os
+import shutil
+import tempfile
+import time
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from platformdirs import user_cache_path
+
+T = TypeVar("T")
+_CHECKSUMS = "checksums.json"
+_ABANDONED_AFTER = 24 * 3600
+log = logging.getLogger("shopwalker")
+
+
+def cached(name: str, version: str, build: Callable[[Path], None], load: Callable[[Path], T]) -> T:
+    """Load a folder of the cache, building it first if need be. A new `version` replaces the older ones."""
+    root = Path(os.environ.get("SHOPWALKER_CACHE") or user_cache_path("shopwalker"))
+    folder = root / f"{name}-{version}"
+    if _whole(folder):
+        # Tantivy takes a lock even to read, which a read-only folder refuses.
+        with suppress(OSError, ValueError):
+            return load(folder)
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=root))
+    except OSError as error:
+        log.warning("cannot write to the cache %s (%s), so the index is built anew each time", root, error)
+        draft = Path(tempfile.mkdtemp(prefix="shopwalker-"))
+        atexit.register(shutil.rmtree, draft, ignore_errors=True)
+        build(draft)
+        return load(draft)
+    try:
+        build(draft)
+        (draft / _CHECKSUMS).write_text(json.dumps(_checksums(draft)))
+        draft.chmod(0o755)
+        _publish(draft, folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    abandoned = (old for old in root.glob("draft-*") if _age(old) > _ABANDONED_AFTER)
+    for old in {*root.glob(f"{name}-*"), *abandoned} - {folder}:
+        shutil.rmtree(old, ignore_errors=True)
+    return load(folder)
+
+
+def _publish(draft: Path, folder: Path) -> None:
+    try:
+        draft.rename(folder)
+    except OSError:
+        # Either another build was quicker, or this is the damaged folder that we are here to replace.
+        if not _whole(folder):
+            shutil.rmtree(folder)
+            _publish(draft, folder)
+
+
+def _whole(folder: Path) -> bool:
+    try:
+        return bool(json.loads((folder / _CHECKSUMS).read_bytes()) == _checksums(folder))
+    except (OSError, ValueError):
+        return False
+
+
+def _age(path: Path) -> float:
+    try:
+        return time.time() - path.stat().st_mtime
+    except FileNotFoundError:
+        return 0
+
+
+def _checksums(folder: Path) -> dict[str, int]:
+    checksums = {}
+    for path in folder.rglob("*"):
+        if path.is_file() and path.name != _CHECKSUMS and not path.name.startswith("."):
+            checksum = 0
+            with path.open("rb") as file:
+                while block := file.read(1 << 20):
+                    checksum = zlib.crc32(block, checksum)
+            checksums[path.relative_to(folder).as_posix()] = checksum
+    return checksums

@@ -1,0 +1,212 @@
+"""Enrichment: the facets of a listing, from its structured values first and its prose last."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+
+from shopwalker.retrieval.product import Product
+from shopwalker.state import Schema, Vocabulary
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
+from shopwalker.state.words import key, singular, words
+
+AUDIENCE, COLOR, MATERIAL, SIZE = "audience", "color", "material", "size"
+# attribute -> key of a value -> whether the listing confirms it or only hints at it
+Found = dict[str, dict[str, bool]]
+Match = tuple[str, str, int, int]  # attribute, key of the value, first word, word after the last
+
+_NOT_IN_PROSE = frozenset({CATEGORY, AUDIENCE, SIZE, BRAND})
+_ABOUT_ANOTHER = re.compile(
+    r"\b(?:also (?:available|comes?|sold)|available in|comes? in|other colou?rs|(?:is|are) wearing|model (?:is|wears)"
+    r"|(?:pair|wear|match|style|team|goes|go|layer|looks? \w+)\w* (?:\w+ ){0,3}?(?:with|over|under)|unlike)\b[^.!;]*"
+)
+_NEGATORS = frozenset({"no", "non", "not", "without", "faux", "fake", "imitation", "vegan", "like"})
+_NEGATED_BY = frozenset({"free", "like", "look", "effect", "feel", "tone"})
+_PARTS = frozenset(
+    {"trim", "lining", "lined", "sole", "outsole", "insole", "patch", "detail", "accent", "blend"}
+)
+_SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
+_TITLE_END = re.compile(r",| [-\u2013|] | ?\(| (?:for|with|w/|in|compatible|fits?|by) ")
+_SEVERAL = re.compile(r"[,/|;&+]| and ")
+_NUMBER = re.compile(r"\d+(?:\.\d+)?")
+_NO_FACET = re.compile(
+    r"date|rank|asin|model|number|sku|dimension|weight|package|upc|ean|barcode|discontinued|tag"
+)
+
+
+class Enricher:
+    def __init__(self, schema: Schema, products: Sequence[Product]) -> None:
+        self._schema, self._vocabulary = schema, Vocabulary(schema)
+        self._named = {
+            key(name): attribute
+            for attribute, declared in schema.attributes.items()
+            for name in (attribute, *declared.names)
+            if attribute not in (BUDGET, TEXT)
+        }
+        self._phrases: dict[str, list[tuple[list[str], str, str]]] = defaultdict(list)
+        for attribute, phrases in self._vocabulary.declared.items():
+            for phrase, value in phrases.items():
+                self._phrases[phrase.split()[0]].append((phrase.split(), attribute, value))
+        for starting in self._phrases.values():
+            starting.sort(key=lambda entry: -len(entry[0]))
+        self._attribute, self._values, self._path = (
+            cache(self._attribute_of),
+            cache(self._read),
+            cache(self._walk),
+        )
+        self._discovered = self._discover(products)
+        # The spelling to show for each value that the schema does not declare.
+        self.labels: dict[tuple[str, str], str] = {}
+
+    def product(self, product: Product) -> Found:
+        found: Found = defaultdict(dict)
+        for attribute, value, confirmed in self._path(product.categories):
+            found[attribute][value] = confirmed
+        self._structured(found, [*product.details.items(), (BRAND, product.brand)], self._discovered)
+        title = product.title.lower()
+        self._title(found, title)
+        self._tier(found, self._said(" | ".join(product.tags).lower()), only={AUDIENCE})
+        prose = _ABOUT_ANOTHER.sub("", " . ".join((*product.features, *product.description))[:3000].lower())
+        self._tier(found, (said for said in self._said(prose) if said[0] not in _NOT_IN_PROSE))
+        self._shares(found, f"{title} . {prose}")
+        if found[AUDIENCE].get("unisex") and len(found[AUDIENCE]) == 1:
+            found[AUDIENCE].update(men=True, women=True)
+        return found
+
+    def options(self, options: Iterable[tuple[str, str]]) -> Found:
+        """A variant's own facets. They stand in for all else that the listing says of their attributes."""
+        found: Found = defaultdict(dict)
+        self._structured(found, options, None)
+        return found
+
+    def _structured(self, found: Found, entries: Iterable[tuple[str, object]], kept: set[str] | None) -> None:
+        for name, entry in entries:
+            attribute = self._attribute(name)
+            if attribute and (kept is None or attribute in kept or attribute in self._schema.attributes):
+                for text in entry if isinstance(entry, list) else [entry]:
+                    if isinstance(text, str | int | float):
+                        found[attribute].update(dict.fromkeys(self._values(attribute, str(text)), True))
+
+    def _attribute_of(self, name: str) -> str | None:
+        """The schema's attribute that a column names ("Colour", "Outer Material"), or else its own name."""
+        normal = key(name)
+        last = normal.rpartition(" ")[2]
+        qualified = last in (COLOR, "colour", MATERIAL) or normal in (
+            "fabric type",
+            "material type",
+            "brand name",
+        )
+        if qualified and (known := self._named.get(last) or self._named.get(normal.partition(" ")[0])):
+            return known
+        own = " ".join(words(name))
+        return self._named.get(normal) or (own if own not in ("", "price", "other", BUDGET, TEXT) else None)
+
+    def _discover(self, products: Sequence[Product]) -> set[str]:
+        """The details that behave like facets: short values, which some products share and others lack."""
+        seen: dict[str, Counter[str]] = defaultdict(Counter)
+        for product in products:
+            for name, value in product.details.items():
+                attribute = self._attribute(name)
+                if attribute and isinstance(value, str | int | float) and len(str(value)) <= 40:
+                    seen[attribute][str(value).lower()] += 1
+        return {
+            attribute
+            for attribute, values in seen.items()
+            if 2 <= len(values) <= max(8, values.total() / 2)
+            and values.total() >= len(products) / 200
+            and not _NO_FACET.search(attribute)
+        }
+
+    def _read(self, attribute: str, text: str) -> tuple[str, ...]:
+        values: list[str] = []
+        whole = attribute == BRAND or key(text) in self._vocabulary.declared.get(attribute, ())
+        for part in [text] if whole else _SEVERAL.split(text):
+            value = self._vocabulary.canonical(attribute, part)
+            if value in self._vocabulary.declared.get(attribute, ()):
+                values.append(value)
+                continue
+            inside = [match[1] for match in self._scan(value.split()) if match[0] == attribute]
+            if attribute == SIZE:
+                inside += _NUMBER.findall(part)[:1]
+            values += inside
+            if value and value.count(" ") < 4 and not (inside and attribute in (AUDIENCE, MATERIAL)):
+                values.append(value)
+                self.labels.setdefault((attribute, value), " ".join(part.lower().split()))
+        return tuple(values)
+
+    def _walk(self, path: tuple[str, ...]) -> list[tuple[str, str, bool]]:
+        """A path's facets. A node that lists several things ("Shoes & Jewelry") only counts as the leaf."""
+        found = []
+        for depth, node in enumerate(path, 1):
+            parts = _SEVERAL.split(node)
+            for part in (
+                parts if len(parts) == 1 or depth == len(path) > 1 or len(parts) == 2 == depth + 1 else ()
+            ):
+                said = key(part).split()
+                matches = list(self._scan(said))
+                found += [(a, v, True) for a, v, _, end in matches if a != CATEGORY or end == len(said)]
+                spans = [range(start, end) for a, _, start, end in matches if a == AUDIENCE]
+                rest = [word for i, word in enumerate(words(part)) if not any(i in span for span in spans)]
+                if rest and not any(
+                    a != CATEGORY and end - start == len(rest) for a, _, start, end in matches
+                ):
+                    found += [(CATEGORY, value, True) for value in self._read(CATEGORY, " ".join(rest))[-1:]]
+        return found
+
+    def _title(self, found: Found, title: str) -> None:
+        """What a thing is comes last in its title's first phrase: a "watch box for men" is no watch."""
+        said = list(self._said(title))
+        phrases = (key(phrase).split() for phrase in _TITLE_END.split(title))
+        kinds = ([value for a, value, *_ in self._scan(phrase) if a == CATEGORY] for phrase in phrases)
+        for head in next(filter(None, kinds), [])[-1:]:
+            found[CATEGORY][head] = True
+        for attribute, value, _ in said:
+            if attribute in (CATEGORY, SIZE):
+                found[attribute].setdefault(value, False)
+        self._tier(found, (entry for entry in said if entry[0] not in (CATEGORY, SIZE)))
+
+    def _tier(
+        self, found: Found, said: Iterable[tuple[str, str, bool]], only: set[str] | None = None
+    ) -> None:
+        """Add what a less reliable part of the listing says: of a settled attribute it can only hint."""
+        settled = {a for a, values in found.items() if any(values.values()) and not self._schema[a].multiple}
+        for attribute, value, confirmed in said:
+            if only is None or attribute in only:
+                values = found[attribute]
+                known = (v for v in values if values[v])
+                fits = attribute not in settled or any(
+                    self._vocabulary.narrows(attribute, value, v) for v in known
+                )
+                if fits or attribute != COLOR:
+                    values[value] = values.get(value, False) or (confirmed and fits)
+
+    def _said(self, text: str) -> Iterator[tuple[str, str, bool]]:
+        said = list(map(singular, words(text.replace(". ", " xx ").replace(", ", " xx "))))
+        for attribute, value, start, end in self._scan(said):
+            before, after = said[start - 1] if start else "", said[end] if end < len(said) else ""
+            alike = after in _NEGATED_BY and attribute != COLOR
+            if before not in _NEGATORS and not alike and (end - start > 1 or len(said[start]) > 1):
+                yield attribute, value, after not in _PARTS or attribute not in (MATERIAL, COLOR)
+
+    def _shares(self, found: Found, text: str) -> None:
+        """A tenth of cashmere makes no cashmere sweater."""
+        shares: dict[str, int] = {}
+        for share, name in _SHARE.findall(text) if "%" in text else ():
+            for value in [match[1] for match in self._scan(key(name).split()[:3]) if match[0] == MATERIAL][
+                :1
+            ]:
+                shares.setdefault(value, int(share))
+        for value, share in shares.items():
+            if value in found[MATERIAL] and share < 50 and (share < 30 or share < max(shares.values())):
+                found[MATERIAL][value] = False
+
+    def _scan(self, said: list[str]) -> Iterator[Match]:
+        """The schema's phrases in some words. A longer phrase hides those inside it."""
+        done = 0
+        for start in [i for i, word in enumerate(said) if word in self._phrases]:
+            if start >= done:
+                for phrase, attribute, value in self._phrases[said[start]]:
+                    end = start + len(phrase)
+                    if end >= done and said[start:end] == phrase:
+                        done = end
+                        yield attribute, value, start, end

@@ -1,0 +1,114 @@
+"""The index of some catalog files: built once, cached on disk, and shared read-only."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from shopwalker.retrieval.arrays import Array, Lists
+from shopwalker.retrieval.cache import cached
+from shopwalker.retrieval.card import CardModel, card_arrays
+from shopwalker.retrieval.catalog import Catalog, write_products
+from shopwalker.retrieval.facets import Facets, facet_arrays
+from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_catalogs
+from shopwalker.retrieval.grades import Grader
+from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.quotes import Quotes, line_arrays, shelf
+from shopwalker.retrieval.text import Text, stems, write_text
+from shopwalker.state import Schema, Vocabulary
+from shopwalker.state.codec import structure, unstructure
+
+# Yields the items again, and may show under a label how far it is.
+Progress = Callable[[Sequence[Any], str], Iterable[Any]]
+# The code that decides what an index holds is its format: a release that changes it builds anew.
+_FORMAT = ("arrays", "card", "catalog", "enrich", "facets", "index", "product", "quotes", "text", "files/*")
+
+
+class Index:
+    def __init__(self, folder: Path, schema: Schema) -> None:
+        data = json.loads((folder / "index.json").read_bytes())
+        arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
+        self.folder, self._reports = folder, data["reports"]
+        self.catalog = Catalog(folder / "products", arrays["product_ends"], data["ids"], data["digest"])
+        self.ratings, self.popularity = arrays["ratings"], np.log1p(arrays["rating_counts"], dtype=np.float32)
+        self.facets, self.text = Facets(arrays, data), Text(folder / "text")
+        shelved = Lists(arrays["shelf_starts"], arrays["shelf_rows"])
+        self.shelves = {name: shelved[number] for number, name in enumerate(data["shelves"])}
+        self.cards = CardModel(arrays, self.shelves)
+        self.quotes = Quotes(arrays, self.shelves, self._nearest)
+        self.vocabulary = Vocabulary(
+            schema, self.facets.counts, data["ancestry"], self._frequency, data["spellings"], self.quotes.find
+        )
+        self.grader = Grader(self.facets, self.text, self.quotes, self.vocabulary)
+
+    @property
+    def reports(self) -> list[Report]:
+        return [structure(report, Report) for report in self._reports]
+
+    def _frequency(self, word: str) -> int:
+        return min(map(self.text.frequency, stems(word)), default=0)
+
+    def _nearest(self, said: Sequence[str]) -> Iterable[Product]:
+        return map(self.catalog.at, self.text.nearest(" ".join(said), 3))
+
+
+def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, progress: Progress) -> Index:
+    content = _content(paths)
+
+    def build(folder: Path) -> None:
+        products, reports = read_catalogs(paths, settings)
+        if _content(paths) != content:
+            raise CatalogError(f"{', '.join(map(str, paths))}: changed while it was being read; try again")
+        _write(folder, products, schema, progress, {"digest": content, "reports": unstructure(reports)})
+
+    here = Path(__file__).parent
+    code = [path for name in _FORMAT for path in sorted(here.glob(f"{name}.py"))]
+    name = _short(repr(([str(path.absolute()) for path in paths], settings, schema)))
+    return cached(name, _short(content + _content(code)), build, lambda folder: Index(folder, schema))
+
+
+def _short(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _content(paths: Sequence[Path]) -> str:
+    digests = []
+    for path in paths:
+        try:
+            with path.open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+        except OSError as error:
+            raise CatalogError(f"{path}: {error.strerror}") from error
+    return digests[0] if len(digests) == 1 else hashlib.sha256("".join(digests).encode()).hexdigest()
+
+
+def _write(
+    folder: Path, products: list[Product], schema: Schema, progress: Progress, data: dict[str, Any]
+) -> None:
+    spellings = write_text(folder / "text", progress(products, "Indexing words"))
+    arrays, facets = facet_arrays(products, schema, progress(products, "Finding facets"))
+    shelves = defaultdict(list)
+    for row, product in enumerate(products):
+        shelves[shelf(product)].append(row)
+    shelved = Lists.of(list(shelves.values()))
+    more: dict[str, Array] = {
+        "product_ends": write_products(folder / "products", progress(products, "Storing products")),
+        "rating_counts": np.array([product.rating_count for product in products], np.float32),
+        "ratings": np.array([product.rating or 0 for product in products], np.float32),
+        "shelf_starts": shelved.starts,
+        "shelf_rows": shelved.items,
+    }
+    for name, array in (arrays | more | line_arrays(products) | card_arrays(products)).items():
+        np.save(folder / f"{name}.npy", array)
+    least = 1 + len(products) // 10_000
+    common = {word: count for word, count in sorted(spellings.items()) if count >= least and word.isalpha()}
+    data |= facets | {
+        "ids": [product.id for product in products],
+        "shelves": list(shelves),
+        "spellings": common,
+    }
+    (folder / "index.json").write_text(json.dumps(data))

@@ -1,0 +1,127 @@
+"""The full-text index: fielded BM25 and phrases. The one module that knows Tantivy.
+
+A word's hits are fetched whole and kept, so a turn pays only for its new words, scores add up exactly,
+and the same hits serve filters and explanations.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+import tantivy
+from attrs import frozen
+from tantivy import Occur, Query
+
+from shopwalker.retrieval.arrays import Array
+from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.quotes import listing_lines
+from shopwalker.state.words import words
+
+FIELDS = ("body", "title", "kind")  # the body holds the other two as well
+STOP = frozenset(
+    "a an and are as at be but by for from has have i in is it its me my of on or so some that the this to "  # noqa: SIM905
+    "too very with you".split()
+)
+_UNIT = re.compile(r"(\d)([a-z])")
+_ANALYZER = (
+    tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+    .filter(tantivy.Filter.stemmer("english"))
+    .build()
+)
+
+
+def _spaced(text: str) -> str:
+    return _UNIT.sub(r"\1 \2", " ".join(words(text)))
+
+
+@lru_cache(maxsize=1 << 14)
+def stems(text: str) -> tuple[str, ...]:
+    return tuple(_ANALYZER.analyze(_spaced(text)))
+
+
+def write_text(folder: Path, products: Iterable[Product]) -> Counter[str]:
+    """Index the products in order, and count for each word the listings that use it."""
+    builder = tantivy.SchemaBuilder()
+    for name in FIELDS:
+        builder.add_text_field(
+            name, tokenizer_name="stems", index_option="freq" if name == "kind" else "position"
+        )
+    builder.add_integer_field("row", fast=True)
+    folder.mkdir()
+    index = tantivy.Index(builder.build(), str(folder))
+    index.register_tokenizer("stems", _ANALYZER)
+    # One thread gives the same segments, and so the same sums, in every build.
+    writer = index.writer(heap_size=256_000_000, num_threads=1)
+    spellings: Counter[str] = Counter()
+    for row, product in enumerate(products):
+        options = dict.fromkeys(value for variant in product.variants for value in variant.options.values())
+        title, kind = _spaced(product.title), _spaced(" ".join((*product.categories, product.brand or "")))
+        rest = _spaced(" ".join((*listing_lines(product), *product.description, *product.tags, *options)))
+        body = f"{title} {kind} {rest}"
+        spellings.update(set(body.split()))
+        document = tantivy.Document(title=title, kind=kind, body=body)
+        document.add_integer("row", row)
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+    return spellings
+
+
+@frozen(eq=False)
+class Hits:
+    """The rows that have a word or phrase, in order, and one line of scores for each of `FIELDS`."""
+
+    rows: Array
+    scores: Array
+
+    @property
+    def headed(self) -> Array:
+        """The rows that have it in their title, category or brand."""
+        rows: Array = self.rows[self.scores[1:].any(axis=0)]
+        return rows
+
+
+class Text:
+    def __init__(self, folder: Path) -> None:
+        index = tantivy.Index.open(str(folder))
+        index.config_reader(reload_policy="manual")
+        self._schema, self._searcher = index.schema, index.searcher()
+        self.hits = lru_cache(maxsize=4096)(self._hits)
+        self.frequency = lru_cache(maxsize=1 << 14)(self._frequency)
+
+    def rarest(self, text: str, count: int) -> list[str]:
+        """The most telling stems of a text, among those that some listing has."""
+        telling = [stem for stem in dict.fromkeys(stems(text)) if stem not in STOP and self.frequency(stem)]
+        return sorted(telling, key=self.frequency)[:count]
+
+    def nearest(self, text: str, count: int) -> list[int]:
+        """The rows that best match a text, by its rarest words."""
+        terms = [(Occur.Should, self._query("body", [stem])) for stem in self.rarest(text, 6)]
+        return self._search(Query.boolean_query(terms), count)[0] if terms else []
+
+    def _frequency(self, stem: str) -> int:
+        return self._searcher.doc_freq("body", stem)
+
+    def _hits(self, *phrase: str) -> Hits:
+        most = min(map(self.frequency, phrase), default=0)
+        found, body = self._search(self._query("body", phrase), most) if most else ([], [])
+        order = np.argsort(found)
+        rows, scores = np.array(found, np.int32)[order], np.zeros((len(FIELDS), len(found)), np.float32)
+        scores[0] = np.array(body)[order]
+        for line, name in enumerate(FIELDS[1:] if len(phrase) == 1 else FIELDS[1:2], 1):
+            found, field = self._search(self._query(name, phrase), len(rows)) if len(rows) else ([], [])
+            scores[line, rows.searchsorted(found)] = field
+        return Hits(rows, scores)
+
+    def _query(self, field: str, phrase: Sequence[str]) -> Query:
+        if len(phrase) == 1:
+            return Query.term_query(self._schema, field, phrase[0], "freq")
+        return Query.phrase_query(self._schema, field, list(phrase))
+
+    def _search(self, query: Query, count: int) -> tuple[list[int], list[float]]:
+        hits = self._searcher.search(query, count, count=False).hits
+        rows = self._searcher.fast_field_values("row", [address for _, address in hits])
+        return rows, [score for score, _ in hits]  # type: ignore[return-value]
