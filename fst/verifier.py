@@ -2,71 +2,27 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from functools import cache, cached_property
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 from shopwalker.fst.laws import Judge, Law, Move
-from shopwalker.fst.log import Dialogue
 from shopwalker.fst.outputs import ROUTERS, WRITERS
+from shopwalker.fst.report import Counterexample, Report, Search, shortest
 from shopwalker.fst.runner import Runner
 from shopwalker.fst.step import step
 from shopwalker.fst.table import Row, Table, TableError
 from shopwalker.fst.tables import TABLES, Tables
 from shopwalker.fst.worlds import FULL, QUICK, World, whole
-from shopwalker.state import Act, EndOfMessage, Schema, State, Turn, default_schema
+from shopwalker.state import Act, Schema, State, default_schema
 
 __all__ = ["Counterexample", "Report", "Search", "compare", "verify"]
 
 STEP_ENDS = "step-ends"
 Watch = Callable[[Iterable[Any], str], Iterable[Any]]
-
-
-@frozen
-class Counterexample:
-    """The last of `acts` breaks `laws`, which maps each name to its words."""
-
-    laws: dict[str, str]
-    acts: tuple[Act, ...]
-    schema: Schema
-
-    def log(self, tables: Tables) -> Dialogue:
-        """The acts as a log to store. It is not folded, since the fold may be what fails."""
-        turns: list[list[Act]] = [[]]
-        for act in self.acts:
-            turns[-1].append(act)
-            if isinstance(act, EndOfMessage):
-                turns.append([])
-        return Dialogue(self.schema, tables, turns=tuple(Turn("", tuple(acts)) for acts in turns if acts))
-
-
-@frozen
-class Search:
-    world: str
-    states: int
-    edges: int
-    counterexample: Counterexample | None = None
-
-
-@frozen
-class Report:
-    """`problems` are those of single tables. `counterexample` is the shortest that any search found."""
-
-    problems: tuple[str, ...]
-    laws: tuple[str, ...]
-    waived: tuple[str, ...]
-    searches: tuple[Search, ...]
-
-    @property
-    def counterexample(self) -> Counterexample | None:
-        return _shortest(self.searches)
-
-    @property
-    def ok(self) -> bool:
-        return not self.problems and self.counterexample is None
 
 
 def verify(
@@ -81,7 +37,7 @@ def verify(
     """Check the tables and the laws. `watch` may wrap each world's states, to show progress."""
     judge = Judge(laws, waive)
     searches = _search_all(_worlds(schema, quick), tables, judge, watch)
-    problems = tuple(f"{table.name} table: {problem}" for table in tables for problem in _problems(table))
+    problems = {table.name: tuple(_problems(table)) for table in tables}
     return Report(problems, tuple(law.name for law in judge.laws), tuple(judge.waived), searches)
 
 
@@ -100,9 +56,7 @@ def compare(
     same = Law(
         "same", "Both tables give one state.", lambda m: step(m.before, m.act, m.schema, theirs)[0] == m.after
     )
-    judge = Judge()
-    judge.laws = [same]
-    return _shortest(_search_all(_worlds(schema, quick), tables, judge, watch))
+    return shortest(_search_all(_worlds(schema, quick), tables, Judge([same], built_in=()), watch))
 
 
 def _problems(table: Table) -> Iterator[str]:
@@ -130,17 +84,12 @@ def _worlds(schema: Schema | None, quick: bool) -> list[World]:
     return [*(QUICK if quick else FULL), whole(schema or default_schema(), 1 if quick else 2)]
 
 
-def _shortest(searches: Sequence[Search]) -> Counterexample | None:
-    found = (search.counterexample for search in searches if search.counterexample)
-    return min(found, key=lambda counterexample: len(counterexample.acts), default=None)
-
-
 def _search_all(
     worlds: Iterable[World], tables: Tables, judge: Judge, watch: Watch | None
 ) -> tuple[Search, ...]:
     searches: list[Search] = []
     for world in worlds:
-        found = _shortest(searches)
+        found = shortest(searches)
         searches.append(search(world, tables, judge, len(found.acts) - 1 if found else None, watch))
     return tuple(searches)
 
@@ -148,7 +97,7 @@ def _search_all(
 def search(
     world: World, tables: Tables, judge: Judge, longest: int | None = None, watch: Watch | None = None
 ) -> Search:
-    """Try every act in every state, nearest first, until a law breaks or conversations pass `longest` acts."""
+    """Try every act in every state, nearest first, until a law breaks or paths pass `longest` acts."""
     tables, schema = _remembered(tables), world.schema
     followed = list(world.acts())
     choices = followed + list(world.probes())
@@ -171,11 +120,12 @@ def search(
             except TableError as error:
                 broken = {STEP_ENDS: str(error)}
             if broken:
-                return Search(world.name, len(seen), edges, Counterexample(broken, (*path, act), schema))
+                found = Counterexample(broken, (*path, act), schema)
+                return Search(world.name, len(seen), edges, counterexample=found)
             if at < len(followed) and after is not state and (key := world.key(after)) not in seen:
                 seen.add(key)
                 queue.append((after, (*path, act)))
-    return Search(world.name, len(seen), edges)
+    return Search(world.name, len(seen), edges, exhausted=not queue)
 
 
 class _Remembering(Table):

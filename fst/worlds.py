@@ -163,5 +163,8 @@ def whole(schema: Schema, depth: int) -> World:
     """Every attribute of a real schema, and one that it lacks: too many to exhaust, so the search starts
     with all of them filled and stops after `depth` acts."""
     values = {name: ("..5" if name == BUDGET else "first",) for name in (*schema.attributes, "undeclared")}
-    start = (*(acts.Bind(name, value) for name, (value,) in values.items()), acts.EndOfMessage())
+    start: tuple[Act, ...] = (
+        *(acts.Bind(name, value) for name, (value,) in values.items()),
+        acts.EndOfMessage(),
+    )
     return World(f"the schema, {depth} deep", schema, values, start=start, depth=depth)

@@ -63,7 +63,7 @@ def machine(table: Table, notes: Mapping[Row, str], former: Iterable[Row] = ()) 
     for input, target, group in _alike(table):
         missing = [state for state in table.states if state not in {row.state for row in group}]
         drawn[ANY, target][", ".join(group[0].emit), ""].append(
-            input + "".join(f" (not {s})" for s in missing)
+            input + "".join(f" (unless {s})" for s in missing)
         )
         shared.update(group)
     for row in table.rows:
@@ -126,13 +126,13 @@ def traits(schema: Schema, name: str) -> tuple[str, ...]:
 
 def dependencies(schema: Schema) -> Graph:
     """An edge leads from a parent to a child that is forgotten when the parent is replaced."""
-    others = "any undeclared attribute"
+    others = "any undeclared"
     edges = [
         Edge(parent, others if child == UNDECLARED else child)
         for parent, children in schema.dependencies.items()
         for child in dict.fromkeys(children)
     ]
-    nodes = [Node(name, lines=(Label(", ".join(traits(schema, name))),)) for name in schema.attributes]
+    nodes = [Node(name, lines=(Label("", ", ".join(traits(schema, name))),)) for name in schema.attributes]
     if any(edge.target == others for edge in edges):
         nodes.append(Node(others, Look.FAINT))
     return Graph("dependencies", tuple(nodes), tuple(edges))

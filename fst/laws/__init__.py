@@ -20,8 +20,10 @@ LOG_LAWS = {
 class Judge:
     """The built-in laws and those added, less those waived. An added law replaces one of its name."""
 
-    def __init__(self, laws: Iterable[Law] = (), waive: Iterable[str] = ()) -> None:
-        named = {each.name: each for each in (*LAWS, *laws)}
+    def __init__(
+        self, laws: Iterable[Law] = (), waive: Iterable[str] = (), built_in: Iterable[Law] = LAWS
+    ) -> None:
+        named = {each.name: each for each in (*built_in, *laws)}
         self.waived = sorted(set(waive))
         for name in self.waived:
             if name not in named and name not in LOG_LAWS:

@@ -38,7 +38,7 @@ def declined_is_never_asked(move: Move) -> bool:
 
 @law(Asked)
 def asking_poses_the_question(move: Move) -> bool:
-    """A question becomes the pending one, and an open slot asked, unless the slot is declined or exhausted."""
+    """A question becomes pending, and an open slot asked, unless the slot is declined or exhausted."""
     old, new = move.before.slot(move.act.attribute), move.after.slot(move.act.attribute)
     if old.status in (DECLINED, EXHAUSTED):
         return move.after == move.before
@@ -48,8 +48,8 @@ def asking_poses_the_question(move: Move) -> bool:
 
 @law(Decline, Exhaust)
 def decline_and_exhaust_close_the_slot(move: Move) -> bool:
-    """"Any colour" declines the slot, and "nothing more" exhausts one that is not declined. The open
-    question has no slot."""  # fmt: skip
+    """Declining marks the slot declined. Exhausting marks it exhausted, unless it is declined. The open
+    question has no slot."""
     old, new = move.before.slot(move.act.attribute), move.after.slot(move.act.attribute)
     if old.attribute == OPEN_QUESTION or (isinstance(move.act, Exhaust) and old.status is DECLINED):
         return new == old
@@ -95,7 +95,8 @@ def _calm(move: Move) -> bool:
 
 @law()
 def opening_lasts_until_a_request(move: Move) -> bool:
-    """The opening ends at the first request, estimate, "nothing more" or choice. Only a restart returns to it."""
+    """The opening ends at the first request, estimate, "nothing more" or choice. Only a restart
+    returns to it."""
     if not _calm(move) or move.before.phase is not OPENING:
         return not _calm(move) or move.after.phase is not OPENING
     act = move.act

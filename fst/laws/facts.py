@@ -50,7 +50,7 @@ def bind_wants(move: Move) -> bool:
 
 @law(Bind)
 def confidence_decides_strength(move: Move) -> bool:
-    """A must, or confidence from the threshold up, is hard, and the rest soft. No bind weakens a hard fact."""
+    """A must, or confidence from the threshold up, is hard, and the rest soft. No bind weakens a fact."""
     new, act = move.new, move.act
     hard = act.must or new.confidence >= act.hard_from or move.old.status is HARD
     return not _takes_effect(move) or (new.status is (HARD if hard else SOFT) and new.must >= act.must)
@@ -179,7 +179,7 @@ def exclusions_stay(move: Move) -> bool:
 
 @law(Bind)
 def contradiction_is_raised(move: Move) -> bool:
-    """Asking for an excluded value contradicts it, keeps the ban beside the demand, and moves no other fact."""
+    """Asking for an excluded value contradicts it, keeps the ban beside it, and moves no other fact."""
     old, new = move.old, move.new
     if _takes_effect(move) or move.act.source is Source.PROFILE:
         return True
@@ -202,7 +202,8 @@ def contradiction_lasts_one_message(move: Move) -> bool:
 
 @law(Bind, Lift, EndOfMessage)
 def cascade_forgets_descendants(move: Move) -> bool:
-    """No wanted, retracted or contradicted descendant from an earlier turn survives a change of its parent."""
+    """No wanted or retracted descendant from an earlier turn survives a change of its parent, and a
+    contradicted one goes back to excluded."""
     orphaned = move.orphaned
     earlier = (f for f in move.before.facts if f.attribute in orphaned and f.turn != move.now)
     return all(_gone(move, fact) or move.outcome(fact) in move.won for fact in earlier)

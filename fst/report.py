@@ -1,0 +1,115 @@
+"""What the verifier finds, for programs and for people."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from attrs import NOTHING, fields, frozen
+
+from shopwalker.fst.log import Dialogue
+from shopwalker.fst.step import step
+from shopwalker.fst.table import TableError
+from shopwalker.fst.tables import Tables
+from shopwalker.state import Act, EndOfMessage, Schema, State, Turn
+from shopwalker.state.codec import act_to_data
+
+
+@frozen
+class Counterexample:
+    """The last of `acts` breaks `laws`, which maps each name to its words. `schema` is its world's."""
+
+    laws: Mapping[str, str]
+    acts: tuple[Act, ...]
+    schema: Schema
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        turns: list[list[Act]] = [[]]
+        for act in self.acts:
+            turns[-1].append(act)
+            if isinstance(act, EndOfMessage):
+                turns.append([])
+        return tuple(Turn("", tuple(acts)) for acts in turns if acts)
+
+    def log(self, tables: Tables) -> Dialogue:
+        """The acts as a log to store. It is not folded, since the fold may be what fails."""
+        return Dialogue(self.schema, tables, turns=self.turns)
+
+    def told(self) -> list[str]:
+        """A line for each message, with its acts as Python would make them."""
+        return [f"{at}. {', '.join(map(_call, turn.acts))}" for at, turn in enumerate(self.turns, 1)]
+
+    def ending(self, tables: Tables) -> list[str]:
+        """The rows that the last act fires under `tables`, and the state that it leaves."""
+        state = State()
+        try:
+            for act in self.acts:
+                state, fired = step(state, act, self.schema, tables)
+        except TableError as error:
+            return [str(error)]
+        facts = [f"{fact.attribute} {fact.value!r} {fact.status}" for fact in state.facts]
+        slots = [f"slot {slot.attribute} {slot.status}" for slot in state.slots]
+        return [*map(str, fired), f"leaves: {'; '.join([*facts, *slots, f'phase {state.phase}'])}"]
+
+    def to_data(self) -> dict[str, Any]:
+        return {"laws": dict(self.laws), "acts": [act_to_data(act) for act in self.acts]}
+
+
+def _call(act: Act) -> str:
+    arguments = []
+    for field in fields(type(act)):
+        value = getattr(act, field.name)
+        if value != field.default:
+            text = repr(str(value) if isinstance(value, str) else value)
+            arguments.append(text if field.default is NOTHING else f"{field.name}={text}")
+    return f"{type(act).__name__}({', '.join(arguments)})"
+
+
+@frozen
+class Search:
+    """One world's search. It is `exhausted` when no state was left waiting."""
+
+    world: str
+    states: int
+    edges: int
+    exhausted: bool = False
+    counterexample: Counterexample | None = None
+
+    @property
+    def outcome(self) -> str:
+        return "found a fault" if self.counterexample else "complete" if self.exhausted else "bounded"
+
+
+def shortest(searches: Iterable[Search]) -> Counterexample | None:
+    found = (search.counterexample for search in searches if search.counterexample)
+    return min(found, key=lambda counterexample: len(counterexample.acts), default=None)
+
+
+@frozen
+class Report:
+    """`problems` are those of each table alone. `counterexample` is the shortest that any search found."""
+
+    problems: Mapping[str, tuple[str, ...]]
+    laws: tuple[str, ...]
+    waived: tuple[str, ...]
+    searches: tuple[Search, ...]
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return shortest(self.searches)
+
+    @property
+    def ok(self) -> bool:
+        return not any(self.problems.values()) and self.counterexample is None
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "ok": self.ok,
+            "tables": {name: list(problems) for name, problems in self.problems.items()},
+            "laws": list(self.laws),
+            "waived": list(self.waived),
+            "worlds": [
+                {"name": s.world, "states": s.states, "edges": s.edges, "search": s.outcome}
+                for s in self.searches
+            ],
+            "counterexample": self.counterexample and self.counterexample.to_data(),
+        }
