@@ -19,7 +19,7 @@ log = logging.getLogger("shopwalker")
 
 
 class Agent:
-    """`reset` and `respond` raise only under a `strict` config. `faults` counts, by kind, what they caught."""
+    """`reset` and `respond` raise only under a `strict` config. `faults` counts what they caught."""
 
     def __init__(
         self, catalog_path: Paths | Engine = None, config: Config | str | Path | None = None

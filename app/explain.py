@@ -18,7 +18,8 @@ def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[
         last.text, tuple(act for act in last.acts if not isinstance(act, Asked | Offered | Shown))
     )
     empty = evolve(dialogue, turns=(), standing=(), state=State())
-    plan = pipeline.plan(empty.open(dialogue.opening).replay([*earlier, undecided]))
+    heard = empty.open(dialogue.opening).replay([*earlier, undecided])
+    plan = pipeline.plan(heard, pipeline.models.turn(offline=True))
     belief, catalog, state = plan.belief, pipeline.index.catalog, dialogue.state
 
     def standing(row: int) -> dict[str, Any]:

@@ -36,7 +36,7 @@ class Session:
         """Take a turn whose acts come from a reader of your own."""
         checked = [self._checked(act) for act in acts]
         with self._lock:
-            self._dialogue, reply = self._pipeline.apply(self._dialogue, "", checked)
+            self._dialogue, reply = self._pipeline.apply(self._dialogue, checked)
         return reply
 
     def snapshot(self) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from attrs import evolve
 from shopwalker.config import Config
 from shopwalker.fst import Dialogue
 from shopwalker.language import Listed, Reader
+from shopwalker.models.models import Advice, Models
 from shopwalker.policy import benchmark, intent, storefront, wording
 from shopwalker.policy.message import Message
 from shopwalker.policy.plan import Plan
@@ -32,6 +33,7 @@ from shopwalker.state import (
     Undo,
 )
 from shopwalker.state.schema import BUDGET, TEXT
+from shopwalker.terminal import progress
 
 LONGEST_MESSAGE = 4000
 _TASTES = 20  # the most facts that a profile gives
@@ -43,6 +45,7 @@ class Pipeline:
         self.index, self.config = index, config
         self._reader = Reader(index.vocabulary, config.reader)
         self._searcher = Searcher(index, config.belief)
+        self.models = Models(index, config.semantic, config.rerank, config.llm, progress)
         self._benchmark = config.policy.objective is Objective.BENCHMARK
 
     def tastes(self, profile: Mapping[str, Any]) -> list[Bind]:
@@ -62,19 +65,26 @@ class Pipeline:
 
     def say(self, dialogue: Dialogue, text: str) -> tuple[Dialogue, Reply]:
         if len(text) > LONGEST_MESSAGE:
-            refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters. Nothing has changed."
-            after, reply = self.apply(dialogue, "", [Remark(Topic.NOT_UNDERSTOOD)])
+            refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters."
+            after, reply = self.apply(dialogue, [Remark(Topic.NOT_UNDERSTOOD)])
             return after, evolve(reply, message=refusal)
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
         catalog = self.index.catalog
         shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
         page = [Listed(product.id, product.title, product.price) for product in shown]
-        return self.apply(dialogue, text, self._reader.read(text, dialogue.state, page).acts)
+        advice = self.models.turn()
+        acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
+        return self._take(dialogue, text, acts, advice)
 
-    def apply(self, dialogue: Dialogue, text: str, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
+    def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
+        return self._take(dialogue, "", acts, self.models.turn())
+
+    def _take(
+        self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice
+    ) -> tuple[Dialogue, Reply]:
         heard = dialogue.hear(text, acts)
         heard = heard.note(self._upkeep(dialogue.state, heard, acts))
-        plan = self.plan(heard)
+        plan = self.plan(heard, advice)
         message = Message(dialogue.state, acts, plan, self.index, self.config.shop)
         ids = tuple(self.index.catalog.ids[row] for row in plan.rows)
         own: list[Act] = [Shown(ids)]
@@ -98,10 +108,10 @@ class Pipeline:
         )
         products = tuple(self._match(plan, row, why) for row, why in zip(plan.rows, whys, strict=True))
         said = " ".join(filter(None, dict.fromkeys(sentences))) or "Here is what I have."
-        return heard.note(own), Reply(said, question, products, understood(acts))
+        return heard.note(own), Reply(said, question, products, understood(acts), advice.usage)
 
-    def plan(self, heard: Dialogue) -> Plan:
-        belief = self._searcher.believe(heard.state, heard.standing)
+    def plan(self, heard: Dialogue, advice: Advice) -> Plan:
+        belief = advice.rescore(self._searcher.believe(heard.state, heard.standing))
         if self._benchmark:
             return benchmark.plan(belief, self.index, self.config.policy)
         return storefront.plan(belief, self.index, heard.turns, self.config.policy)

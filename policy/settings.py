@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from typing import Any
 
 from attrs import field, frozen, validators
 
@@ -13,7 +14,7 @@ class Objective(StrEnum):
     STOREFRONT = "storefront"
 
 
-_POSITIVE = validators.gt(0)
+_POSITIVE: Any = validators.gt(0)
 
 
 @frozen

@@ -89,7 +89,7 @@ class Searcher:
             met = np.mean(
                 [self.index.grader.wanted(f) == Grade.MEETS for f in tastes], axis=0, dtype=np.float32
             )
-            on_offers["profile"] = settings.profile * met
+            on_offers["profile"] = np.asarray(settings.profile * met)
         offers = facets.best(lambda: sum(on_offers.values()) + CERTAIN * allowed)
 
         terms = {"prior": settings.prior * self.index.popularity}
@@ -146,7 +146,7 @@ class Searcher:
         return standing * fact.confidence * self.settings.recency ** ((state.turn - fact.turn) * fading)
 
     def _groups(self, facts: Sequence[Fact]) -> list[list[Fact]]:
-        """The values of a single attribute are alternatives, among which a narrower one speaks for a broader."""
+        """A single attribute's values are alternatives, and a narrower one speaks for a broader."""
         vocabulary = self.index.vocabulary
         groups: dict[tuple[str, str], list[Fact]] = defaultdict(list)
         for fact in facts:
@@ -168,18 +168,18 @@ class Searcher:
 
     def _facet_term(self, group: Sequence[Fact], grades: Array, weights: Mapping[Fact, float]) -> Array:
         settings = self.settings
-        rarity = np.log(len(grades) / max(1, np.count_nonzero(grades == Grade.MEETS)))
+        rarity = np.log(len(grades) / (1 + np.count_nonzero(grades == Grade.MEETS)))
         meets = settings.meets * (1 + settings.selectivity * rarity)
         scale = max(weights[fact] for fact in group) * (
             settings.category if group[0].attribute == CATEGORY else 1
         )
         worth = scale * np.array([-settings.misses, 0, settings.near * meets, meets])
-        return worth.astype(np.float32).take(grades)
+        return np.asarray(worth, np.float32).take(grades)
 
     def _filter(
         self, state: State, graded: Sequence[tuple[Sequence[Fact], Array]]
     ) -> tuple[Array, Array, tuple[Fact, ...]]:
-        """The offers that pass, the penalty of those that do not, and the filters that would leave nothing."""
+        """The offers that pass, the penalty of the others, and the filters that would leave nothing."""
         settings, facets = self.settings, self.index.facets
         allowed = facets.stocked.copy()
         if rejected := self.index.catalog.rows(state.browsing.rejected):
@@ -197,7 +197,8 @@ class Searcher:
             elif group[0].attribute == CATEGORY and group[0].wanted:
                 # No filter, yet "boots under $5" has found nothing if all that it finds is socks.
                 filters.append((group, grades != Grade.MISSES, None))
-        left, relaxed = allowed, []
+        left = allowed
+        relaxed: list[Fact] = []
         for group, passing, penalty in filters:
             if (narrower := left & passing).any():
                 left, allowed = narrower, allowed if penalty is None else allowed & passing

@@ -1,6 +1,7 @@
 """All that we know of the benchmark's shopper: its shelf, its card, and what it says from them.
 
-`CardModel` asks of each product: would its shopper have said exactly this? `belief.card = false` switches it off.
+`CardModel` asks of each product: would its shopper have said exactly this?
+`belief.card = false` switches it off.
 """
 
 import re
@@ -119,7 +120,8 @@ class CardModel:
         rows = self._shelves[shelves[-1].words]
         items = self._items[rows]
         cards: Cards | None = Cards(rows, items, self._classes[rows], items != 0)
-        fits, explained, question = [rows], set(), None
+        fits, question = [rows], None
+        explained: set[int] = set()
         for number, turn in enumerate(turns[shelves[-1].turn - 1 :], shelves[-1].turn):
             assert cards is not None
             stated = [act for act in turn.acts if isinstance(act, Bind | Exclude)]

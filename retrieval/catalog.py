@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from attrs import asdict
@@ -52,8 +53,7 @@ class Catalog:
         return dict(zip(self.ids, range(len(self)), strict=True))
 
     def _read(self, row: int) -> Product:
-        data = json.loads(self._data[self._ends[row] : self._ends[row + 1]])
+        data: dict[str, Any] = json.loads(self._data[self._ends[row] : self._ends[row + 1]])
         data["variants"] = [Variant(**variant) for variant in data["variants"]]
-        return Product(
-            **{name: tuple(value) if isinstance(value, list) else value for name, value in data.items()}
-        )
+        data |= {name: tuple(value) for name, value in data.items() if isinstance(value, list)}
+        return Product(**data)

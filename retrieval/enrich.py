@@ -17,8 +17,9 @@ Match = tuple[str, str, int, int]  # attribute, key of the value, first word, wo
 
 _NOT_IN_PROSE = frozenset({CATEGORY, AUDIENCE, SIZE, BRAND})
 _ABOUT_ANOTHER = re.compile(
-    r"\b(?:also (?:available|comes?|sold)|available in|comes? in|other colou?rs|(?:is|are) wearing|model (?:is|wears)"
-    r"|(?:pair|wear|match|style|team|goes|go|layer|looks? \w+)\w* (?:\w+ ){0,3}?(?:with|over|under)|unlike)\b[^.!;]*"
+    r"\b(?:also (?:available|comes?|sold)|available in|comes? in|other colou?rs|unlike"
+    r"|(?:is|are) wearing|model (?:is|wears)"
+    r"|(?:pair|wear|match|style|team|goes|go|layer|looks?)\w* (?:\w+ ){0,3}?(?:with|over|under))\b[^.!;]*"
 )
 _NEGATORS = frozenset({"no", "non", "not", "without", "faux", "fake", "imitation", "vegan", "like"})
 _NEGATED_BY = frozenset({"free", "like", "look", "effect", "feel", "tone"})

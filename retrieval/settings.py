@@ -6,7 +6,7 @@ from attrs import field, frozen, validators
 
 
 def weight(default: float, low: float, high: float, *, part: float | None = None) -> Any:
-    """A number that `tune` may fit between `low` and `high`. `part` is the value that switches its part off."""
+    """A number that `tune` may fit between `low` and `high`. The value `part` switches its part off."""
     metadata = {"tune": (low, high)} | ({} if part is None else {"part": part})
     return field(default=default, validator=[validators.ge(0), validators.lt(1e6)], metadata=metadata)
 
