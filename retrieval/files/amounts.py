@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 _DIGITS = r"(?:(?<![^\W\d])[.,])?\d+(?:[.,' \u2019]\d+)*(?:[eE][+-]?\d+)?"
 # Words or signs may stand around the number. Of a range, the lower end counts.
-_AMOUNT = re.compile(rf"[^\d-]*?({_DIGITS})(?:\D{{0,5}}(?:-|\u2013|to)\D{{0,5}}{_DIGITS})?[^\d%]*")
+_AMOUNT = re.compile(rf"[^\d#-]*?({_DIGITS})(?:\D{{0,5}}(?:-|\u2013|to)\D{{0,5}}{_DIGITS})?(?![kK]\b)[^\d%]*")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:\D\d{2,3})*\D\d{3}|\d*")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _CODE = re.compile(r"(?<![A-Za-z])[A-Z]{3}(?= ?\d)|(?<=\d)\s?[A-Z]{3}$")

@@ -25,9 +25,10 @@ RSS = """<?xml version="1.0"?>
 TSV = (
     "id\titem group id\ttitle\tdescription\tlink\tprice\tsale_price\tavailability\tcolor\tsize\tgender\t"
     "product_type\tproduct_highlight\tproduct_highlight\tproduct_detail\tcustom_label_0\n"
-    "1\tT\tTee - Red, S\tSoft\thttps://s.example/t?v=1\t20.00 EUR\t15.00 EUR\tout_of_stock\tRed\tS\tfemale\t"
-    "Tops > Tees,Sale > Tops\tLight\tQuick to dry\tCare:Wash:Cold\tclearance\n"
-    "2\tT\tTee - Blue, M\t\thttps://s.example/t?v=2\t20.00 EUR\t\tbackorder\tBlue\tM\tfemale\t\t\t\t:Wash:Cold\n"
+    "1\tT\tTee - Red, S\tSoft\thttps://s.example/t?v=1\t20.00 EUR\t15.00 EUR\tout_of_stock\t"
+    "Red\tS\tfemale\tTops > Tees,Sale > Tops\tLight\tQuick to dry\tCare:Wash:Cold\tclearance\n"
+    "2\tT\tTee - Blue, M\t\thttps://s.example/t?v=2\t20.00 EUR\t\t"
+    "backorder\tBlue\tM\tfemale\t\t\t\t:Wash:Cold\n"
 )
 
 

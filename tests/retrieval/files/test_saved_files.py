@@ -70,7 +70,8 @@ def test_a_saved_table_reads_like_the_clean_one(read, format, way):
         ("2 for 10", None, None),
         ("1.2.3", None, None),
         ("1e999", None, None),
-        ("#VALUE!", None, None),
+        ("#DIV/0!", None, None),
+        ("1.2k", None, None),
     ],
 )
 def test_prices_as_people_write_them(read, cell, price, currency):
