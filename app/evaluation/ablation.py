@@ -1,9 +1,10 @@
 """What each part of the engine is worth."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
-from shopwalker import Config
+from shopwalker.config import Config, as_config
 from shopwalker.evaluation.arena import Arena
 from shopwalker.evaluation.comparison import play_all
 from shopwalker.evaluation.dials import switches
@@ -12,9 +13,11 @@ from shopwalker.evaluation.suite import Suite
 from shopwalker.extras import MissingExtra
 
 
-def ablate(suites: Sequence[Suite], config: Config | None = None, *, workers: int = 1) -> dict[str, Any]:
+def ablate(
+    suites: Sequence[Suite], config: Config | str | Path | None = None, *, workers: int = 1
+) -> dict[str, Any]:
     """Flip each part in turn. A result's `difference` is the flipped engine's score less the whole one's."""
-    config = config or Config()
+    config = as_config(config)
     flips = switches(config)
     parts: dict[str, dict[str, Any]] = {
         key: {"key": key, "turned": "off" if on else "on", "value": value, "skipped": None, "results": []}

@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Self
 
+from attrs import evolve
+
 from shopwalker import Agent, Config, Engine
 from shopwalker.evaluation.play import Contestant, Played, play
 from shopwalker.evaluation.samples import Kind, Sample, draw_samples, read_samples
@@ -73,8 +75,8 @@ class Court:
         if not isinstance(player, Config):
             return load_rival(player)(rows)
         objective = {} if kind is Kind.SESSIONS else {"policy.objective": "storefront"}
-        config = player.changed({"strict": True, **objective})
-        return Agent(self.engine.configured(config), config)
+        config = evolve(player.changed(objective), strict=True, catalog=self.engine.config.catalog)
+        return Agent(self.engine, config)
 
     def _shopper(self, sample: Sample) -> Shopper:
         if sample.lines or sample.target is None:
@@ -110,6 +112,8 @@ class Arena(ExitStack):
         if self.suite.drop_prices:
             products = without_most_prices(list(self.court.engine.catalog), self.suite.seed)
             self._paths = (write_rows(products, self._scratch()),)
+            # How the user's file is read has no bearing on the copy.
+            self._config = evolve(self._config, catalog=Config().catalog)
             self.court = Court(self.suite, self._paths, self._config)
         return self
 

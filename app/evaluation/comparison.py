@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import asdict
 
-from shopwalker import Config
+from shopwalker.config import Config, as_config
 from shopwalker.evaluation.arena import Arena, Player, Rival, load_rival
 from shopwalker.evaluation.metrics import difference, summary
 from shopwalker.evaluation.play import Played
@@ -19,7 +19,7 @@ from shopwalker.terminal import progress
 
 def evaluate(
     suite: Suite,
-    config: Config | None = None,
+    config: Config | str | Path | None = None,
     *,
     agents: Sequence[Rival] = (),
     baseline: bool = True,
@@ -30,7 +30,7 @@ def evaluate(
 
     `out` also gets every session, with the engine's explanation of each of its turns.
     """
-    config = config or Config()
+    config = as_config(config)
     for agent in agents:
         load_rival(agent)
     if out:

@@ -52,7 +52,7 @@ def play(
     agent: Contestant, name: str, sample: Sample, shopper: Shopper, ids: Container[str], explain: bool = False
 ) -> Played:
     """Play until the target is shown or the shopper stops. The agent knows the session only as `name`."""
-    ours = agent if type(agent) is Agent else None
+    ours: Agent | None = agent if type(agent) is Agent else None
     agent.reset(name, copy.deepcopy(sample.profile))
     turns: list[Turn] = []
     hit_turn = rank = None

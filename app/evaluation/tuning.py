@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from shopwalker import Config
+from shopwalker.config import Config, as_config
 from shopwalker.evaluation.arena import Arena
 from shopwalker.evaluation.dials import ranges
 from shopwalker.evaluation.metrics import difference, mean_score
@@ -22,7 +22,7 @@ ROUNDS = 5
 
 def tune(
     suites: Sequence[Suite],
-    config: Config | None = None,
+    config: Config | str | Path | None = None,
     *,
     out: Place | None = None,
     trials: int = 100,
@@ -36,7 +36,7 @@ def tune(
     """
     with needs("tune"):
         import tomli_w
-    config = config or Config()
+    config = as_config(config)
     if trials < 1 or not suites:
         raise ValueError("tuning needs at least one trial and one suite")
     if not 0 < held_out < 1:
@@ -133,16 +133,19 @@ def _search(
     before = score(config)
     for _ in progress(range(trials), "Tuning"):
         study.optimize(objective, n_trials=1)
-    account = {
+    values, best = (
+        (_rounded(study.best_params), study.best_value) if study.best_value > before else ({}, before)
+    )
+    # The search also moves settings that these sessions say nothing about. Each change must earn its place.
+    for key in progress(list(values), "Checking each change"):
+        others = {other: value for other, value in values.items() if other != key}
+        if (without := score(config.changed(others))) >= best:
+            values, best = others, without
+    return values, {
         "trials": trials,
         "pruned": sum(trial.state is optuna.trial.TrialState.PRUNED for trial in study.trials),
-        "fitted": {
-            "count": sum(len(numbers) for _, numbers in fitting),
-            "before": before,
-            "after": max(before, study.best_value),
-        },
+        "fitted": {"count": sum(len(numbers) for _, numbers in fitting), "before": before, "after": best},
     }
-    return _rounded(study.best_params) if study.best_value > before else {}, account
 
 
 def _rounded(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from shopwalker import Agent
+from shopwalker import Agent, Engine
 from shopwalker.cli import main
 from shopwalker.evaluation import Suite, evaluate, speed
 from shopwalker.evaluation.saved import read_run
@@ -75,7 +75,7 @@ def test_a_saved_run_explains_where_the_target_stood_on_each_of_our_turns(
     run = read_run(tmp_path / "run.json")
     [ours], [starter] = (agent["sessions"] for agent in run["agents"])
     assert (run["seed"], run["titles"]["P0"]) == (7, "Black Wool Boots")
-    assert run["catalog"]["digest"] == Agent(catalog).engine.catalog.digest
+    assert run["catalog"]["digest"] == Engine.open(catalog).catalog.digest
     assert {turn["explain"]["target"]["id"] for turn in ours["turns"]} == {"P0"}
     assert [turn["counts"] for turn in ours["turns"]][:2] == [False, False]
     assert {turn["explain"] for turn in starter["turns"]} == {None}
