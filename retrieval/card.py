@@ -6,6 +6,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from attrs import evolve, frozen
@@ -17,8 +18,8 @@ from shopwalker.state import Asked, Bind, Exclude, Exhaust, OverrideReset, State
 from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION
 
 _MATERIALS = "cotton|polyester|nylon|leather|wool|spandex|silk|rayon|fabric"
-_MATERIAL = re.compile(rf"\b({_MATERIALS})\b")
-_COLOR = re.compile(r"\b(black|white|blue|red|pink|green|brown|gray|grey|purple|yellow|orange)\b")
+_COLORS = "black|white|blue|red|pink|green|brown|gray|grey|purple|yellow|orange"
+_WHOLE = {word: re.compile(rf"{word}\b(?<!\w{word})") for word in f"{_MATERIALS}|{_COLORS}".split("|")}
 _TESTS = {
     "budget": re.compile(r"budget|(\$|<=|under)\s*\d"),
     "material": re.compile(_MATERIALS),
@@ -37,10 +38,10 @@ def card(product: Product) -> tuple[str, ...]:
     details = (f"{name} {value}" for name, value in product.details.items())
     parts = (*product.features, *details, *product.description, *product.categories, product.brand or "")
     text = " ".join((product.title, *parts)).lower()
-    if material := _MATERIAL.search(text):
-        items.insert(0, material[1])
-    if color := _COLOR.search(text):
-        items.insert(1, f"color: {color[1]}")
+    if material := _earliest(_MATERIALS, text):
+        items.insert(0, material)
+    if color := _earliest(_COLORS, text):
+        items.insert(1, f"color: {color}")
     if product.listed_price:
         items.append(f"budget around ${product.listed_price}")
     kept: dict[str, None] = {}
@@ -51,8 +52,15 @@ def card(product: Product) -> tuple[str, ...]:
     return tuple(kept) or (clean(product.title or "product"),)
 
 
+def _earliest(choices: str, text: str) -> str:
+    found = [match for word in choices.split("|") if word in text and (match := _WHOLE[word].search(text))]
+    return min(found, key=re.Match.start)[0] if found else ""
+
+
+@lru_cache(maxsize=1024)
 def item_class(item: str) -> str:
-    return next((name for name, test in _TESTS.items() if test.search(item.lower())), FEATURE)
+    item = item.lower()
+    return next((name for name, test in _TESTS.items() if test.search(item)), FEATURE)
 
 
 def benchmark_name(attribute: str) -> str:

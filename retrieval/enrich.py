@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from itertools import compress
+from typing import Any
 
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Schema, Vocabulary
@@ -15,12 +17,43 @@ AUDIENCE, COLOR, MATERIAL, SIZE = "audience", "color", "material", "size"
 Found = dict[str, dict[str, bool]]
 Match = tuple[str, str, int, int]  # attribute, key of the value, first word, word after the last
 
+_PROSE = 2000  # characters; what comes later is mostly about the shop
 _NOT_IN_PROSE = frozenset({CATEGORY, AUDIENCE, SIZE, BRAND})
-_ABOUT_ANOTHER = re.compile(
-    r"\b(?:also (?:available|comes?|sold)|available in|comes? in|other colou?rs|unlike"
-    r"|(?:is|are) wearing|model (?:is|wears)"
-    r"|(?:pair|wear|match|style|team|goes|go|layer|looks?)\w* (?:\w+ ){0,3}?(?:with|over|under))\b[^.!;]*"
+# After one of these, the rest of the sentence is about another product.
+_ELSEWHERE = (
+    *(
+        "also available",
+        "also comes",
+        "also sold",
+        "available in",
+        "comes in",
+        "other colors",
+        "other colours",
+    ),
+    *("unlike", "is wearing", "are wearing", "model is", "model wears"),
+    *(
+        f"{verb} {filler} {link}"
+        for verb in (
+            "pair",
+            "paired",
+            "wear",
+            "worn",
+            "match",
+            "matched",
+            "style",
+            "team",
+            "goes",
+            "go",
+            "layer",
+            "look",
+        )
+        for filler in ("", "it", "them", "well", "great", "perfectly")
+        for link in ("with", "over", "under")
+    ),
 )
+_PLAIN = (str, int, float)
+_NOWHERE: dict[str, Any] = {}
+_STOP, _PAUSE = "xxstop", "xxpause"  # punctuation, as words
 _NEGATORS = frozenset({"no", "non", "not", "without", "faux", "fake", "imitation", "vegan", "like"})
 _NEGATED_BY = frozenset({"free", "like", "look", "effect", "feel", "tone"})
 _PARTS = frozenset(
@@ -44,12 +77,14 @@ class Enricher:
             for name in (attribute, *declared.names)
             if attribute not in (BUDGET, TEXT)
         }
-        self._phrases: dict[str, list[tuple[list[str], str, str]]] = defaultdict(list)
-        for attribute, phrases in self._vocabulary.declared.items():
+        # A tree of words. Under "", a node lists the attributes and values that its phrase names.
+        self._phrases: dict[str, Any] = {}
+        elsewhere = dict.fromkeys(map(key, _ELSEWHERE), "")
+        for attribute, phrases in {**self._vocabulary.declared, "": elsewhere}.items():
             for phrase, value in phrases.items():
-                self._phrases[phrase.split()[0]].append((phrase.split(), attribute, value))
-        for starting in self._phrases.values():
-            starting.sort(key=lambda entry: -len(entry[0]))
+                node = reduce(lambda node, word: node.setdefault(word, {}), phrase.split(), self._phrases)
+                node.setdefault("", []).append((attribute, value))
+        self._narrows, self._singular = cache(self._vocabulary.narrows), cache(singular)
         self._attribute, self._values, self._path = (
             cache(self._attribute_of),
             cache(self._read),
@@ -66,8 +101,9 @@ class Enricher:
         self._structured(found, [*product.details.items(), (BRAND, product.brand)], self._discovered)
         title = product.title.lower()
         self._title(found, title)
-        self._tier(found, self._said(" | ".join(product.tags).lower()), only={AUDIENCE})
-        prose = _ABOUT_ANOTHER.sub("", " . ".join((*product.features, *product.description))[:3000].lower())
+        if product.tags:
+            self._tier(found, (said for said in self._said(". ".join(product.tags)) if said[0] == AUDIENCE))
+        prose = ". ".join((*product.features, *product.description))[:_PROSE].lower()
         self._tier(found, (said for said in self._said(prose) if said[0] not in _NOT_IN_PROSE))
         self._shares(found, f"{title} . {prose}")
         if found[AUDIENCE].get("unisex") and len(found[AUDIENCE]) == 1:
@@ -85,7 +121,7 @@ class Enricher:
             attribute = self._attribute(name)
             if attribute and (kept is None or attribute in kept or attribute in self._schema.attributes):
                 for text in entry if isinstance(entry, list) else [entry]:
-                    if isinstance(text, str | int | float):
+                    if isinstance(text, _PLAIN):
                         found[attribute].update(dict.fromkeys(self._values(attribute, str(text)), True))
 
     def _attribute_of(self, name: str) -> str | None:
@@ -108,7 +144,7 @@ class Enricher:
         for product in products:
             for name, value in product.details.items():
                 attribute = self._attribute(name)
-                if attribute and isinstance(value, str | int | float) and len(str(value)) <= 40:
+                if attribute and isinstance(value, _PLAIN) and len(str(value)) <= 40:
                     seen[attribute][str(value).lower()] += 1
         return {
             attribute
@@ -145,7 +181,9 @@ class Enricher:
             ):
                 said = key(part).split()
                 matches = list(self._scan(said))
-                found += [(a, v, True) for a, v, _, end in matches if a != CATEGORY or end == len(said)]
+                found += [
+                    (a, v, True) for a, v, _, end in matches if a and (a != CATEGORY or end == len(said))
+                ]
                 spans = [range(start, end) for a, _, start, end in matches if a == AUDIENCE]
                 rest = [word for i, word in enumerate(words(part)) if not any(i in span for span in spans)]
                 if rest and not any(
@@ -157,7 +195,7 @@ class Enricher:
     def _title(self, found: Found, title: str) -> None:
         """What a thing is comes last in its title's first phrase: a "watch box for men" is no watch."""
         said = list(self._said(title))
-        phrases = (key(phrase).split() for phrase in _TITLE_END.split(title))
+        phrases = (list(map(self._singular, words(phrase))) for phrase in _TITLE_END.split(title))
         kinds = ([value for a, value, *_ in self._scan(phrase) if a == CATEGORY] for phrase in phrases)
         for head in next(filter(None, kinds), [])[-1:]:
             found[CATEGORY][head] = True
@@ -166,28 +204,32 @@ class Enricher:
                 found[attribute].setdefault(value, False)
         self._tier(found, (entry for entry in said if entry[0] not in (CATEGORY, SIZE)))
 
-    def _tier(
-        self, found: Found, said: Iterable[tuple[str, str, bool]], only: set[str] | None = None
-    ) -> None:
+    def _tier(self, found: Found, said: Iterable[tuple[str, str, bool]]) -> None:
         """Add what a less reliable part of the listing says: of a settled attribute it can only hint."""
         settled = {a for a, values in found.items() if any(values.values()) and not self._schema[a].multiple}
-        for attribute, value, confirmed in said:
-            if only is None or attribute in only:
-                values = found[attribute]
-                known = (v for v in values if values[v])
+        for attribute, value, confirmed in dict.fromkeys(said):
+            values = found[attribute]
+            if not values.get(value):
                 fits = attribute not in settled or any(
-                    self._vocabulary.narrows(attribute, value, v) for v in known
+                    self._narrows(attribute, value, v) for v in values if values[v]
                 )
                 if fits or attribute != COLOR:
-                    values[value] = values.get(value, False) or (confirmed and fits)
+                    values[value] = confirmed and fits
 
     def _said(self, text: str) -> Iterator[tuple[str, str, bool]]:
-        said = list(map(singular, words(text.replace(". ", " xx ").replace(", ", " xx "))))
+        for mark, word in ((". ", _STOP), ("! ", _STOP), ("; ", _STOP), (", ", _PAUSE)):
+            text = text.replace(mark, f" {word} ")
+        said, skipped = [_STOP, *map(self._singular, words(text)), _STOP], 0
         for attribute, value, start, end in self._scan(said):
-            before, after = said[start - 1] if start else "", said[end] if end < len(said) else ""
-            alike = after in _NEGATED_BY and attribute != COLOR
-            if before not in _NEGATORS and not alike and (end - start > 1 or len(said[start]) > 1):
-                yield attribute, value, after not in _PARTS or attribute not in (MATERIAL, COLOR)
+            if not attribute:
+                skipped = said.index(_STOP, start)
+            elif (
+                start > skipped
+                and said[start - 1] not in _NEGATORS
+                and (end - start > 1 or len(said[start]) > 1)
+            ):
+                if attribute == COLOR or said[end] not in _NEGATED_BY:
+                    yield attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR)
 
     def _shares(self, found: Found, text: str) -> None:
         """A tenth of cashmere makes no cashmere sweater."""
@@ -201,13 +243,17 @@ class Enricher:
             if value in found[MATERIAL] and share < 50 and (share < 30 or share < max(shares.values())):
                 found[MATERIAL][value] = False
 
-    def _scan(self, said: list[str]) -> Iterator[Match]:
+    def _scan(self, said: list[str]) -> list[Match]:
         """The schema's phrases in some words. A longer phrase hides those inside it."""
-        done = 0
-        for start in [i for i, word in enumerate(said) if word in self._phrases]:
+        matches: list[Match] = []
+        done, count = 0, len(said)
+        for start in compress(range(count), map(self._phrases.__contains__, said)):
             if start >= done:
-                for phrase, attribute, value in self._phrases[said[start]]:
-                    end = start + len(phrase)
-                    if end >= done and said[start:end] == phrase:
-                        done = end
-                        yield attribute, value, start, end
+                node, end, longest = self._phrases, start, ()
+                while end < count and (node := node.get(said[end], _NOWHERE)):
+                    end += 1
+                    if "" in node:
+                        longest, done = node[""], end
+                for attribute, value in longest:
+                    matches.append((attribute, value, start, done))
+        return matches

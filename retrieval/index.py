@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import Quotes, line_arrays, shelf
-from shopwalker.retrieval.text import Text, stems, write_text
+from shopwalker.retrieval.text import Text, stems, writing_text
 from shopwalker.state import Schema, Vocabulary
 from shopwalker.state.codec import structure, unstructure
 
@@ -89,8 +89,9 @@ def _content(paths: Sequence[Path]) -> str:
 def _write(
     folder: Path, products: list[Product], schema: Schema, progress: Progress, data: dict[str, Any]
 ) -> None:
-    spellings = write_text(folder / "text", progress(products, "Indexing words"))
-    arrays, facets = facet_arrays(products, schema, progress(products, "Finding facets"))
+    spellings: Counter[str] = Counter()
+    indexed = writing_text(folder / "text", progress(products, "Indexing"), spellings)
+    arrays, facets = facet_arrays(products, schema, indexed)
     shelves = defaultdict(list)
     for row, product in enumerate(products):
         shelves[shelf(product)].append(row)
@@ -104,7 +105,7 @@ def _write(
     }
     for name, array in (arrays | more | line_arrays(products) | card_arrays(products)).items():
         np.save(folder / f"{name}.npy", array)
-    least = 1 + len(products) // 10_000
+    least = 1 + (len(products) > 10_000) + len(products) // 100_000
     common = {word: count for word, count in sorted(spellings.items()) if count >= least and word.isalpha()}
     data |= facets | {
         "ids": [product.id for product in products],

@@ -6,7 +6,7 @@ and the same hits serve filters and explanations.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -25,7 +25,8 @@ STOP = frozenset(
     "a an and are as at be but by for from has have i in is it its me my of on or so some that the this to "  # noqa: SIM905
     "too very with you".split()
 )
-_UNIT = re.compile(r"(\d)([a-z])")
+_SPELLED = 5000  # listings whose every word is counted; after them, titles bring the new words
+_UNIT = re.compile(r"[0-9](?=[a-z])")
 _ANALYZER = (
     tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
     .filter(tantivy.Filter.stemmer("english"))
@@ -34,7 +35,7 @@ _ANALYZER = (
 
 
 def _spaced(text: str) -> str:
-    return _UNIT.sub(r"\1 \2", " ".join(words(text)))
+    return _UNIT.sub(lambda digit: digit[0] + " ", " ".join(words(text)))
 
 
 @lru_cache(maxsize=1 << 14)
@@ -42,8 +43,11 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(_ANALYZER.analyze(_spaced(text)))
 
 
-def write_text(folder: Path, products: Iterable[Product]) -> Counter[str]:
-    """Index the products in order, and count for each word the listings that use it."""
+def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[str]) -> Iterator[Product]:
+    """Index the products in order, and count their words in `spellings`.
+
+    Each product is passed on, so that the caller works while Tantivy's own thread does.
+    """
     builder = tantivy.SchemaBuilder()
     for name in FIELDS:
         builder.add_text_field(
@@ -55,19 +59,18 @@ def write_text(folder: Path, products: Iterable[Product]) -> Counter[str]:
     index.register_tokenizer("stems", _ANALYZER)
     # One thread gives the same segments, and so the same sums, in every build.
     writer = index.writer(heap_size=256_000_000, num_threads=1)
-    spellings: Counter[str] = Counter()
     for row, product in enumerate(products):
         options = dict.fromkeys(value for variant in product.variants for value in variant.options.values())
         title, kind = _spaced(product.title), _spaced(" ".join((*product.categories, product.brand or "")))
         rest = _spaced(" ".join((*listing_lines(product), *product.description, *product.tags, *options)))
         body = f"{title} {kind} {rest}"
-        spellings.update(set(body.split()))
+        spellings.update((body if row < _SPELLED else title).split())
         document = tantivy.Document(title=title, kind=kind, body=body)
         document.add_integer("row", row)
         writer.add_document(document)
+        yield product
     writer.commit()
     writer.wait_merging_threads()
-    return spellings
 
 
 @frozen(eq=False)

@@ -4,7 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_WORD = re.compile(r"\d+(?:\.\d+)+[^\W_]*|[^\W_]+")
+_DECIMAL = re.compile(r"\.(?<=\d\.)(?=\d)")
+_FOREIGN_MARK = re.compile(r"[^\x00-\x7f\w]")
+# A table over bytes is several times quicker than a pattern, and this runs on every word of a catalog.
+_SPACED = bytes(b if chr(b).isalnum() or b > 127 else ord(".") if b == 0 else ord(" ") for b in range(256))
 _DROPPED = re.compile("['\u2019\u0300-\u036f]")
 # Plurals that mean something else than their singular: shorts are not short.
 _OWN_MEANING = frozenset(
@@ -28,7 +31,11 @@ _IRREGULAR = {"scarves": "scarf", "knives": "knife", "shelves": "shelf", "lenses
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes: "Women's T-Shirts" is womens, t, shirts."""
-    return _WORD.findall(_DROPPED.sub("", unicodedata.normalize("NFKD", text).lower()))
+    if not text.isascii():
+        text = _FOREIGN_MARK.sub(" ", _DROPPED.sub("", unicodedata.normalize("NFKD", text).lower()))
+    return (
+        _DECIMAL.sub("\0", text.replace("\0", " ")).encode().lower().translate(_SPACED, b"'").decode().split()
+    )
 
 
 @lru_cache(maxsize=1 << 16)
