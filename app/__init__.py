@@ -1,11 +1,10 @@
 """Shopwalker: conversational shopping search on a finite-state transducer."""
 
+from shopwalker.agent import Agent
 from shopwalker.config import Config, ConfigError
+from shopwalker.engine import Engine
+from shopwalker.reply import Reply
+from shopwalker.retrieval.files import CatalogError
+from shopwalker.session import Session
 
-
-def __getattr__(name):
-    from importlib import import_module
-
-    if name in ("Agent", "Engine", "Reply", "Session"):
-        return getattr(import_module(f"shopwalker.{name.lower()}"), name)
-    raise AttributeError(name)
+__all__ = ["Agent", "CatalogError", "Config", "ConfigError", "Engine", "Reply", "Session"]

@@ -1,5 +1,6 @@
 """The engine: an index, rules and settings, which any number of conversations and threads share."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -13,6 +14,7 @@ from shopwalker.terminal import progress
 from shopwalker.turn import Pipeline
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]] | None
+log = logging.getLogger("shopwalker")
 DEMO_CATALOG = Path(__file__).with_name("data") / "demo.jsonl"
 
 
@@ -39,9 +41,16 @@ class Engine:
         """Open one catalog file or several; with none, the demo's. `tables` stand in for the config's."""
         config = as_config(config)
         tables = tables or config.load_tables()
-        return cls(
-            open_index(catalog_paths(catalog), config.catalog, config.load_schema(), progress), config, tables
-        )
+        index = open_index(catalog_paths(catalog), config.catalog, config.load_schema(), progress)
+        for report in index.reports:
+            if report.skipped or report.warnings:
+                counts = len(report.skipped), len(report.warnings)
+                log.warning(
+                    "%s: skipped rows: %d, unusable values: %d; `shopwalker index` lists them",
+                    report.path,
+                    *counts,
+                )
+        return cls(index, config, tables)
 
     def configured(self, config: Config) -> Self:
         """This engine under other settings, on the same index."""

@@ -172,25 +172,24 @@ class Enricher:
         return tuple(values)
 
     def _walk(self, path: tuple[str, ...]) -> list[tuple[str, str, bool]]:
-        """A path's facets. A node that lists several things ("Shoes & Jewelry") only counts as the leaf."""
+        """A path's facets. A node that lists several things ("Hats & Caps") hints at each, if it is the leaf."""
         found = []
         for depth, node in enumerate(path, 1):
             parts = _SEVERAL.split(node)
-            for part in (
-                parts if len(parts) == 1 or depth == len(path) > 1 or len(parts) == 2 == depth + 1 else ()
-            ):
+            alone = len(parts) == 1
+            for part in parts if alone or (depth == len(path) and (depth > 1 or len(parts) == 2)) else ():
                 said = key(part).split()
-                matches = list(self._scan(said))
+                matches = [m for m in self._scan(said) if m[0] and (m[0] != CATEGORY or m[3] == len(said))]
                 found += [
-                    (a, v, True) for a, v, _, end in matches if a and (a != CATEGORY or end == len(said))
+                    (attribute, value, alone or attribute == AUDIENCE) for attribute, value, *_ in matches
                 ]
-                spans = [range(start, end) for a, _, start, end in matches if a == AUDIENCE]
-                rest = [word for i, word in enumerate(words(part)) if not any(i in span for span in spans)]
+                whose = {i for a, _, start, end in matches if a == AUDIENCE for i in range(start, end)}
+                rest = [word for i, word in enumerate(words(part)) if i not in whose]
                 if rest and not any(
-                    a != CATEGORY and end - start == len(rest) for a, _, start, end in matches
+                    a != AUDIENCE and end - start == len(rest) for a, _, start, end in matches
                 ):
-                    found += [(CATEGORY, value, True) for value in self._read(CATEGORY, " ".join(rest))[-1:]]
-        return found
+                    found += [(CATEGORY, value, alone) for value in self._read(CATEGORY, " ".join(rest))[-1:]]
+        return sorted(found, key=lambda facet: facet[2])
 
     def _title(self, found: Found, title: str) -> None:
         """What a thing is comes last in its title's first phrase: a "watch box for men" is no watch."""

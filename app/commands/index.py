@@ -36,10 +36,11 @@ def run(args: Namespace) -> int:
         ["File", "Format", "Products", "Variants", "Hidden", "Skipped"],
         [(r.path, r.format, r.products, r.variants, r.hidden, len(r.skipped)) for r in index.reports],
     )
-    skipped = [(report.path, row.place, row.reason) for report in index.reports for row in report.skipped]
-    if skipped:
-        more = f" (the first {_LISTED}; --json lists all)" * (len(skipped) > _LISTED)
-        print_table(["File", "Place", "Reason"], skipped[:_LISTED], f"Skipped rows{more}")
+    for title, kind in (("Skipped rows", "skipped"), ("Unusable values in rows that were kept", "warnings")):
+        faults = [(r.path, fault.place, fault.reason) for r in index.reports for fault in getattr(r, kind)]
+        if faults:
+            more = f" (the first {_LISTED}; --json lists all)" * (len(faults) > _LISTED)
+            print_table(["File", "Place", "Reason"], faults[:_LISTED], title + more)
     print_table(
         ["Facet", "Filled", "Values"],
         [(name, f"{f['filled']:.1%}", f["values"]) for name, f in facets.items()],
