@@ -54,6 +54,8 @@ def as_text(value: Any) -> str:
     if isinstance(value, bool):
         return "Yes" if value else "No"
     text = "" if value is None else inline(str(value))
+    # Exporters put an apostrophe before what a spreadsheet would take for a formula.
+    text = text[1:] if text.startswith(("'-", "'+", "'=", "'@")) else text
     return "" if text.lower() in _BLANK else text
 
 
@@ -131,7 +133,7 @@ class Source:
 
     def number(self, row: Row, name: str) -> float | None:
         """A rating or a count; stock may be negative."""
-        text = row[name].lstrip("'")
+        text = row[name]
         # In a rating 4.333 has decimals, and in a count 4.333 has thousands.
         decimal = "," if ("," in text) == (name == "rating") else "."
         value = amounts.amount(re.sub(r"^-|\s?(?:/|out of).*", "", text), decimal)

@@ -98,7 +98,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
 
 
 def _published(row: Row) -> bool:
-    return row.word("published").lstrip("'") not in NO | {"-1", "2", "draft", "private", "pending"}
+    return row.word("published") not in NO | {"-1", "2", "draft", "private", "pending"}
 
 
 def _product(row: Row, number: int, variations: list[Row], source: Source) -> Product:
