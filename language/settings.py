@@ -14,6 +14,7 @@ class ReaderSettings:
     stated: float = field(default=0.85, validator=_PROBABILITY)
     hedged: float = field(default=0.55, validator=_PROBABILITY)
     text: float = field(default=0.5, validator=_PROBABILITY)
+    ban: float = field(default=0.9, validator=_PROBABILITY)
     # From this confidence up, a bind is hard.
     hard_from: float = field(default=HARD_FROM, validator=_PROBABILITY)
     # "Around $50" allows this share more.

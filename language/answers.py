@@ -1,0 +1,140 @@
+"""What is said of whole attributes, and short answers to whatever the engine has just asked."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from shopwalker.language.message import Message
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.units import Clause, Kind, Unit
+from shopwalker.state import (
+    Bind,
+    Decline,
+    Demote,
+    Exclude,
+    Exhaust,
+    Fact,
+    Forget,
+    Lift,
+    Mode,
+    Remark,
+    Source,
+    Status,
+    Topic,
+)  # fmt: skip
+from shopwalker.state.acts import ShopperAct
+from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION, TEXT
+
+_INDIFFERENT = (Stance.ANY, Stance.DROP, Stance.BAN)
+
+
+def on_attributes(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
+    """Acts for the attributes that are named without a value: "any colour", "the fabric is a must"."""
+    bound = {act.attribute for act in acts if isinstance(act, Bind)}
+    for clause in message.clauses:
+        for name in clause.mentions:
+            if name.kind is Kind.NAME and name.attribute not in bound:
+                yield from _on_attribute(name, clause, message)
+
+
+def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[ShopperAct]:
+    attribute, stance = name.attribute, name.stance
+    held = message.state.wanted(attribute)
+    turned_down = stance is Stance.BAN and Cue.THE in name.lead and attribute != BUDGET
+    if Cue.EXHAUST in clause.cues:
+        yield Exhaust(attribute)
+    elif Cue.ANOTHER in name.lead:
+        yield Forget(attribute)
+    elif turned_down:
+        yield from (Exclude(attribute, fact.value, message.settings.ban) for fact in held)
+    elif Cue.SAME in name.lead or (stance is Stance.MUST and name.cued and len(clause.mentions) == 1):
+        yield from (_again(fact, message, stance is Stance.MUST) for fact in held)
+    elif stance is Stance.MAYBE and name.cued and held and attribute != BUDGET:
+        yield from (Demote(attribute, fact.value, message.settings.hedged) for fact in held)
+    elif (
+        stance in (*_INDIFFERENT, Stance.RELAX)
+        or (Cue.WHICHEVER in name.lead and not clause.question)
+        or (stance is Stance.OKAY and Cue.THE not in name.lead)
+    ) and not (stance is Stance.BAN and clause.cues & {Cue.CHEAPER, Cue.DEARER}):
+        yield _no_preference(attribute, message)
+
+
+def _no_preference(attribute: str, message: Message) -> ShopperAct:
+    if attribute == OPEN_QUESTION:
+        return Remark(Topic.DEFLECTION)
+    # Declining clears the slot, and no one who is shopping for boots means that of the boots.
+    return (
+        Exhaust(attribute) if attribute == CATEGORY and message.state.wanted(CATEGORY) else Decline(attribute)
+    )
+
+
+def _again(fact: Fact, message: Message, must: bool) -> Bind:
+    confidence = message.settings.must if must else fact.confidence
+    bind = Bind(fact.attribute, fact.value, confidence, Mode.ADD, fact.source, fact.words, must, fact.quoted)
+    return evolve(bind, hard_from=message.settings.hard_from)
+
+
+def answer(attribute: str, value: str, message: Message, mode: Mode | None = None) -> Bind:
+    settings, held = message.settings, message.state.wanted(attribute)
+    if mode is None and attribute == CATEGORY and held:
+        mode = Mode.NARROW  # the options were drawn from the products that already fit
+    return Bind(
+        attribute, value, settings.stated, mode, Source.ANSWERED, message.text, hard_from=settings.hard_from
+    )
+
+
+def on_contradiction(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
+    """ "Shall I include it now?" What the message says of the value itself comes before its yes or no."""
+    settled = {(a.attribute, a.value) for a in acts if isinstance(a, Bind | Exclude | Forget | Lift)}
+    loose = {stance for clause in message.clauses for stance in clause.loose}
+    agrees = message.said(Cue.YES, Cue.RELENT) or loose & {Stance.OKAY, Stance.MUST}
+    refuses = message.said(Cue.STAND_FIRM) or (
+        not agrees and (_says_no(message) or message.said(Cue.RETRACT) or loose & {Stance.BAN, Stance.DROP})
+    )
+    for fact in message.state.having(Status.CONTRADICTED):
+        if (fact.attribute, fact.value) in settled:
+            continue
+        if refuses:
+            yield Exclude(fact.attribute, fact.value, message.settings.ban, Source.ANSWERED, message.text)
+        elif agrees or Stance.ANY in loose:
+            yield Lift(fact.attribute, fact.value)
+            yield answer(fact.attribute, fact.value, message, fact.mode)
+
+
+def _says_no(message: Message) -> bool:
+    return any(Cue.NO in clause.cues and not clause.mentions for clause in message.clauses)
+
+
+def on_question(message: Message) -> Iterator[ShopperAct]:
+    """Acts for a message that names nothing itself, and so can only speak of the turn before."""
+    state, asked = message.state, message.asked
+    options = state.question.options if state.question else ()
+    loose = {stance for clause in message.clauses for stance in clause.loose}
+    latest = [
+        f for f in state.wanted() if f.turn == state.turn and f.attribute not in (CATEGORY, TEXT, BUDGET)
+    ]
+    shrugs = Stance.ANY in loose or (not latest and Stance.RELAX in loose) or message.said(Cue.DEFLECT)
+    if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
+        yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
+    elif state.offer and _says_no(message) and not message.said(Cue.MORE):
+        yield Remark(Topic.SMALL_TALK)
+    elif latest and Stance.RELAX in loose and not (asked and len(latest) > 1):
+        yield Demote(latest[-1].attribute, latest[-1].value, message.settings.hedged)
+    elif latest and Stance.MUST in loose:
+        yield _again(latest[-1], message, must=True)
+    elif (
+        asked
+        and asked != BUDGET
+        and (len(options), True) in ((1, Cue.YES in message.cues), (2, Cue.BOTH in message.cues))
+    ):
+        yield from (answer(asked, option.lower(), message) for option in options)
+    elif message.said(Cue.DEFLECT) and asked in (None, OPEN_QUESTION):
+        yield Remark(Topic.DEFLECTION)
+    elif message.said(Cue.EXHAUST):
+        yield Exhaust(asked or OPEN_QUESTION)
+    elif asked and (shrugs or message.said(Cue.BOTH) or (_says_no(message) and not message.said(Cue.MORE))):
+        # Having no more to say is not taking back what was said.
+        stated = any(fact.source is not Source.PROFILE for fact in state.wanted(asked))
+        yield Exhaust(asked) if stated or asked == OPEN_QUESTION else Decline(asked)
+    elif shrugs:
+        yield Remark(Topic.DEFLECTION)

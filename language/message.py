@@ -1,0 +1,51 @@
+"""A message being read, with all that it is read against."""
+
+from collections.abc import Sequence
+
+from attrs import define, frozen
+
+from shopwalker.language.grammar import Grammar
+from shopwalker.language.senses import Cue
+from shopwalker.language.settings import ReaderSettings
+from shopwalker.language.spelling import Speller
+from shopwalker.language.units import Clause, Unit
+from shopwalker.state import State, Vocabulary
+
+
+@frozen
+class Listed:
+    """A product on the page that the shopper is looking at."""
+
+    id: str
+    title: str = ""
+    price: float | None = None
+
+
+@define
+class Message:
+    text: str
+    clauses: list[Clause]
+    cues: set[Cue]
+    state: State
+    page: Sequence[Listed]
+    vocabulary: Vocabulary
+    grammar: Grammar
+    speller: Speller
+    settings: ReaderSettings
+    # It fills in the picture of one product, so nothing in it is a change of mind unless it says so.
+    describes: bool = False
+
+    @property
+    def mentions(self) -> list[Unit]:
+        return [mention for clause in self.clauses for mention in clause.mentions]
+
+    @property
+    def asked(self) -> str | None:
+        return self.state.question.attribute if self.state.question else None
+
+    @property
+    def corrects(self) -> bool:
+        return not self.cues.isdisjoint((Cue.CORRECT, Cue.RETRACT, Cue.OVERRIDE))
+
+    def said(self, *cues: Cue) -> bool:
+        return not self.cues.isdisjoint(cues)

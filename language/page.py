@@ -1,0 +1,130 @@
+"""References to the products on the page, and questions for the shop."""
+
+from collections.abc import Iterator
+from statistics import median
+
+from shopwalker.language.message import Listed, Message
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.units import Clause, Kind, Unit
+from shopwalker.state import Accept, Bind, Budget, Like, Mode, Order, Reject, Remark, Sort, Topic
+from shopwalker.state.acts import ShopperAct
+from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.words import key
+
+_QUERIES = frozenset({Cue.PRICE, Cue.DETAILS})
+
+
+def on_page(message: Message) -> Iterator[ShopperAct]:
+    """Mutes the mentions that only point at a product or belong to a question about one."""
+    latest: Listed | None = None
+    for clause in message.clauses:
+        for unit in clause.units:
+            if Cue.SORT in unit.cues:
+                yield Sort(Order(unit.sense.about))
+        products = list(_pointed_at(clause, message))
+        latest = products[-1][0] if products else latest
+        if (
+            not products
+            and (clause.cues & _QUERIES or _takes(clause))
+            and (implied := latest or _focus(message))
+        ):
+            products = [(implied, clause.units[0])]
+        for product, pointer in products:
+            yield from _verdict(product, pointer, clause, message)
+        if products and (clause.cues & _QUERIES or Cue.TAKE in clause.cues):
+            clause.mute()
+        if clause.cues & {Cue.CHEAPER, Cue.DEARER} and not any(
+            m.kind is Kind.AMOUNT for m in message.mentions
+        ):
+            yield from _move_budget(Cue.CHEAPER in clause.cues, latest, message)
+
+
+def _takes(clause: Clause) -> bool:
+    return Cue.TAKE in clause.cues and not clause.mentions
+
+
+def _focus(message: Message) -> Listed | None:
+    """What "it" is: the product last singled out, else the top one."""
+    browsing = message.state.browsing
+    singled = (listed for listed in message.page if listed.id in (browsing.chosen, browsing.liked))
+    return next(singled, message.page[0] if message.page else None)
+
+
+def place(unit: Unit, length: int) -> int | None:
+    """The index that an ordinal points at in a list of this length."""
+    number = int(unit.number or 0) if unit.sense.about == "numbered" else int(unit.sense.about)
+    index = number - 1 if number >= 0 else length + number
+    return index if 0 <= index < length else None
+
+
+def _pointed_at(clause: Clause, message: Message) -> Iterator[tuple[Listed, Unit]]:
+    page = message.page
+    priced = [listed for listed in page if listed.price is not None]
+    ordinals = [unit for unit in clause.units if Cue.ORDINAL in unit.cues]
+    for unit in ordinals:
+        if unit.sense.about == "cheapest":
+            yield from [(min(priced, key=lambda listed: listed.price or 0), unit)] if priced else []
+        elif (index := place(unit, len(page))) is not None:
+            yield page[index], unit
+    named = [m for m in clause.mentions if Cue.THE in m.lead and m.kind in (Kind.VALUE, Kind.WORD)]
+    if ordinals or not page:
+        return
+    if named and clause.cues & {Cue.TAKE, Cue.SIMILAR, *_QUERIES}:  # "the black one"
+        sought = {word for mention in named for word in mention.key.split()}
+        found = [listed for listed in page if sought <= set(key(listed.title).split())]
+        singled = Cue.ONE in clause.cues or any(mention.attribute == CATEGORY for mention in named)
+        yield from [(found[0], named[0])] if found and (singled or clause.cues & _QUERIES) else []
+    elif focus := _focus(message):
+        yield from [(focus, unit) for unit in clause.units if Cue.THIS in unit.cues][:1]
+
+
+def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -> Iterator[ShopperAct]:
+    at = clause.units.index(pointer)
+    before = next((u.sense.before for u in reversed(clause.units[:at]) if u.sense.before), None)
+    after = next((u.sense.after for u in clause.units[at:] if u.sense.after), None)
+    refused = any(Cue.NOT in unit.cues for unit in clause.units[at:]) and not clause.mentions
+    changed = any(mention.wanted and mention.kind is Kind.VALUE for mention in clause.mentions)
+    if Cue.PRICE in clause.cues:
+        yield Remark(Topic.PRICE, product.id)
+    elif Cue.DETAILS in clause.cues:
+        yield Remark(Topic.DETAILS, product.id)
+    elif {before, after} & {Stance.BAN, Stance.DROP, Stance.DENY} or refused:
+        yield Reject(product.id)
+    elif Cue.TAKE in clause.cues and not (changed and clause.question):
+        yield Accept(product.id)
+    elif Cue.SIMILAR in clause.cues or not clause.cues & {Cue.CHEAPER, Cue.DEARER}:
+        yield Like(product.id)
+
+
+def _move_budget(down: bool, reference: Listed | None, message: Message) -> Iterator[ShopperAct]:
+    old, step = message.state.budget, message.settings.price_step
+    prices = [listed.price for listed in message.page if listed.price]
+    price = (reference and reference.price) or (median(prices) if prices else old.max)
+    if price is None:
+        yield from [Sort(Order.CHEAPEST if down else Order.DEAREST)] if message.page else []
+        return
+    if down:
+        high = round(min(price, old.max or price) * (1 - step), 2)
+        budget = Budget(old.min if old.min and old.min < high else None, high)
+    else:
+        low = round(price * (1 + step), 2)
+        budget = Budget(low, old.max if old.max and old.max > low else None)
+    settings = message.settings
+    yield Bind(
+        BUDGET, budget.value, settings.stated, Mode.REPLACE, words=message.text, hard_from=settings.hard_from
+    )
+
+
+def on_shop(message: Message) -> Iterator[ShopperAct]:
+    """A question for the shop leaves the search alone, whatever it mentions."""
+    for clause in message.clauses:
+        for topic in (unit for unit in clause.units if Cue.SHOP in unit.cues):
+            yield Remark(Topic.SHOP, topic.sense.about)
+            for other in message.clauses[message.clauses.index(clause) :]:
+                for mention in other.mentions:
+                    requested = Cue.REQUEST in mention.lead and (
+                        other is not clause or mention.start < topic.start
+                    )
+                    aside = mention.start > topic.start or (other.question and Cue.REQUEST not in other.cues)
+                    if other.sentence == clause.sentence and aside and not requested:
+                        mention.stance = Stance.SKIP

@@ -1,0 +1,165 @@
+"""Which of the things that a message names is the product, and who it is for."""
+
+from shopwalker.language.message import Message
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.units import Clause, Kind, Link, Unit
+from shopwalker.state.schema import CATEGORY
+from shopwalker.state.words import key
+
+_OBLIQUE = frozenset({Cue.WITH, Cue.FOR, Cue.TO, Cue.BY, Cue.PREPOSITION})
+_ADJECTIVE_ENDINGS = ("y", "ed", "ing", "ble", "ful", "less", "ish", "ive", "ous", "al", "ic", "est", "proof")
+
+
+def find_product(message: Message) -> None:
+    """Leave as wanted categories only those being asked for. "Jeans" in "a belt for jeans" is a word."""
+    for clause in message.clauses:
+        for phrase in clause.phrases():
+            _find_head(phrase, message)
+    named = [(c, m) for c in message.clauses for m in c.mentions if m.attribute == CATEGORY]
+    wanted = [(clause, mention) for clause, mention in named if mention.wanted]
+    chosen = _choose([each for each in wanted if _could_be_asked_for(*each, message)], message)
+    chosen = chosen or _guess(message) or _owned(named, message)
+    for _, mention in named:
+        if mention not in chosen and (mention.wanted or mention.stance is Stance.DENY):
+            known = any(_same(mention, fact.value, message) for fact in message.state.wanted(CATEGORY))
+            mention.become(Kind.WORD)
+            mention.stance = Stance.SKIP if known else mention.stance
+
+
+def _same(mention: Unit, value: str, message: Message) -> bool:
+    canonical = message.vocabulary.canonical
+    return canonical(CATEGORY, mention.text) == canonical(CATEGORY, value)
+
+
+def _akin(one: str, other: str, message: Message) -> bool:
+    narrows = message.vocabulary.narrows
+    return key(one) == key(other) or narrows(CATEGORY, one, other) or narrows(CATEGORY, other, one)
+
+
+def _is_noun(unit: Unit, message: Message) -> bool:
+    plain = unit.kind is Kind.WORD and unit.key.replace(" ", "").isalpha() and Cue.PERSON not in unit.cues
+    quality = unit.key in message.grammar.lists["qualities"] or unit.text.endswith(_ADJECTIVE_ENDINGS)
+    return plain and (CATEGORY in unit.rivals or not quality)
+
+
+def _find_head(phrase: list[Unit], message: Message) -> None:
+    """The last noun of a compound is the thing: a "sweater dress" is no sweater, a "shoe rack" no shoe."""
+    named = [unit for unit in phrase if unit.attribute == CATEGORY and unit.kind is Kind.VALUE]
+    for modifier in named[:-1]:
+        modifier.become(Kind.WORD)
+    if named and (after := phrase[phrase.index(head := named[-1]) + 1 :]):
+        noun = after[0]
+        if head.text == head.key and _is_noun(noun, message) and message.speller.frequency(noun.key):
+            head.text, head.key, head.end = f"{head.text} {noun.text}", f"{head.key} {noun.key}", noun.end
+            head.stance, head.weak = noun.stance, True
+            noun.become(Kind.CUE)
+
+
+def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool:
+    if mention.kind is Kind.QUOTE:
+        return True
+    current = message.state.wanted(CATEGORY)
+    earlier = [m for m in clause.mentions if m.end <= mention.start]
+    swapped = any(m.stance is Stance.DROP for m in earlier)
+    opens = all(m.link is Link.PHRASE for m in (*earlier, mention)[1:])
+    if mention.lead & _OBLIQUE and not swapped and (current or not opens):
+        return False
+    if not current or not (message.describes or clause.listed) or message.asked == CATEGORY:
+        return True
+    narrows = any(message.vocabulary.narrows(CATEGORY, mention.text, fact.value) for fact in current)
+    return not clause.listed and (narrows or (Cue.REQUEST in mention.lead and Cue.SUBJECT in clause.cues))
+
+
+def _choose(candidates: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
+    if not candidates:
+        return []
+    turns = [
+        u.start for c in message.clauses for u in c.units if u.cues & {Cue.CORRECT, Cue.RETRACT, Cue.SLIP}
+    ]
+    last = max((start for start in turns if start < candidates[-1][1].start), default=-1)
+    for _, mention in candidates:
+        if mention.start < last:
+            mention.stance = Stance.SKIP
+    candidates = [(clause, mention) for clause, mention in candidates if mention.start >= last]
+    home, first = next(((c, m) for c, m in candidates if Cue.REQUEST in m.lead or m.cued), candidates[0])
+    return [
+        mention
+        for clause, mention in candidates
+        if mention is first
+        or (clause is home and mention.start > first.start and _is_listed(clause, mention))
+        or _akin(mention.text, first.text, message)
+        or (clause.cues & {Cue.ALSO, Cue.OR} or mention.stance is Stance.OKAY)
+        or (clause.sentence == home.sentence and len(clause.units) == 1)
+    ]
+
+
+def _is_listed(clause: Clause, mention: Unit) -> bool:
+    return next(phrase for phrase in clause.phrases() if mention in phrase)[0].link is not Link.NONE
+
+
+def _guess(message: Message) -> list[Unit]:
+    """Take the noun of a request as its category, though the schema has no such word."""
+    current = message.state.wanted(CATEGORY)
+    left = any(m.attribute == CATEGORY and m.stance in (Stance.DROP, Stance.BAN) for m in message.mentions)
+    open_to_any = not current or left or message.said(Cue.RETRACT)
+    for clause in message.clauses:
+        for phrase in clause.phrases():
+            nouns = [unit for unit in phrase if _is_noun(unit, message)]
+            if not nouns or clause.listed or not nouns[-1].wanted or nouns[-1].lead & _OBLIQUE:
+                continue
+            head = nouns[-1]
+            countable = Cue.ARTICLE in head.lead or head.text != head.key
+            requested = Cue.REQUEST in head.lead or phrase[0] is message.clauses[0].units[0]
+            if CATEGORY in head.rivals:
+                fits = (open_to_any and requested) or (countable and not message.describes)
+            else:
+                fits = open_to_any and countable and Cue.REQUEST in head.lead and head is phrase[-1]
+                fits = fits and message.speller.is_word(head.text)
+            if fits:
+                head.become(Kind.VALUE, CATEGORY)
+                head.weak = True
+                return [head]
+    return []
+
+
+def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
+    """With nothing else asked for, they want another of what they have: "my slippers fell apart"."""
+    owned = [m for _, m in named if m.stance is Stance.OWN and not m.lead & _OBLIQUE]
+    if not owned or (message.state.wanted(CATEGORY) and not message.said(Cue.ANOTHER)):
+        return []
+    mention = owned[0]
+    plain = Cue.REQUEST not in message.cues or message.said(Cue.ANOTHER) or not mention.cued
+    if not plain and Cue.THE in mention.lead:
+        mention.become(Kind.WORD)
+        return []
+    mention.stance = Stance.WANT
+    return [mention]
+
+
+def find_wearer(message: Message) -> None:
+    """A relative suggests an audience, unless they only give advice: "for my wife", "my wife says"."""
+    stated = {m.attribute for m in message.mentions if m.kind is Kind.VALUE and m.wanted}
+    for clause in message.clauses:
+        for at, unit in enumerate(clause.units):
+            group = unit.kind is Kind.VALUE and unit.stance is Stance.OWN
+            if not (Cue.PERSON in unit.cues or (group and unit.key in message.grammar.lists["people"])):
+                continue
+            meanings = [m for m in message.vocabulary.meanings(unit.sense.about or unit.text) if m.declared]
+            attribute = meanings[0].attribute if meanings else ""
+            advises = any(Cue.HEARSAY in later.cues for later in clause.units[at + 1 : at + 4])
+            known = bool(attribute and message.state.wanted(attribute)) and not message.corrects
+            addressed = Cue.FOR in unit.lead or Cue.REQUEST in clause.cues
+            opening = not message.state.wanted(CATEGORY) and not advises
+            if unit.stance in (Stance.BAN, Stance.DROP, Stance.SKIP) or not (addressed or opening):
+                unit.stance = Stance.SKIP
+            elif group:
+                unit.stance, unit.weak = Stance.WANT, True
+            else:
+                unit.stance = Stance.SKIP if unit.key in message.grammar.lists["pronouns"] else Stance.WANT
+                if attribute and attribute not in stated and not (known and Cue.FOR not in unit.lead):
+                    stated.add(attribute)
+                    who = unit.sense.about
+                    wearer = Unit(
+                        Kind.VALUE, who, unit.start, unit.end, key(who), attribute=attribute, weak=True
+                    )
+                    clause.units.append(wearer)

@@ -1,0 +1,233 @@
+"""The reader: one message to acts, through tokens, units, clauses and stances."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from shopwalker.language import answers, clauses, page, scope
+from shopwalker.language.amounts import SIZE, read_numbers
+from shopwalker.language.grammar import english
+from shopwalker.language.message import Listed, Message
+from shopwalker.language.product import find_product, find_wearer
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.settings import ReaderSettings
+from shopwalker.language.spelling import Speller
+from shopwalker.language.tagging import Tagger
+from shopwalker.language.tokens import tokenise
+from shopwalker.language.units import Clause, Kind, Unit
+from shopwalker.language.wishes import Wishes
+from shopwalker.language.wording import gather_words
+from shopwalker.state import (
+    Bind,
+    Exclude,
+    Forget,
+    Mode,
+    OverrideReset,
+    Reconsider,
+    Remark,
+    Restart,
+    State,
+    Status,
+    Topic,
+    Undo,
+    Vocabulary,
+)  # fmt: skip
+from shopwalker.state.acts import ShopperAct
+from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.words import key
+
+_DESCRIBES_FROM = 3  # unclaimed words
+_REMARKS = {
+    Cue.MORE: Topic.MORE,
+    Cue.JUST_LOOKING: Topic.JUST_LOOKING,
+    Cue.THANKS: Topic.THANKS,
+    Cue.GREETING: Topic.GREETING,
+    Cue.SMALL_TALK: Topic.SMALL_TALK,
+    Cue.YES: Topic.SMALL_TALK,
+}
+_CHATTY = (
+    Cue.MORE,
+    Cue.EXHAUST,
+    Cue.DEFLECT,
+    Cue.SMALL_TALK,
+    Cue.UNDO,
+    Cue.STAND_FIRM,
+    Cue.TAKE,
+    Cue.RESTART,
+)
+
+
+@frozen
+class Reading:
+    """`unsure` says that much of the message was claimed by no rule, so a second reader may do better."""
+
+    acts: tuple[ShopperAct, ...]
+    unsure: bool = False
+
+
+class Reader:
+    """Holds nothing of any dialogue, so one reader serves all sessions and threads."""
+
+    def __init__(self, vocabulary: Vocabulary, settings: ReaderSettings | None = None) -> None:
+        self._vocabulary = vocabulary
+        self._settings = settings or ReaderSettings()
+        self._grammar = english()
+        self._speller = Speller(vocabulary, self._grammar.words, self._settings.repair_typos)
+        self._tagger = Tagger(vocabulary, self._grammar, self._speller)
+
+    def read(self, text: str, state: State | None = None, page: Sequence[Listed] = ()) -> Reading:
+        message = self._parse(text, state or State(), page)
+        if (option := _option_chosen(message)) is not None:
+            assert message.asked
+            if message.asked == BUDGET:
+                return self.read(option, message.state)
+            return Reading((answers.answer(message.asked, option.lower(), message),))
+        acts = _acts(message)
+        if not acts:
+            return Reading((Remark(Topic.NOT_UNDERSTOOD),), unsure=bool(message.clauses))
+        return Reading(tuple(dict.fromkeys(acts)), _is_unsure(message))
+
+    def _parse(self, text: str, state: State, page: Sequence[Listed]) -> Message:
+        vocabulary, schema = self._vocabulary, self._vocabulary.schema
+        quotes = vocabulary.find_quotes(text)
+        tokens = tokenise(text, quotes, self._grammar, self._speller)
+        units = self._tagger.tag(text, tokens, state.question.attribute if state.question else None)
+        restarts = [at for at, unit in enumerate(units) if Cue.RESTART in unit.cues]
+        if restarts:
+            units, state, page = units[restarts[-1] :], State(turn=state.turn), ()
+        parts = clauses.split(units, schema)
+        if quotes or any(fact.quoted for fact in state.facts):
+            _read_as_listing(parts)
+        for clause in parts:
+            read_numbers(clause, state, SIZE in vocabulary.attributes, self._settings)
+            clauses.link(clause)
+        scope.assign(parts, schema)
+        cues = set().union(*(clause.cues for clause in parts))
+        message = Message(
+            text, parts, cues, state, page, vocabulary, self._grammar, self._speller, self._settings
+        )
+        words = sum(mention.kind is Kind.WORD for mention in message.mentions)
+        quoting = any(quote.attribute != CATEGORY for quote in quotes)
+        message.describes = not message.corrects and (
+            quoting or (words >= _DESCRIBES_FROM and bool(state.question))
+        )
+        return message
+
+
+def _read_as_listing(parts: list[Clause]) -> None:
+    """A shopper who quotes listings quotes short lines too, and "No closure" among them negates nothing."""
+    for clause in parts:
+        if clause.listed and not any(unit.kind is Kind.QUOTE for unit in clause.units):
+            for unit in clause.units:
+                if unit.kind is Kind.CUE and not unit.cues & {Cue.CURRENCY, Cue.ABOUT}:
+                    unit.become(Kind.CUE)
+            clause.cues.clear()
+
+
+def _option_chosen(message: Message) -> str | None:
+    """The option that the message repeats, or points at with nothing but an ordinal."""
+    question = message.state.question
+    if not question or not question.options:
+        return None
+    said = key(message.text)
+    if question.attribute != BUDGET and (same := [o for o in question.options if key(o) == said]):
+        return same[0]
+    units = [unit for clause in message.clauses for unit in clause.units]
+    ordinals = [unit for unit in units if Cue.ORDINAL in unit.cues and unit.sense.about != "cheapest"]
+    verdicts = (Cue.SIMILAR, Cue.TAKE, Cue.PRICE, Cue.DETAILS, Cue.CHEAPER, Cue.DEARER, Cue.MORE)
+    plain = all({unit.sense.before, unit.sense.after} <= {None, Stance.WANT, Stance.MAYBE} for unit in units)
+    if len(ordinals) != 1 or message.mentions or message.said(*verdicts) or not plain:
+        return None
+    index = page.place(ordinals[0], len(question.options))
+    return None if index is None else question.options[index]
+
+
+def _acts(message: Message) -> list[ShopperAct]:
+    contradicted = message.state.having(Status.CONTRADICTED)
+    remarks = [*page.on_shop(message), *page.on_page(message)]
+    if not remarks and _turns_page_down(message):
+        message.cues.add(Cue.MORE)
+    _mute_chatter(message, chatty=bool(remarks))
+    find_product(message)
+    find_wearer(message)
+    gather_words(message)
+    changes = Wishes(message).acts()
+    changes += answers.on_contradiction(message, changes)
+    changes = [*answers.on_attributes(message, changes), *changes]
+    if not changes and not remarks:
+        if not message.said(Cue.RETRACT, Cue.UNDO, Cue.STAND_FIRM, Cue.RESTART, Cue.OVERRIDE):
+            remarks += answers.on_question(message)
+        elif message.said(Cue.RETRACT, Cue.STAND_FIRM) and not message.said(
+            Cue.RESTART, Cue.OVERRIDE, Cue.MORE
+        ):
+            message.cues.add(Cue.UNDO)
+    moves: list[ShopperAct] = []
+    if message.said(Cue.RESTART):
+        moves.append(Restart())
+    elif message.said(Cue.OVERRIDE):
+        moves.append(OverrideReset())
+    elif message.said(Cue.UNDO) and not (contradicted and changes):
+        moves.append(Undo())
+    elif _changes_mind(message, changes):
+        moves.append(Reconsider())
+    acts = [*moves, *changes, *remarks]
+    topics = [topic for cue, topic in _REMARKS.items() if cue in message.cues]
+    kept = [topic for topic in topics if topic in (Topic.MORE, Topic.JUST_LOOKING)]
+    return acts + [Remark(topic) for topic in (kept if acts else kept or topics[:1])]
+
+
+def _turns_page_down(message: Message) -> bool:
+    """Any negation that speaks of the page, or of nothing, while there is no other question to answer."""
+    negative = {Stance.BAN, Stance.DENY}
+    for clause in message.clauses:
+        negates = any({unit.sense.before, unit.sense.after} & negative for unit in clause.units)
+        bare = not any(
+            mention.kind is not Kind.WORD or mention.stance is Stance.BAN for mention in clause.mentions
+        )
+        unasked = not (message.asked or message.state.offer or message.state.having(Status.CONTRADICTED))
+        alone = unasked and not message.mentions and bool(message.state.turn)
+        if negates and ((Cue.THOSE in clause.cues and bare) or alone):
+            return not (alone and message.said(Cue.EXHAUST, Cue.RETRACT, Cue.THANKS, Cue.UNDO))
+    return False
+
+
+def _mute_chatter(message: Message, chatty: bool) -> None:
+    """Around a verdict, a shrug or an aside, only the clauses that plainly ask for something count."""
+    shrugs = any(Stance.ANY in clause.loose for clause in message.clauses)
+    if not (chatty or shrugs or message.said(*_CHATTY)):
+        return
+    for clause in message.clauses:
+        mentions = clause.mentions
+        firm = [m for m in mentions if m.kind is not Kind.WORD and m.stance not in (Stance.OWN, Stance.DENY)]
+        if message.said(Cue.SMALL_TALK) and len(firm) < len(mentions):
+            firm = [mention for mention in firm if mention.cued or mention is clause.units[0]]
+        bare = len(mentions) == len(clause.units)
+        asks = clause.cues & {Cue.REQUEST, Cue.WITH} or any(_plainly_banned(m, clause) for m in mentions)
+        if not (firm or asks or (bare and Cue.RESTART in message.cues)):
+            clause.mute()
+    if message.said(Cue.UNDO):
+        for mention in message.mentions:
+            mention.stance = mention.stance if mention.cued and mention.wanted else Stance.SKIP
+
+
+def _plainly_banned(mention: Unit, clause: Clause) -> bool:
+    return mention.stance is Stance.BAN and mention is clause.units[-1] and Cue.FILLER not in mention.lead
+
+
+def _changes_mind(message: Message, changes: list[ShopperAct]) -> bool:
+    state = message.state
+    for act in changes:
+        if isinstance(act, Bind) and act.mode is Mode.REPLACE and act.attribute != BUDGET:
+            if any(fact.value != act.value for fact in state.wanted(act.attribute)):
+                return True
+        elif isinstance(act, Forget | Exclude) and state.fact(act.attribute, act.value or "").wanted:
+            return True
+    return bool(changes) and message.corrects and state.turn > 0
+
+
+def _is_unsure(message: Message) -> bool:
+    mentions = message.mentions
+    unclaimed = sum(len(m.key.split()) for m in mentions if m.kind is Kind.WORD and m.attribute in (TEXT, ""))
+    doubtful = any(m.kind is Kind.VALUE and m.stance is Stance.DENY for m in mentions)
+    quoting = any(clause.listed for clause in message.clauses) or any(m.kind is Kind.QUOTE for m in mentions)
+    return not quoting and (doubtful or unclaimed >= _DESCRIBES_FROM or 0 < unclaimed == len(mentions))

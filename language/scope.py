@@ -1,0 +1,179 @@
+"""Scope: which mentions each stance applies to."""
+
+from shopwalker.language.senses import WANTING, Cue, Stance
+from shopwalker.language.units import Clause, Kind, Link, Unit
+from shopwalker.state import Schema
+from shopwalker.state.schema import CATEGORY
+
+_WIDE = frozenset({Stance.WANT, Stance.MAYBE, Stance.OKAY, Stance.DENY})
+_AGAINST = frozenset({Stance.BAN, Stance.DROP})
+_HOLDS_OVER_OWN = frozenset({Stance.DROP, Stance.SKIP, Stance.ANY, Stance.RELAX})
+_REACHES_BACK = _AGAINST | {Stance.MUST, Stance.MAYBE, Stance.OKAY, Stance.RELAX, Stance.ANY, Stance.OWN}
+_ABOUT_THE_PAGE = frozenset({Cue.THOSE, Cue.THIS, Cue.ORDINAL, Cue.MORE})
+
+
+def assign(clauses: list[Clause], schema: Schema) -> None:
+    """Give every mention its stance."""
+    carried: Unit | None = None
+    for at, clause in enumerate(clauses):
+        unused, carried = _within(clause, carried, schema), None
+        following = clauses[at + 1] if at + 1 < len(clauses) else None
+        earlier = next((other for other in reversed(clauses[max(at - 2, 0) : at]) if other.mentions), None)
+        for cue in unused:
+            stance = cue.sense.after or cue.sense.before
+            assert stance
+            near = earlier is not None and earlier.sentence == clause.sentence and Cue.FRAME not in cue.cues
+            leads = following and following.sentence == clause.sentence and not near and not clause.mentions
+            if leads and cue.sense.before in (Stance.MUST, Stance.MAYBE):
+                carried = cue
+            elif leads and Cue.FRAME in cue.cues:
+                continue
+            elif not (earlier and _reach_back(cue, stance, clause, earlier, schema)):
+                clause.loose.append(stance)
+
+
+def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
+    """Apply the clause's stances to its own mentions, and return the cues that found none."""
+    unused: list[Unit] = []
+    seen: list[Unit] = []
+    wide: Stance | None = None
+    chatter = False
+    for at, unit in enumerate(clause.units):
+        sense = unit.sense
+        if unit.kind is not Kind.CUE:
+            if pending and pending.sense.before:
+                stance = pending.sense.before
+                if Cue.ARTICLE not in pending.cues:
+                    wide = stance if stance in _WIDE or Cue.WIDE in pending.cues else None
+                _apply(stance, _forward(clause.mentions, unit, pending), schema)
+            elif not unit.cued and wide and not (wide is Stance.DENY and unit.kind is Kind.AMOUNT):
+                unit.stance = wide
+            elif not unit.cued and chatter and unit.kind is Kind.WORD:
+                unit.stance = Stance.SKIP
+            seen.append(unit)
+            pending = None
+            continue
+        if pending and Cue.ARTICLE in pending.cues and Cue.ARTICLE not in unit.cues:
+            pending = None  # "my" holds only for the words right after it
+        follows = any(later.kind is not Kind.CUE for later in clause.units[at + 1 : at + 6])
+        if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
+            _apply(sense.after, _backward(seen), schema)
+            chatter, wide, pending, seen = sense.after in _AGAINST, None, None, []
+            if sense.before is Stance.BAN and follows:  # "too" has named the fault: "medium is too small"
+                _apply(Stance.SKIP, [next(u for u in clause.units[at:] if u.kind is not Kind.CUE)], schema)
+        elif sense.before:
+            pending = pending if pending and _holds(pending, unit) else unit
+        elif sense.after:
+            unused.append(unit)
+            chatter, pending = sense.after in _AGAINST, None
+    if pending and seen and _stands_alone(pending) and not seen[-1].cued:
+        _apply(pending.sense.before or Stance.WANT, _backward(seen), schema)
+    elif pending and Cue.ARTICLE not in pending.cues:
+        unused.append(pending)
+    return unused
+
+
+def _holds(pending: Unit, later: Unit) -> bool:
+    """Whether a stance that has not found its mention yet outlasts the next one."""
+    if later.sense.before is Stance.OWN:
+        return pending.sense.before in _HOLDS_OVER_OWN
+    fresh = Cue.NO in pending.cues or pending.sense.before in (Stance.ANY, Stance.WANT, Stance.DENY)
+    return later.sense.before is Stance.WANT and not fresh
+
+
+def _stands_alone(cue: Unit) -> bool:
+    """Whether a cue that usually comes first also works last: "leather I hate", "blue ideally"."""
+    return cue.sense.before in _REACHES_BACK and Cue.NOT not in cue.cues and Cue.ARTICLE not in cue.cues
+
+
+def _forward(mentions: list[Unit], first: Unit, cue: Unit) -> list[Unit]:
+    """The phrase that begins at `first`, and those listed with it."""
+    scope = [first]
+    for mention in mentions[mentions.index(first) + 1 :]:
+        # After a bare "no", "and" as often opens a new wish: "no leather and waterproof".
+        unlike = mention.attribute != scope[-1].attribute and mention.kind is not Kind.NAME
+        plural = mention.text.endswith("s") and mention.attribute != CATEGORY
+        new_wish = unlike and (mention.kind is Kind.AMOUNT or (Cue.NOT in cue.cues and not plural))
+        if mention.link is Link.NONE or (mention.link is Link.AND and new_wish):
+            break
+        scope.append(mention)
+    return scope
+
+
+def _backward(mentions: list[Unit]) -> list[Unit]:
+    """The last phrase, and those listed with it that have no stance of their own."""
+    at = len(mentions) - 1
+    while at and mentions[at].link is not Link.NONE:
+        before, mention = mentions[at - 1], mentions[at]
+        unlike = before.attribute != mention.attribute and CATEGORY in (before.attribute, mention.attribute)
+        if mention.link is Link.AND and (before.cued or unlike):
+            break
+        at -= 1
+    return mentions[at:]
+
+
+def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, schema: Schema) -> bool:
+    """Let a stance with nothing to apply to take the clause before: "Satin? No thanks"."""
+    mentions = earlier.mentions
+    echoed = earlier.question and not earlier.cues & {Cue.REQUEST}
+    of_page = clause.cues & _ABOUT_THE_PAGE and mentions[-1].wanted and earlier.sentence != clause.sentence
+    if (of_page and not echoed) or stance not in _REACHES_BACK or Cue.ARTICLE in cue.cues:
+        return False
+    if Cue.NOT in cue.cues and not echoed:
+        return False
+    scope = _backward(mentions)
+    if stance is Stance.ANY:
+        scope = [mention for mention in scope if mention.kind is Kind.NAME]
+    elif stance in _AGAINST:
+        values = [m for m in mentions if m.kind is Kind.VALUE and m.attribute != CATEGORY]
+        if not any(mention.kind in (Kind.VALUE, Kind.AMOUNT) for mention in scope) and values:
+            scope = values[-1:]
+        # A complaint after a request is about something else: "I need wool socks, mine are itchy".
+        head = any(m.attribute == CATEGORY for m in mentions) and len(mentions) > 1
+        requested = scope[0].wanted and (scope[0].cued or head) and not echoed
+        if requested and (stance is Stance.BAN or Cue.RETRACT not in cue.cues):
+            return False
+        if scope[0].stance in _AGAINST and stance is Stance.DROP:
+            return True
+    elif stance is Stance.OWN:
+        scope = [
+            m for m in scope if not (m.cued and m.stance is not Stance.WANT) and Cue.REQUEST not in m.lead
+        ]
+    elif stance is Stance.RELAX:
+        scope = [mention for mention in scope if mention.stance is not Stance.BAN]
+        stance = Stance.RELAX if not scope or not scope[0].wanted else Stance.MAYBE
+    elif any(mention.stance is not Stance.DROP and not mention.wanted for mention in scope):
+        return True  # "no wool, that's a must" is still a ban
+    _apply(stance, scope, schema)
+    return bool(scope)
+
+
+def _apply(stance: Stance, scope: list[Unit], schema: Schema) -> None:
+    for mention in scope:
+        mention.stance, mention.cued = stance, True
+    if stance in _AGAINST or stance is Stance.RELAX:
+        starts = [at for at, mention in enumerate(scope) if not at or mention.link is not Link.PHRASE]
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            _focus(scope[start:end], schema)
+
+
+def _focus(phrase: list[Unit], schema: Schema) -> None:
+    """Turning a phrase down turns down one thing in it: "no leather boots" is not against boots."""
+    things = [mention for mention in phrase if mention.kind is not Kind.NAME]
+    values = [m for m in things if m.kind is not Kind.WORD and m.attribute != CATEGORY]
+    focus = values[:1] or [mention for mention in things if mention.kind is Kind.WORD] or things
+    if not focus:
+        return
+    stance, order = focus[0].stance, list(schema.attributes)
+    for mention in phrase:
+        if mention in focus:
+            continue
+        if mention.attribute == CATEGORY:
+            mention.stance = Stance.DROP if stance is Stance.DROP else Stance.OWN
+        elif mention not in values:
+            mention.stance = Stance.SKIP
+        elif stance is Stance.BAN:
+            # Two values in the order of adjectives are one thing ("black leather"). Else a new wish began.
+            ranks = [order.index(m.attribute) if m.attribute in order else 0 for m in values]
+            one = len(values) == 2 and ranks[0] < ranks[1] and not schema[values[0].attribute].multiple
+            mention.stance, mention.cued = (Stance.SKIP, True) if one else (Stance.WANT, False)

@@ -1,0 +1,91 @@
+"""Typo repair. The one module that knows rapidfuzz and pyspellchecker, both loaded at the first odd word."""
+
+from collections.abc import Container, Iterable
+from functools import cache, cached_property, lru_cache
+
+from shopwalker.state import Vocabulary
+from shopwalker.state.words import singular, words
+
+_TRUSTED_FROM = 5  # listings have typos too, but few of them are made this often
+_TWO_SLIPS_FROM = 7  # letters
+
+
+@cache
+def _english() -> Container[str]:
+    from spellchecker import SpellChecker
+
+    return SpellChecker().word_frequency.dictionary
+
+
+def near(word: str, candidates: Iterable[str], slips: int = 1) -> list[tuple[str, int]]:
+    """The candidates within so many slips of the finger, each with its number of slips."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)
+    return [(candidate, int(distance)) for candidate, distance, _ in found]
+
+
+class Speller:
+    """Repairs a word only if neither the grammar, the schema, the catalog nor English has it."""
+
+    def __init__(self, vocabulary: Vocabulary, grammar_words: frozenset[str], enabled: bool) -> None:
+        self._vocabulary = vocabulary
+        self._grammar_words = grammar_words
+        self._enabled = enabled
+        self.frequency = lru_cache(maxsize=1 << 14)(vocabulary.frequency)
+        self.repair = lru_cache(maxsize=1 << 14)(self._repair)
+
+    def is_word(self, word: str) -> bool:
+        return self.frequency(word) > 0 or word in self._schema_words or word in _english()
+
+    @cached_property
+    def _schema_words(self) -> frozenset[str]:
+        phrases = [
+            phrase
+            for name, attribute in self._vocabulary.schema.attributes.items()
+            for table in ({name: attribute.names}, attribute.values, attribute.synonyms)
+            for head, others in table.items()
+            for phrase in (head, *others)
+        ]
+        written = words(" ".join(phrases))
+        # The normal form of "hoodies" is no word, so a singular is made by dropping letters only.
+        singulars = (word[:-1] if word.endswith("ies") else singular(word) for word in written)
+        return frozenset(written).union(singulars)
+
+    @cached_property
+    def _expected(self) -> list[str]:
+        return sorted(word for word in self._schema_words | self._grammar_words if word.isalpha())
+
+    @cached_property
+    def _catalog_words(self) -> dict[str, list[str]]:
+        by_initial: dict[str, list[str]] = {}
+        for word in self._vocabulary.spellings:
+            by_initial.setdefault(word[:1], []).append(word)
+        return by_initial
+
+    def _repair(self, word: str) -> str:
+        if word in self._grammar_words or word in self._schema_words or not self._enabled:
+            return word
+        if not (3 <= len(word) <= 24 and word.isascii() and word.isalpha()):
+            return word
+        uses = self.frequency(word)
+        if uses >= _TRUSTED_FROM or self._vocabulary.meanings(word):
+            return word
+        slips = 2 if len(word) >= _TWO_SLIPS_FROM and not uses else 1
+        found = near(word, self._expected, slips)
+        if len(word) > 3 and not uses:
+            found += near(word, self._catalog_words.get(word[0], ()), slips)
+        ranked = sorted(rank for each in found if (rank := self._rank(word, *each)))
+        return ranked[0][-1] if ranked and word not in _english() else word
+
+    def _rank(self, word: str, candidate: str, slips: int) -> tuple[int, int, int, str] | None:
+        """Swapped, missed and doubled letters are likelier than wrong ones, and shopping words than others."""
+        letters = iter(candidate)
+        likely = set(word) == set(candidate) or all(letter in letters for letter in word)
+        if len(word) == 3 and sorted(word) != sorted(candidate) and not (likely and candidate[0] == word[0]):
+            return None
+        if not likely and (candidate[0] != word[0] and (slips > 1 or len(word) < 6)):
+            return None
+        tier = 0 if candidate in self._schema_words else 1 if candidate in self._grammar_words else 2
+        return slips, tier + 2 * (not likely), -self._vocabulary.spellings.get(candidate, 0), candidate

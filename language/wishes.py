@@ -1,0 +1,291 @@
+"""Mentions to the acts that change facts, each addressed to the fact that the state already holds."""
+
+from collections.abc import Iterator
+
+from shopwalker.language.amounts import budget_after
+from shopwalker.language.message import Message
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.units import Clause, Kind, Link, Unit
+from shopwalker.state import Bind, Demote, Exclude, Fact, Forget, Lift, Mode, Source, Status
+from shopwalker.state.acts import ShopperAct
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.words import key
+
+_BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
+_IGNORED = (Stance.SKIP, Stance.OWN, Stance.DENY)
+_TURNS = frozenset({Cue.CORRECT, Cue.SLIP, Cue.RETRACT})
+
+
+class Wishes:
+    def __init__(self, message: Message) -> None:
+        self._message = message
+        self._state = message.state
+        self._vocabulary = message.vocabulary
+        self._said = self._final_say()
+
+    def acts(self) -> list[ShopperAct]:
+        """The category first, so that its cascade finds the old facts, and withdrawals last."""
+        wanted = sorted((s for s in self._said if s[1].wanted), key=lambda s: s[1].attribute != CATEGORY)
+        acts = [act for clause, mention in wanted for act in self._want(clause, mention)]
+        acts += self._budget()
+        bound = {(act.attribute, act.value) for act in acts if isinstance(act, Bind)}
+        for _, mention in self._said:
+            if not mention.wanted:
+                acts += self._withdraw(mention, bound)
+        spared = (
+            act for act in acts if not (isinstance(act, Forget) and (act.attribute, act.value) in bound)
+        )
+        return list(dict.fromkeys(spared))
+
+    def _canonical(self, attribute: str, value: str) -> str:
+        return self._vocabulary.canonical(attribute, value)
+
+    def _final_say(self) -> list[tuple[Clause, Unit]]:
+        """One mention of each value, less those that the same message goes on to correct."""
+        said: dict[tuple[str, str], tuple[Clause, Unit]] = {}
+        turn = -1
+        for clause in self._message.clauses:
+            for unit in clause.units:
+                turn = unit.start if unit.cues & _TURNS else turn
+                if unit.kind not in (Kind.VALUE, Kind.QUOTE, Kind.WORD) or unit.stance in _IGNORED:
+                    continue
+                if fact := self._held(unit):
+                    unit.attribute, unit.text = fact.attribute, fact.value
+                if turn >= 0 and unit.wanted and not unit.part and not self._adds(clause, unit):
+                    for name, (_, old) in list(said.items()):
+                        if old.start < turn and old.wanted and self._rival(unit, old.attribute, old.text):
+                            del said[name]
+                name = unit.attribute, self._canonical(unit.attribute, unit.text)
+                old = said[name][1] if name in said else unit
+                mere_repeat = unit.stance is Stance.WANT and (old.wanted or not unit.cued) and old is not unit
+                if not mere_repeat and len(said) < self._message.settings.most_facts:
+                    said[name] = clause, unit
+        return list(said.values())
+
+    def _held(self, mention: Unit) -> Fact | None:
+        """The fact that the state has for the same thing, by whatever word."""
+        loose = (FEATURE, TEXT) if mention.kind is Kind.WORD or mention.attribute == FEATURE else ()
+        for attribute in (mention.attribute, *mention.rivals, *loose):
+            same = self._canonical(attribute, mention.text)
+            if attribute != TEXT or mention.attribute == TEXT or not mention.wanted:
+                for fact in self._state.facts:
+                    if fact.attribute == attribute and self._canonical(attribute, fact.value) == same:
+                        return fact
+        return None
+
+    def _rival(self, mention: Unit, attribute: str, value: str) -> bool:
+        """Whether correcting to `mention` leaves no room for this value."""
+        if attribute != mention.attribute:
+            others = (meaning.attribute for meaning in self._vocabulary.meanings(value) if meaning.declared)
+            return CATEGORY not in (attribute, mention.attribute) and (
+                attribute in mention.rivals or mention.attribute in others
+            )
+        if not self._vocabulary.schema[attribute].multiple:
+            return attribute != CATEGORY
+        ours, theirs = (
+            self._vocabulary.family(attribute, self._canonical(attribute, v)) for v in (mention.text, value)
+        )
+        return ours[0] != theirs[0] and not set(ours[1:]).isdisjoint(theirs[1:])
+
+    def _adds(self, clause: Clause, mention: Unit) -> bool:
+        if clause.listed or (mention.kind is Kind.QUOTE and mention.attribute != CATEGORY):
+            return True
+        sentence = [other for other in self._message.clauses if other.sentence == clause.sentence]
+        if Cue.ALSO in clause.cues and (Cue.CORRECT not in clause.cues or mention.attribute != CATEGORY):
+            return True
+        if self._message.corrects:
+            return False
+        return mention.stance is Stance.OKAY or any(
+            Cue.ALSO in other.cues and not any(m.wanted for m in other.mentions) for other in sentence
+        )
+
+    def _want(self, clause: Clause, mention: Unit) -> Iterator[ShopperAct]:
+        message, attribute, value = self._message, mention.attribute, mention.text
+        fact = self._state.fact(attribute, value)
+        if fact.status is Status.HARD and mention.stance is Stance.MAYBE and attribute != CATEGORY:
+            if mention.cued and not clause.listed:
+                yield Demote(attribute, value, message.settings.hedged)
+            return
+        if fact.status in _BANNED and (mention.stance is Stance.OKAY or message.said(Cue.RELENT)):
+            yield Lift(attribute, value)
+        others = [f for f in self._state.wanted(attribute) if f.value != value]
+        if attribute == CATEGORY and self._mentions_kind_of(mention, others):
+            return
+        mode, superseded = self._mode(clause, mention, others)
+        yield self._bind(clause, mention, mode)
+        if mode is Mode.REPLACE:
+            yield from (act for other in others for act in self._shades(other))
+        if message.corrects and not self._adds(clause, mention):
+            superseded += self._corrected(mention)
+        yield from (Forget(old.attribute, old.value) for old in superseded)
+
+    def _mentions_kind_of(self, mention: Unit, others: list[Fact]) -> bool:
+        """ "The shoes should be red" does not widen a search for running shoes."""
+        narrows = self._vocabulary.narrows
+        widens = Cue.WHICHEVER in mention.lead or (self._message.corrects and Cue.THE not in mention.lead)
+        kinds = [fact.value for fact in others if narrows(CATEGORY, fact.value, mention.text)]
+        left = {other.text for _, other in self._said if not other.wanted}
+        return bool(kinds) and not widens and left.isdisjoint(kinds) and mention.kind is not Kind.QUOTE
+
+    def _mode(self, clause: Clause, mention: Unit, others: list[Fact]) -> tuple[Mode, list[Fact]]:
+        """The bind's mode, and the facts that it supersedes without being a change of product."""
+        message, attribute, narrows = self._message, mention.attribute, self._vocabulary.narrows
+        if self._vocabulary.schema[attribute].multiple or self._adds(clause, mention):
+            return Mode.ADD, []
+        others = [fact for fact in others if fact.source is not Source.PROFILE]
+        unrelated = [fact for fact in others if not narrows(attribute, mention.text, fact.value)]
+        if attribute == CATEGORY:
+            head = mention.key.split()[-1:]
+            sort = [
+                key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, mention.text)
+                for f in unrelated
+            ]
+            if others and all(sort):  # from ankle boots to chelsea boots
+                return Mode.NARROW, unrelated
+            return (
+                Mode.ADD if others and message.describes and message.asked == CATEGORY else Mode.REPLACE
+            ), []
+        if message.corrects:
+            return Mode.REPLACE, []
+        if others and not unrelated:
+            return Mode.NARROW, []
+        return (Mode.ADD if message.describes or self._new_part(clause, mention) else Mode.REPLACE), []
+
+    def _new_part(self, clause: Clause, mention: Unit) -> bool:
+        """A rubber sole leaves a boot leather, but a steel strap replaces a leather strap."""
+        after = [m for m in clause.mentions if m.start > mention.start and m.link is Link.PHRASE][:1]
+        return mention.part and not any(self._state.fact(m.attribute, m.text).wanted for m in after)
+
+    def _corrected(self, mention: Unit) -> list[Fact]:
+        wanted = [fact for fact in self._state.wanted() if not fact.quoted]
+        if mention.kind is Kind.WORD:  # "unicorns instead", when only one such word was said
+            unclaimed = [f for f in wanted if f.attribute in (FEATURE, TEXT) and not self._is_declared(f)]
+            only = len(unclaimed) == 1 and len(self._said) == 1 and self._message.said(Cue.INSTEAD)
+            return unclaimed if only else []
+        single = not self._vocabulary.schema[mention.attribute].multiple
+        candidates = (fact for fact in wanted if not (single and fact.attribute == mention.attribute))
+        return [fact for fact in candidates if self._rival(mention, fact.attribute, fact.value)]
+
+    def _is_declared(self, fact: Fact) -> bool:
+        return key(fact.value) in self._vocabulary.declared.get(fact.attribute, ())
+
+    def _shades(self, gone: Fact) -> Iterator[Forget]:
+        for fact in self._state.wanted():
+            unclaimed = fact.attribute in (FEATURE, TEXT) and not fact.quoted
+            if unclaimed and fact.words.lower() == f"{fact.value} {gone.value}":
+                yield Forget(fact.attribute, fact.value)
+
+    def _bind(self, clause: Clause, mention: Unit, mode: Mode) -> Bind:
+        settings = self._message.settings
+        must = mention.stance is Stance.MUST
+        # In a long description, what a product is for and what its parts are like is only a hint.
+        hint = mention.part or (self._message.describes and mode is Mode.ADD and not mention.cued)
+        hint = hint or (self._vocabulary.schema[mention.attribute].multiple and Cue.FOR in mention.lead)
+        if mention.kind is Kind.WORD:
+            firm = must and mention.attribute != TEXT and not self._message.describes
+            confidence, must = (settings.stated if firm else settings.text), must and clause.listed
+        elif must:
+            confidence = settings.must
+        elif mention.kind is not Kind.QUOTE and (mention.stance is Stance.MAYBE or mention.weak or hint):
+            confidence = settings.stated if clause.listed else settings.hedged
+        else:
+            confidence = settings.stated
+        return Bind(
+            mention.attribute,
+            mention.text,
+            confidence,
+            mode,
+            self._source(mention, clause.listed),
+            self._message.text[mention.start : mention.end],
+            must,
+            mention.kind is Kind.QUOTE,
+            settings.hard_from,
+        )
+
+    def _source(self, mention: Unit, listed: bool = False) -> Source:
+        message = self._message
+        if message.said(Cue.OVERRIDE):
+            return Source.OVERRIDE
+        answers = listed or mention.kind in (Kind.WORD, Kind.QUOTE)
+        answers = answers or message.asked in (OPEN_QUESTION, mention.attribute)
+        return Source.ANSWERED if message.asked and answers and not message.corrects else Source.VOLUNTEERED
+
+    def _budget(self) -> Iterator[ShopperAct]:
+        message, settings = self._message, self._message.settings
+        amounts = [mention for mention in message.mentions if mention.kind is Kind.AMOUNT]
+        if any(amount.wanted or amount.stance in (Stance.BAN, Stance.DENY) for amount in amounts):
+            budget = budget_after(amounts, self._state.budget, settings)
+            if budget.min is not None or budget.max is not None:
+                words = message.text[amounts[0].start : amounts[-1].end]
+                listed = any(clause.listed for clause in message.clauses)
+                must = any(amount.stance is Stance.MUST for amount in amounts)
+                source = self._source(amounts[-1], listed)
+                yield Bind(
+                    BUDGET,
+                    budget.value,
+                    settings.stated,
+                    Mode.REPLACE,
+                    source,
+                    words,
+                    must,
+                    False,
+                    settings.hard_from,
+                )
+        elif any(amount.stance in (Stance.DROP, Stance.RELAX, Stance.ANY) for amount in amounts):
+            yield Forget(BUDGET)
+
+    def _withdraw(self, mention: Unit, bound: set[tuple[str, str]]) -> Iterator[ShopperAct]:
+        attribute, value, stance = mention.attribute, mention.text, mention.stance
+        fact = self._state.fact(attribute, value)
+        covered = [
+            f
+            for f in self._state.wanted()
+            if self._covers(mention, f) and (f.attribute, f.value) not in bound
+        ]
+        replaced = any(name == attribute for name, _ in bound)
+        if stance is Stance.RELAX:
+            yield from (Demote(f.attribute, f.value, self._message.settings.hedged) for f in covered)
+            return
+        # "Men's, not women's" and "a skirt, not a shirt" put a slip right, and rule nothing out.
+        slip = replaced and covered and (attribute == CATEGORY or self._message.said(Cue.MEANT))
+        if stance is Stance.BAN and not slip:
+            confidence = (
+                self._message.settings.text if mention.kind is Kind.WORD else self._message.settings.ban
+            )
+            words = self._message.text[mention.start : mention.end]
+            yield Exclude(attribute, value, confidence, self._source(mention), words)
+            covered = [other for other in covered if other != fact]
+            yield from self._shades(fact)
+        elif (
+            fact.status is Status.CONTRADICTED
+            and stance is Stance.DROP
+            and not self._message.said(Cue.RELENT)
+        ):
+            yield Forget(attribute, value)
+        elif fact.status in _BANNED and not replaced:
+            yield Lift(attribute, value)
+        for other in covered:
+            yield Forget(other.attribute, other.value)
+            yield from self._shades(other)
+            if other.attribute == CATEGORY and not any(name == CATEGORY for name, _ in bound):
+                yield from self._leave(other, mention)
+
+    def _covers(self, mention: Unit, fact: Fact) -> bool:
+        """Whether withdrawing the mention withdraws this fact: itself, a kind of it, or a phrase with it."""
+        if fact.attribute == mention.attribute and (
+            fact.value == mention.text or self._vocabulary.narrows(fact.attribute, fact.value, mention.text)
+        ):
+            return True
+        inside = f" {mention.key} " in f" {key(fact.value)} " and not fact.quoted
+        return inside and fact.attribute in (FEATURE, TEXT, CATEGORY)
+
+    def _leave(self, category: Fact, mention: Unit) -> Iterator[ShopperAct]:
+        """With no new category to start a cascade, what was said of the old one is withdrawn here."""
+        if mention.attribute != CATEGORY:  # "not for hiking" leaves the boots of "hiking boots"
+            yield Bind(
+                CATEGORY, category.value.split()[-1], category.confidence, Mode.NARROW, words=category.words
+            )
+        elif len(self._state.wanted(CATEGORY)) == 1:
+            for fact in self._state.wanted():
+                if self._vocabulary.schema.descends(fact.attribute, CATEGORY):
+                    yield Forget(fact.attribute, fact.value)
