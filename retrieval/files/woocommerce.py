@@ -160,7 +160,7 @@ def _variations(
                 )
             yield evolve(
                 offer,
-                id=offer.id or " / ".join(values),
+                id=" / ".join(filter(None, [offer.id, *(values if len(fresh) > 1 or not offer.id else ())])),
                 options=options,
                 # WooCommerce does not sell a variation that has no price.
                 in_stock=offer.in_stock and bool(row["price"] or row["sale_price"]),

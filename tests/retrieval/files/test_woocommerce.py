@@ -62,6 +62,11 @@ def test_an_empty_option_means_any_and_yields_to_a_named_one(export):
     assert {v.options["Size"]: v.in_stock for v in products["1"].variants} == {"S": True, "M": False}
 
 
+def test_each_size_of_an_any_size_variation_has_its_own_id(export):
+    products, _ = export(TEE, variation(2, "Red", ""))
+    assert [v.id for v in products["1"].variants] == ["2 / Red / S", "2 / Red / M"]
+
+
 @pytest.mark.parametrize(
     ("cells", "in_stock"),
     [
