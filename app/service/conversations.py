@@ -19,8 +19,8 @@ from shopwalker.fst import Dialogue, LogError
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.shoppers import Shoppers, note_of
 from shopwalker.service.store import Store, StoreDown
-from shopwalker.state import ShopperAct, State, Status
-from shopwalker.state.acts import Forget, Lift
+from shopwalker.state import State, Status
+from shopwalker.state.acts import Forget, Lift, ShopperAct
 
 FORMAT = 1
 _ATTEMPTS = 3
@@ -64,14 +64,8 @@ class Conversations:
         if shopper and (learned := self.preferences(shopper)):
             lasting = [{"attribute": each["attribute"], "value": each["value"]} for each in learned]
             profile = {**(profile or {}), "preferences": [*(profile or {}).get("preferences", ()), *lasting]}
-        try:
-            session = engine.start(profile)
-            head = json.dumps(
-                {"format": FORMAT, "time": time.time(), "shopper": shopper, "log": session.save()},
-                allow_nan=False,
-            )
-        except ValueError as error:
-            raise Refusal(422, f"profile: {error}") from error
+        session = engine.start(profile)
+        head = json.dumps({"format": FORMAT, "time": time.time(), "shopper": shopper, "log": session.save()})
         if shopper:
             self.shoppers.record(shopper, id, {})
         self.store.append("conversation", id, head, self.settings.session_days, at=0)

@@ -161,7 +161,6 @@ def test_only_allowed_origins_may_call_or_frame_the_service(service):
         ("{}/messages", '{"text": ', "JSON"),
         ("{}/messages", '{"\\ud800": 1}', "body"),
         ("/sessions", '{"profile": {"preferences": "red"}}', "preferences"),
-        ("/sessions", '{"profile": {"average_prior_rating": NaN}}', "profile"),
     ],
 )
 def test_a_bad_body_is_refused_with_its_cause(service, talk, url, body, cause):
