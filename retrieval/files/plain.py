@@ -7,6 +7,7 @@ ours are details; those that differ within a group are its options.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
 
 from attrs import evolve
 
@@ -28,7 +29,7 @@ from shopwalker.retrieval.product import Product, Variant
 FIELDS = {
     "id": "id productid itemid offerid parentasin asin productcode itemcode itemnumber itemno articlenumber",
     "sku": "variantid sku variantsku productsku skuid skucode",
-    "group": "itemgroupid groupid parentid parentsku parent",
+    "group": "itemgroupid parentid parentsku",
     "title": "title producttitle productname name itemname itemtitle displayname productdisplayname product "
     "item structuredtitlecontent",
     "description": "description productdescription itemdescription longdescription bodyhtml descriptionhtml "
@@ -62,16 +63,8 @@ _PRIVATE = {"cost", "margin", "profit", "wholesale", "supplier", "price", "tax",
 _PRIVATE |= {"shipping", "fulfillment", "seo", "meta", "slug", "unnamed", "created", "updated", "modified"}
 _PRIVATE |= {"published", "warehouse", "private"}
 _SOLD_OUT = re.compile(r"outofstock|soldout|unavailable|notavailable|notinstock|discontinued|^oos$|^-\d")
-_UNPUBLISHED = NO | {
-    "draft",
-    "archived",
-    "deleted",
-    "hidden",
-    "private",
-    "inactive",
-    "disabled",
-    "unpublished",
-}
+_UNPUBLISHED = NO | {"draft", "archived", "deleted", "hidden", "private", "inactive", "disabled"}
+_UNPUBLISHED |= {"unpublished"}
 
 
 def is_google(columns: Collection[str]) -> bool:
@@ -144,9 +137,10 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
     cells = [_details(row, source, google) for row in offers]
     shared = {key: value for key, value in cells[0].items() if all(c.get(key) == value for c in cells)}
     varied = {key for own in cells for key in own if key not in shared}
-    description, items = prose("\n<br>".join(dict.fromkeys(map(head.raw, ("summary", "description")))))
+    description, items = prose(*dict.fromkeys(map(head.raw, ("summary", "description"))))
     listed = isinstance(head.fields.get("features"), list) or "\n" in head.raw("features")
     features = sum(prose(head.raw("features")), ()) if listed else split(head["features"], "|;")
+    parent = {} if head in offers else _details(head, source, google)
     paths = [_path(head, level) for level in ("taxonomy", "category", "subcategory")]
     product = Product(
         id=name,
@@ -154,8 +148,7 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
         features=(*features, *items),
         description=description,
         categories=category_path(*paths),
-        details={key: value for key, value in _details(head, source, google).items() if key not in varied}
-        | shared,
+        details={k: v for k, v in parent.items() if k not in varied} | shared,
         tags=tuple(split(head["tags"], ",;|")),
         brand=head["brand"] or None,
         currency=source.shop.currency,
@@ -186,13 +179,17 @@ def _offer(row: Row, source: Source) -> Variant:
 def _details(row: Row, source: Source, google: bool) -> dict[str, str]:
     details = {}
     for column, cell in row.rest.items():
-        words = [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", column)]
-        public = normal(column) in _GOOGLE_DETAILS if google else _PRIVATE.isdisjoint(words)
+        public = normal(column) in _GOOGLE_DETAILS if google else not _private(column)
         value = as_text(cell)
         named = column.startswith(DETAIL) or column in source.shop.columns
         if value and (public or named) and not re.match(r"\w+://", value):
             details[column.removeprefix(DETAIL).replace("_", " ").strip().capitalize()] = value
     return details
+
+
+@lru_cache(maxsize=1024)
+def _private(column: str) -> bool:
+    return any(word.lower() in _PRIVATE for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", column))
 
 
 def _path(row: Row, level: str) -> str:

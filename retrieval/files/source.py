@@ -21,6 +21,8 @@ Record = tuple[str, dict[str, Any]]
 Fields = Mapping[str, str]
 
 NO = frozenset({"false", "0", "no", "n", "f", "falsch", "faux", "falso", "onwaar", "nein", "non"})
+_PROSE = ("description", "summary")
+_SPREADSHEET_MARKS = re.compile(r"^'|^=\"(.*)\"$|^(\d+)\.0$")
 _BLANK = frozenset({"n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014"})
 
 
@@ -30,9 +32,14 @@ class Row:
     fields: Mapping[str, Any]
     # The cells that are none of the format's fields.
     rest: Mapping[str, Any]
+    _texts: dict[str, str] = field(init=False, eq=False)
+
+    @_texts.default
+    def _as_texts(self) -> dict[str, str]:
+        return {name: as_text(value) for name, value in self.fields.items() if name not in _PROSE}
 
     def __getitem__(self, name: str) -> str:
-        return as_text(self.fields.get(name))
+        return self._texts.get(name, "")
 
     def raw(self, name: str) -> str:
         """With its markup and line breaks; the entries of a list each get a line."""
@@ -41,11 +48,11 @@ class Row:
 
     def code(self, name: str) -> str:
         """An id or a barcode, without what a spreadsheet adds: '0012, ="0012", 12.0."""
-        return re.sub(r"^'|^=\"(.*)\"$|^(\d+)\.0$", r"\1\2", self[name])
+        return self[name] and _SPREADSHEET_MARKS.sub(r"\1\2", self[name])
 
     def word(self, name: str) -> str:
         """A flag or a status, in one spelling: "Out of stock" is outofstock, and -1 keeps its sign."""
-        return re.sub(r"(?<=\w)[\s_-]+|\.0+$", "", self[name].lower())
+        return self[name] and re.sub(r"(?<=\w)[\s_-]+|\.0+$", "", self[name].lower())
 
 
 def as_text(value: Any) -> str:
@@ -133,16 +140,18 @@ class Source:
 
     def number(self, row: Row, name: str) -> float | None:
         """A rating or a count; stock may be negative."""
-        text = row[name]
+        if not (text := row[name]):
+            return None
         # In a rating 4.333 has decimals, and in a count 4.333 has thousands.
         decimal = "," if ("," in text) == (name == "rating") else "."
         value = amounts.amount(re.sub(r"^-|\s?(?:/|out of).*", "", text), decimal)
-        if value is None and text:
+        if value is None:
             self.warn(row, name, "is no number")
         return value and (-value if text.startswith("-") else value)
 
     def price(self, row: Row, name: str = "price") -> float | None:
-        text = row[name]
+        if not (text := row[name]):
+            return None
         if isinstance(number := row.fields.get(name), float) and 0 <= number < math.inf:
             return number
         # Where cells are not separated by semicolons, nobody writes three decimals after a comma.
@@ -154,7 +163,7 @@ class Source:
                 f"{row.place}: the price {text!r} may have decimals or thousands, and no other price settles "
                 'it; set catalog.decimal to "." or ","'
             ) from None
-        if value is None and text:
+        if value is None:
             self.warn(row, name, "is no price")
         return value
 
@@ -172,9 +181,9 @@ class Source:
 
     def link(self, row: Row, name: str) -> str | None:
         """The first address in a cell, if it is one that a page may safely link to."""
-        text = re.split(r"\n|[,;|]\s*(?=https?:)|,\s", row.raw(name).strip())[0]
-        if not as_text(text):
+        if not row[name]:
             return None
+        text = re.split(r"\n|[,;|]\s*(?=https?:)|,\s", row.raw(name).strip())[0]
         try:
             address = urljoin(self.page("") or "https:", re.sub(r"^www\.", "//www.", clean(text)))
             parts = urlsplit(address)

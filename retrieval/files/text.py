@@ -33,6 +33,8 @@ _BLOCKS |= {"section", "article", "center", "summary", "details", "h1", "h2", "h
 
 
 def clean(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
     return " ".join(unicodedata.normalize("NFC", _TERMINAL_CODES.sub("", text)).split())
 
 
@@ -40,19 +42,20 @@ def inline(text: str) -> str:
     """A title or a value on one line. Only closed entities count, so that "R&not" stays as it is."""
     if "</" in text or "<br" in text:
         return " ".join(line for line, _ in _lines(text))
-    return clean(_ENTITY.sub(lambda entity: unescape(entity[0]), text))
+    return clean(_ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text)
 
 
-def prose(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def prose(*texts: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The paragraphs and the list items of HTML or of plain text."""
     paragraphs: list[str] = []
     items: list[str] = []
-    # Some exporters escape the markup once more than they should.
-    for line, listed in _lines(unescape(text) if "&lt;/" in text and "<" not in text else text):
-        if bullet := _BULLET.match(line):
-            items.append(line[bullet.end() :])
-        else:
-            (items if listed else paragraphs).append(line)
+    for text in texts:
+        # Some exporters escape the markup once more than they should.
+        for line, listed in _lines(unescape(text) if "&lt;/" in text and "<" not in text else text):
+            if bullet := _BULLET.match(line):
+                items.append(line[bullet.end() :])
+            else:
+                (items if listed else paragraphs).append(line)
     return tuple(paragraphs), tuple(filter(None, items))
 
 
@@ -63,6 +66,8 @@ def normal(name: str) -> str:
 
 
 def _lines(text: str) -> list[tuple[str, bool]]:
+    if "<" not in text and "&" not in text:
+        return [(line, False) for line in map(clean, text.splitlines()) if line]
     # Once there are paragraph tags, a line break in the source is only a space.
     page = _Page(breaks=not re.search(r"<(?:p|li|div)[\s>]", text, re.IGNORECASE))
     # A last tag flushes the text. `close` would too, but takes quadratic time on broken markup.

@@ -106,8 +106,8 @@ def _product(row: Row, number: int, variations: list[Row], source: Source) -> Pr
     # Of several categories the deepest is the path, and the others are tags.
     paths = sorted(map(category_path, split(row["category"])), key=len, reverse=True) or [()]
     others = [level for path in paths[1:] for level in path if level not in paths[0]]
-    text = "\n<br>".join(row.raw(name).replace("\\n", "\n") for name in ("summary", "description"))
-    description, features = prose(_SHORTCODE.sub("", text))
+    texts = (_SHORTCODE.sub("", row.raw(name)).replace("\\n", "\n") for name in ("summary", "description"))
+    description, features = prose(*texts)
     own = _offer(row, row, source)
     page = source.page(f"?post_type=product&p={row.code('id')}") if row.code("id").isdigit() else None
     variants = list(_variations(row, attributes, variations, page, source))

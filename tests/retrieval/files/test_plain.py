@@ -48,7 +48,7 @@ def test_a_file_without_known_columns_or_with_a_wrong_mapping_lists_its_columns(
         "product_id,sku,name,size,price\nT,T-S,Tee S,S,5\nT,T-M,Tee M,M,6\n",
         "id,name,size,price\nT,Tee,S,5\nT,Tee,M,6\n",
         "id,parent_id,name,size,price\nT,0,Tee,,5\n1,T,,S,\n2,T,,M,6\n",
-        "id,group_id,name,size,price\n1,T,Tee,S,5\n2,T,Tee,M,6\n",
+        "id,item_group_id,name,size,price\n1,T,Tee,S,5\n2,T,Tee,M,6\n",
     ],
 )
 def test_rows_of_one_product_fold_and_what_differs_is_an_option(read, table):
@@ -56,6 +56,10 @@ def test_rows_of_one_product_fold_and_what_differs_is_an_option(read, table):
     assert [(p.id, p.title) for p in products.values()] == [("T", "Tee")]
     assert [(v.options, v.price) for v in products["T"].variants] == [({"Size": "S"}, 5), ({"Size": "M"}, 6)]
     assert len({v.id for v in products["T"].variants}) == 2
+
+
+def test_a_column_that_only_sounds_like_a_group_merges_nothing(read):
+    assert len(read("id,name,handle,parent\n1,Chef knife,Oak,Knives\n2,Peeler,Oak,Knives\n")[0]) == 2
 
 
 def test_products_that_only_share_a_title_stay_apart(read):
