@@ -14,12 +14,12 @@ export const table = (head, rows) =>
     h("thead", {}, h("tr", {}, head.map((name) => h("th", {}, name)))),
     h("tbody", {}, rows.map(({ cells, kind }) => h("tr", { class: kind }, cells.map((cell) => h("td", {}, cell))))));
 
-function act({ act: name, hard_from: _, ...fields }) {
+function act({ act: name, attribute, value, hard_from: _, ...fields }) {
   const shown = (value) => (Array.isArray(value) ? `${value.length}` : typeof value === "number" ? fixed(value) : value);
   const parts = Object.entries(fields)
     .filter(([, value]) => value && value.length !== 0)
-    .map(([field, value]) => (value === true ? field : `${field} ${shown(value)}`));
-  return h("li", {}, h("b", {}, name), " ", h("span", { class: "quiet" }, parts.join(" · ")));
+    .map(([field, value]) => (value === true ? field : `${field}: ${shown(value)}`));
+  return h("li", {}, h("b", {}, name), ` ${attribute ?? ""} ${value ? `“${value}” ` : ""}`, h("span", { class: "quiet" }, parts.join(" · ")));
 }
 
 function stateOf({ phase, facts, declined, budget: { min, max } }) {
@@ -57,15 +57,15 @@ function question(asked) {
   ];
 }
 
-function evidence({ products, target }, targetTitle) {
-  const ranked = products.map((product, i) => ({ ...product, rank: i + 1 }));
-  if (target && !products.some(({ id }) => id === target.id)) ranked.push({ ...target, title: targetTitle });
+function evidence({ products, target }) {
+  const ranked = products.map((product, i) => ({ ...product, place: `${i + 1}.` }));
+  if (target && !products.some(({ id }) => id === target.id)) ranked.push({ ...target, place: "Not shown:" });
   if (!ranked.length) return nothing("No product was shown.");
   const terms = [...new Set(ranked.flatMap(({ terms }) => Object.keys(terms).filter((name) => terms[name])))];
   return table(["Product", "Score", ...terms], ranked.map((product) => ({
     kind: product.id === target?.id && "target",
     cells: [
-      `${product.rank}. ${product.title || product.id}`,
+      `${product.place} ${product.title || product.id}`,
       fixed(product.score),
       ...terms.map((name) => fixed(product.terms[name] || null)),
     ],
@@ -90,10 +90,10 @@ export function drawTurn(session, index) {
       box("Acts", h("ol", { class: "acts" }, explain.acts.map(act))),
       box("State change", change(before, explain.snapshot)),
       box("Intent",
-        intent && h("p", {}, h("b", {}, intent.symbol), ` ${fixed(intent.mean)} ± ${fixed(Math.sqrt(intent.variance))}`),
+        h("p", {}, h("b", {}, intent.symbol), ` ${fixed(intent.mean)} ± ${fixed(Math.sqrt(intent.variance))}`),
         intentPlot(session.turns.map((turn) => turn.explain?.intent), index))),
-    h("div", { class: "boxes" }, box("Why that question", question(explain.question))),
-    box("Evidence", evidence(explain, session.target)),
+    box("Why that question", question(explain.question)),
+    box("Evidence", evidence(explain)),
     box("Rows", rowList(explain.rows)),
   ];
 }
