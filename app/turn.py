@@ -112,9 +112,9 @@ class Pipeline:
 
     def plan(self, heard: Dialogue, advice: Advice) -> Plan:
         belief = advice.rescore(self._searcher.believe(heard.state, heard.standing))
-        if self._benchmark:
-            return benchmark.plan(belief, self.index, self.config.policy)
-        return storefront.plan(belief, self.index, heard.turns, self.config.policy)
+        objective = benchmark if self._benchmark else storefront
+        plan: Plan = objective.plan(belief, self.index, heard.turns, self.config.policy)
+        return plan
 
     def _upkeep(self, before: State, heard: Dialogue, acts: Sequence[Act]) -> Iterator[Act]:
         """The engine's acts that follow from the message. An aside or an undo is evidence of nothing."""

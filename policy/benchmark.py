@@ -5,6 +5,7 @@ likeliest down, each candidate takes the best slot that is left on any page it c
 in this turn are the page, and the sum over all of them is the worth of the question.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,7 +16,7 @@ from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import CERTAIN, Belief
 from shopwalker.retrieval.card import CLASSES, Cards
 from shopwalker.retrieval.index import Index
-from shopwalker.state import Phase, SlotStatus
+from shopwalker.state import Bind, Phase, Shown, SlotStatus, Turn
 from shopwalker.state.schema import OPEN_QUESTION
 
 TURNS = RANKS = 10
@@ -27,11 +28,9 @@ _ANSWERS = 3  # after so many, a shopper has said all that there is to say
 Groups = Sequence[Sequence[int]]  # for this turn and each later one, the group of each candidate
 
 
-def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
+def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Plan:
     state = belief.state
-    # Shown without a hit is ruled out, whatever else speaks for it.
-    seen = np.zeros_like(belief.scores)
-    seen[index.catalog.rows(state.browsing.seen)] = -CERTAIN * (2 + len(belief.card.fits))
+    seen = _seen(belief, index, turns, settings)
     belief = belief.adding("seen", seen)
     cards = belief.card.cards
     if cards and len((cards := cards.only(seen[cards.rows] == 0)).rows):
@@ -51,6 +50,25 @@ def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     return Plan(belief, [int(rows[place]) for place in page], ask)
 
 
+def _seen(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Array:
+    """Shown without a hit is ruled out, unless a later message was a change of mind that we did not notice."""
+    seen = np.zeros_like(belief.scores)
+    shown = belief.state.browsing.seen
+    seen[index.catalog.rows(shown)] = -CERTAIN * (2 + len(belief.card.fits))
+    if not belief.card.cards:
+        since: list[str] = []
+        before: Counter[str] = Counter()
+        for act in (act for turn in turns for act in turn.acts):
+            if isinstance(act, Shown):
+                since += act.products
+            elif isinstance(act, Bind):
+                before.update(since)
+                since.clear()
+        once = [id for id in shown.difference(since) if before[id] == 1]
+        seen[index.catalog.rows(once)] = -settings.passed_over
+    return seen
+
+
 def _card_question(
     cards: Cards, belief: Belief, index: Index, settings: PolicySettings
 ) -> tuple[Ask | None, Groups]:
@@ -61,9 +79,7 @@ def _card_question(
     if not cards.untold.any():
         return None, silence
     classes = [CLASSES[number] for number in np.unique(cards.classes[cards.untold])]
-    askable = [
-        name for name in classes if state.slot(name).status not in (SlotStatus.DECLINED, SlotStatus.EXHAUSTED)
-    ]
+    askable = [name for name in classes if state.slot(name).status in (SlotStatus.OPEN, SlotStatus.FILLED)]
     planning = settings.plan_questions and len(chances) > 2
     outcomes = {name: _groups(cards, name) for name in [OPEN_QUESTION, *(askable if planning else ())]}
     worth = {name: float(chances @ _fill(groups, state.turn)[0]) for name, groups in outcomes.items()}

@@ -44,6 +44,7 @@ class PolicySettings:
     plan_width: bool = field(default=True, metadata={"part": False})  # or always show ten
     popular: float = weight(0.5, 0.0, 1.0)  # planning expects targets drawn by rating count to this power
     split: float = weight(2.0, 1.0, 5.0)  # into how many parts an answer in own words splits the candidates
+    passed_over: float = weight(12.0, 4.0, 30.0)  # the demotion of a product shown before the latest wish
 
     # storefront
     page: int = field(default=10, validator=_POSITIVE)

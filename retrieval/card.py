@@ -152,7 +152,8 @@ def _explain(cards: Cards, turn: Turn, question: str | None, *, opening: bool) -
     none = np.zeros(len(cards.rows), np.uint64)
     first, second, tells = cards.items[:, 0], none, True
     if opening:
-        if not any(isinstance(act, Bind) and act.must for act in turn.acts):
+        wishes = [act for act in turn.acts if isinstance(act, Bind) and act.attribute != CATEGORY]
+        if wishes and not any(wish.must for wish in wishes):
             last = (cards.items != 0).sum(axis=1) - 1
             first, tells = cards.items[np.arange(len(last)), last], False
     elif not any(isinstance(act, OverrideReset) for act in turn.acts):

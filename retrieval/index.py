@@ -39,7 +39,7 @@ class Index:
         shelved = Lists(arrays["shelf_starts"], arrays["shelf_rows"])
         self.shelves = {name: shelved[number] for number, name in enumerate(data["shelves"])}
         self.cards = CardModel(arrays, self.shelves)
-        self.quotes = Quotes(arrays, self.shelves, self._nearest)
+        self.quotes = Quotes(arrays, self.shelves, self._nearest, self._declared)
         self.vocabulary = Vocabulary(
             schema, self.facets.counts, data["ancestry"], self._frequency, data["spellings"], self.quotes.find
         )
@@ -51,6 +51,9 @@ class Index:
 
     def _frequency(self, word: str) -> int:
         return min(map(self.text.frequency, stems(word)), default=0)
+
+    def _declared(self, phrase: str) -> bool:
+        return any(meaning.declared for meaning in self.vocabulary.meanings(phrase))
 
     def _nearest(self, said: Sequence[str]) -> Iterable[Product]:
         return map(self.catalog.at, self.text.nearest(" ".join(said), 3))

@@ -14,9 +14,10 @@ from shopwalker.state.words import words
 
 LINE_LENGTH = 180  # a quote is known by its beginning
 LONG = 6  # words that nobody repeats by chance
+_BOILERPLATE = 8  # listings that share a line
 _KEPT = 0.7  # the share of a line's words that a loose quote keeps
-_STARTS = re.compile(r"^|(?<=[:;.!?,] )|(?<=[\"\u201c])")
-_ENDS = re.compile(r"(?=[;.!?,](?: |$)|[\"\u201d])|$")
+_STARTS = re.compile(r"^|(?<=[:;.!?,] )|(?<=[\"\u201c])|(?<= )(?=[A-Z\d])")
+_ENDS = re.compile(r"(?=[;.!?,](?: |$)|[\"\u201d]| and )|$")
 _PIECE = re.compile(r"\S+")
 
 
@@ -48,14 +49,19 @@ def line_arrays(products: Sequence[Product]) -> dict[str, Array]:
 
 
 class Quotes:
-    """`nearest` gives the few products whose listings best match some words."""
+    """`nearest` gives the few products whose listings best match some words.
+
+    `declared` says whether a phrase is a value of the schema, which is better read as that value.
+    """
 
     def __init__(
         self,
         arrays: Mapping[str, Array],
         shelves: Mapping[str, Array],
         nearest: Callable[[Sequence[str]], Iterable[Product]],
+        declared: Callable[[str], bool],
     ) -> None:
+        self._declared = declared
         self._digests, self._rows, self._nearest = arrays["line_digests"], arrays["line_rows"], nearest
         self._shelves: dict[str, list[str]] = {}
         self._shelved: dict[str, list[Array]] = {}
@@ -93,17 +99,20 @@ class Quotes:
                     yield Quote(start, end, CATEGORY, name.lower())
 
     def _exact(self, text: str, done: int, *, after_quote: bool) -> Iterator[Quote]:
+        """A short line could be anyone's words, unless it is set off or is boilerplate in its own capitals."""
         ends = [end.start() for end in _ENDS.finditer(text)]
-        for start in (start.start() for start in _STARTS.finditer(text)):
-            if start < done:
+        for found in _STARTS.finditer(text):
+            if (start := found.start()) < done:
                 continue
             set_off = text[start - 2 : start] in (": ", "; ") or (after_quote and start <= done + 2)
             for end in reversed([end for end in ends if start < end <= start + LINE_LENGTH][:24]):
                 said = text[start:end]
-                distinct = said.count(" ") >= LONG - 1 or (set_off and not said.islower())
-                if distinct and len(self.holders(FEATURE, said.lower())):
-                    yield Quote(start, end, FEATURE, said.lower())
-                    done, after_quote = end, True
+                capitals = not said.islower() and (set_off or (start > 1 and text[start - 2].isalpha()))
+                least = 1 if said.count(" ") >= LONG - 1 or (capitals and set_off) else _BOILERPLATE
+                if (least == 1 or capitals) and len(self.holders(FEATURE, said.lower())) >= least:
+                    if not self._declared(said):
+                        yield Quote(start, end, FEATURE, said.lower())
+                        done, after_quote = end, True
                     break
 
     def _loose(self, text: str, start: int, end: int, tries: int = 2) -> Iterator[Quote]:
