@@ -17,16 +17,28 @@ _AFTER = frozenset({Cue.OR_LESS, Cue.OR_MORE, Cue.ABOUT})
 _RANGE = frozenset({Cue.TO, Cue.AND, Cue.OR})
 
 
-def read_numbers(clause: Clause, state: State, has_sizes: bool, settings: ReaderSettings) -> None:
+def read_numbers(clauses: list[Clause], state: State, has_sizes: bool, settings: ReaderSettings) -> None:
+    figures = [(end, BUDGET) for end in (state.budget.min, state.budget.max) if end]
+    figures += [
+        (float(f.value), SIZE) for f in state.wanted(SIZE) if re.fullmatch(r"[1-9]\d?(\.5)?", f.value)
+    ]
+    for clause in clauses:
+        _read_clause(clause, state, figures, has_sizes, settings)
+        said = [(u.number, u.attribute) for u in clause.units if u.number and u.attribute in (BUDGET, SIZE)]
+        figures = said or figures
+
+
+def _read_clause(
+    clause: Clause, state: State, figures: list[tuple[float, str]], has_sizes: bool, settings: ReaderSettings
+) -> None:
     units = clause.units
     priced = Cue.SPEND in clause.cues or any(u.kind is Kind.NAME and u.attribute == BUDGET for u in units)
     for at, unit in enumerate(units):
         if unit.kind is Kind.WORD and (thousands := _THOUSANDS.fullmatch(unit.key)):
             if at and units[at - 1].cues & {Cue.CURRENCY, Cue.AT_MOST} and not _counts(units, at):
                 unit.kind, unit.number = Kind.NUMBER, float(thousands[1]) * 1000
-        elif unit.kind is Kind.WORD and has_sizes and _SIZE_CODE.fullmatch(unit.key):
-            if _said_size(units, at, state) or not (_counts(units, at) or unit.key.endswith("k")):
-                unit.become(Kind.VALUE, SIZE)
+        elif unit.kind is Kind.WORD and has_sizes and _is_size_code(units, at, state):
+            unit.become(Kind.VALUE, SIZE)
         if unit.kind is not Kind.NUMBER:
             continue
         last = _range_end(units, at)
@@ -35,7 +47,7 @@ def read_numbers(clause: Clause, state: State, has_sizes: bool, settings: Reader
         bare = not _counts(units, last) and Cue.COUNT not in before
         bounded = before & _BEFORE or after & _AFTER or (last > at and Cue.TO in units[at + 1].cues)
         bounded = bounded or (last > at and "between" in units[at - 1].key)
-        guess = _likeliest(unit, clause, state) if bare else None
+        guess = _likeliest(unit, clause, state, figures) if bare else None
         if has_sizes and not money and _said_size(units, at, state) and not (bounded and priced):
             _size(units, at, last)
         elif money or (bare and (priced or guess == BUDGET or (bounded and not _aged(units, at)))):
@@ -48,6 +60,12 @@ def read_numbers(clause: Clause, state: State, has_sizes: bool, settings: Reader
         for unit in units:
             if unit.kind is Kind.NAME and unit.attribute == BUDGET:
                 unit.become(Kind.CUE)
+
+
+def _is_size_code(units: list[Unit], at: int, state: State) -> bool:
+    return bool(_SIZE_CODE.fullmatch(units[at].key)) and (
+        _said_size(units, at, state) or not _counts(units, at)
+    )
 
 
 def _range_end(units: list[Unit], at: int) -> int:
@@ -104,14 +122,12 @@ def _said_size(units: list[Unit], at: int, state: State) -> bool:
     return bool(suggested) and not _counts(units, at) and (units[at].number or 0) < 60
 
 
-def _likeliest(unit: Unit, clause: Clause, state: State) -> str | None:
+def _likeliest(unit: Unit, clause: Clause, state: State, known: list[tuple[float, str]]) -> str | None:
     """What a number with no noun is: the answer to the question, or a new figure for the nearest old one."""
     if any(mention.kind is Kind.WORD for mention in clause.mentions) or not unit.number:
         return None
     if state.question and state.question.attribute == BUDGET:
         return BUDGET
-    known = [(end, BUDGET) for end in (state.budget.min, state.budget.max) if end]
-    known += [(float(f.value), SIZE) for f in state.wanted(SIZE) if re.fullmatch(r"[1-9]\d?(\.5)?", f.value)]
     number = unit.number
     return min(known, key=lambda old: abs(math.log(old[0] / number)))[1] if known else None
 
@@ -156,19 +172,25 @@ def _amount(
         units[last].become(Kind.CUE)
 
 
-def budget_after(amounts: list[Unit], old: Budget, settings: ReaderSettings) -> Budget:
+def _in_hand(amount: Unit) -> bool:
+    """ "I have $50" is a budget, and "I got one for $50" a memory."""
+    return amount.stance is Stance.OWN and amount.cued and not amount.lead & {Cue.FOR, Cue.PREPOSITION}
+
+
+def budget_after(amounts: list[Unit], old: Budget, settings: ReaderSettings) -> Budget | None:
     """Each amount moves one end of the budget or both. The other end stays while it leaves any room."""
-    low, high = old.min, old.max
+    low, high, moved = old.min, old.max, False
     for amount in amounts:
         said = amount.budget or Budget()
         if amount.stance in (Stance.BAN, Stance.DENY) and not amount.weak:
             said = Budget(said.max, said.min)
         elif amount.stance is Stance.BAN and said.max and len(amounts) == 1:  # "$80 is too much"
             said = Budget(None, round(said.max * (1 - settings.price_step), 2))
-        elif not amount.wanted:
+        elif not (amount.wanted or _in_hand(amount)):
             continue
+        moved = True
         if said.max is not None:
             low, high = (low if low is not None and low < said.max else None), said.max
         if said.min is not None:
             low, high = said.min, (high if said.max or (high is not None and high > said.min) else None)
-    return Budget(low or None, high)
+    return Budget(low or None, high) if moved and (low or high is not None) else None

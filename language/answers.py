@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Unit
@@ -70,17 +68,14 @@ def _no_preference(attribute: str, message: Message) -> ShopperAct:
 
 def _again(fact: Fact, message: Message, must: bool) -> Bind:
     confidence = message.settings.must if must else fact.confidence
-    bind = Bind(fact.attribute, fact.value, confidence, Mode.ADD, fact.source, fact.words, must, fact.quoted)
-    return evolve(bind, hard_from=message.settings.hard_from)
+    kept = {"source": fact.source, "words": fact.words, "quoted": fact.quoted}
+    return message.bind(fact.attribute, fact.value, confidence=confidence, mode=Mode.ADD, must=must, **kept)
 
 
 def answer(attribute: str, value: str, message: Message, mode: Mode | None = None) -> Bind:
-    settings, held = message.settings, message.state.wanted(attribute)
-    if mode is None and attribute == CATEGORY and held:
+    if mode is None and attribute == CATEGORY and message.state.wanted(attribute):
         mode = Mode.NARROW  # the options were drawn from the products that already fit
-    return Bind(
-        attribute, value, settings.stated, mode, Source.ANSWERED, message.text, hard_from=settings.hard_from
-    )
+    return message.bind(attribute, value, mode=mode, source=Source.ANSWERED)
 
 
 def on_contradiction(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
@@ -113,7 +108,12 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
     latest = [
         f for f in state.wanted() if f.turn == state.turn and f.attribute not in (CATEGORY, TEXT, BUDGET)
     ]
-    shrugs = Stance.ANY in loose or (not latest and Stance.RELAX in loose) or message.said(Cue.DEFLECT)
+    shrugs = (
+        Stance.ANY in loose
+        or (asked and Stance.OKAY in loose)
+        or (not latest and Stance.RELAX in loose)
+        or message.said(Cue.DEFLECT)
+    )
     if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
         yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
     elif state.offer and _says_no(message) and not message.said(Cue.MORE):

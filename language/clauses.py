@@ -33,7 +33,7 @@ def split(units: list[Unit], schema: Schema) -> list[Clause]:
             clause.question = Cue.QUESTION in unit.cues
             clauses.append(Clause([], clause.sentence + bool(unit.cues & _ENDS), listed=listed))
             continue
-        opens = unit.cues & _OPENS or unit.key.startswith("i ")
+        opens = unit.cues & _OPENS
         if opens and not all(each.cues & (_OPENS | _JOINS) for each in clause.units):
             clause = Clause([], clause.sentence, listed=listed)
             clauses.append(clause)

@@ -75,7 +75,7 @@ class Grammar:
         in_phrases = (word for slot in self._slots.values() for words in slot for word in words)
         return frozenset(in_phrases).union(self.respelled, *self.lists.values())
 
-    def match(self, words: Sequence[str], start: int) -> tuple[int, Sense] | None:
+    def match(self, words: Sequence[str], start: int, stop: int | None = None) -> tuple[int, Sense] | None:
         """The end and the sense of the longest phrase at `start`. Ties go to the most literal reading."""
         first = self._root.branches[0]
         opening = [first["^"].branches[0]] if not start or words[start - 1] in _EDGES else []
@@ -89,13 +89,13 @@ class Grammar:
         for node, at, negated, anchors in walks:
             edges, sense = node.branches
             ends = [(sense, anchors)]
-            if "$end" in edges and (at == len(words) or words[at] in _EDGES):
+            if "$end" in edges and self._at_edge(words, at):
                 ends.append((edges["$end"].branches[1], anchors + 1))
             for found, exactness in ends:
                 meant = found.negated() if found and negated else found
                 if meant and (best is None or (at, not negated, exactness) > best[0]):
                     best = (at, not negated, exactness), meant
-            for after in range(at, min(at + 4, len(words))):
+            for after in range(at, min(at + 4, stop or len(words))):
                 word = words[after]
                 if word in edges:
                     walks.append((edges[word], after + 1, negated, anchors))
@@ -104,6 +104,10 @@ class Grammar:
                 elif word not in adverbs:
                     break
         return best and (best[0][0], best[1])
+
+    def _at_edge(self, words: Sequence[str], at: int) -> bool:
+        at += at < len(words) and words[at] in self.lists["trailers"]
+        return at >= len(words) or words[at] in _EDGES
 
     def _slot(self, written: str) -> _Slot:
         if written not in self._slots:

@@ -1,15 +1,17 @@
 """A message being read, with all that it is read against."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 
 from shopwalker.language.grammar import Grammar
+from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.senses import Cue
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.spelling import Speller
 from shopwalker.language.units import Clause, Unit
-from shopwalker.state import State, Vocabulary
+from shopwalker.state import Bind, State, Vocabulary
 
 
 @frozen
@@ -29,6 +31,7 @@ class Message:
     state: State
     page: Sequence[Listed]
     vocabulary: Vocabulary
+    lexicon: Lexicon
     grammar: Grammar
     speller: Speller
     settings: ReaderSettings
@@ -49,3 +52,9 @@ class Message:
 
     def said(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    def bind(self, attribute: str, value: str, **more: Any) -> Bind:
+        stated = Bind(
+            attribute, value, self.settings.stated, words=self.text, hard_from=self.settings.hard_from
+        )
+        return evolve(stated, **more)

@@ -6,7 +6,7 @@ from statistics import median
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Unit
-from shopwalker.state import Accept, Bind, Budget, Like, Mode, Order, Reject, Remark, Sort, Topic
+from shopwalker.state import Accept, Budget, Like, Mode, Order, Reject, Remark, Sort, Topic
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
@@ -26,6 +26,7 @@ def on_page(message: Message) -> Iterator[ShopperAct]:
         if (
             not products
             and (clause.cues & _QUERIES or _takes(clause))
+            and (latest or Cue.DETAILS not in clause.cues or set(message.mentions) <= set(clause.mentions))
             and (implied := latest or _focus(message))
         ):
             products = [(implied, clause.units[0])]
@@ -92,7 +93,9 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
         yield Reject(product.id)
     elif Cue.TAKE in clause.cues and not (changed and clause.question):
         yield Accept(product.id)
-    elif Cue.SIMILAR in clause.cues or not clause.cues & {Cue.CHEAPER, Cue.DEARER}:
+    elif Cue.SIMILAR in clause.cues or not (
+        clause.cues & {Cue.CHEAPER, Cue.DEARER} or Stance.ANY in clause.loose
+    ):
         yield Like(product.id)
 
 
@@ -109,10 +112,7 @@ def _move_budget(down: bool, reference: Listed | None, message: Message) -> Iter
     else:
         low = round(price * (1 + step), 2)
         budget = Budget(low, old.max if old.max and old.max > low else None)
-    settings = message.settings
-    yield Bind(
-        BUDGET, budget.value, settings.stated, Mode.REPLACE, words=message.text, hard_from=settings.hard_from
-    )
+    yield message.bind(BUDGET, budget.value, mode=Mode.REPLACE)
 
 
 def on_shop(message: Message) -> Iterator[ShopperAct]:

@@ -56,18 +56,37 @@ def _find_head(phrase: list[Unit], message: Message) -> None:
 
 
 def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool:
+    """A change of product forgets much, so with one in hand it takes plain words to name another."""
     if mention.kind is Kind.QUOTE:
         return True
     current = message.state.wanted(CATEGORY)
-    earlier = [m for m in clause.mentions if m.end <= mention.start]
-    swapped = any(m.stance is Stance.DROP for m in earlier)
-    opens = all(m.link is Link.PHRASE for m in (*earlier, mention)[1:])
-    if mention.lead & _OBLIQUE and not swapped and (current or not opens):
+    opens = mention in next(clause.phrases())
+    vacant = _has_left(message)
+    if mention.lead & _OBLIQUE and not (vacant and Cue.WITH not in mention.lead) and (current or not opens):
         return False
-    if not current or not (message.describes or clause.listed) or message.asked == CATEGORY:
+    if not current or vacant or message.corrects:
         return True
-    narrows = any(message.vocabulary.narrows(CATEGORY, mention.text, fact.value) for fact in current)
-    return not clause.listed and (narrows or (Cue.REQUEST in mention.lead and Cue.SUBJECT in clause.cues))
+    if clause.listed or (message.describes and any(fact.quoted for fact in current)):
+        return False
+    if message.asked == CATEGORY or any(_akin(mention.text, fact.value, message) for fact in current):
+        return True
+    if message.describes:
+        return Cue.REQUEST in mention.lead and (Cue.SUBJECT in clause.cues or clause.question)
+    phrase = next(phrase for phrase in clause.phrases() if mention in phrase)
+    asked_for = Cue.REQUEST in mention.lead or mention.cued or Cue.ALSO in clause.cues
+    if any(fact.quoted for fact in current) and len(phrase) > 1 and not asked_for:
+        return False  # as likely a line of the listing: "Tie closure"
+    return asked_for or phrase[0].link is not Link.NONE or (opens and Cue.THE not in mention.lead)
+
+
+def _has_left(message: Message) -> bool:
+    """Whether the message gives up the product in hand."""
+    current = message.state.wanted(CATEGORY)
+    gone = (m for m in message.mentions if m.attribute == CATEGORY and not m.wanted)
+    named = any(
+        m.stance is not Stance.SKIP and _akin(m.text, f.value, message) for m in gone for f in current
+    )
+    return named and (message.corrects or not message.describes)
 
 
 def _choose(candidates: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
@@ -99,37 +118,37 @@ def _is_listed(clause: Clause, mention: Unit) -> bool:
 
 def _guess(message: Message) -> list[Unit]:
     """Take the noun of a request as its category, though the schema has no such word."""
-    current = message.state.wanted(CATEGORY)
-    left = any(m.attribute == CATEGORY and m.stance in (Stance.DROP, Stance.BAN) for m in message.mentions)
-    open_to_any = not current or left or message.said(Cue.RETRACT)
+    vacant = not message.state.wanted(CATEGORY) or _has_left(message) or message.said(Cue.RETRACT)
     for clause in message.clauses:
         for phrase in clause.phrases():
-            nouns = [unit for unit in phrase if _is_noun(unit, message)]
-            if not nouns or clause.listed or not nouns[-1].wanted or nouns[-1].lead & _OBLIQUE:
+            head = phrase[-1]
+            if clause.listed or not (head.wanted and _is_noun(head, message)) or head.lead & _OBLIQUE:
                 continue
-            head = nouns[-1]
             countable = Cue.ARTICLE in head.lead or head.text != head.key
-            requested = Cue.REQUEST in head.lead or phrase[0] is message.clauses[0].units[0]
-            if CATEGORY in head.rivals:
-                fits = (open_to_any and requested) or (countable and not message.describes)
+            requested = Cue.REQUEST in head.lead
+            opens = phrase[0] is message.mentions[0] and Cue.FILLER not in head.lead
+            if CATEGORY not in head.rivals:
+                fits = vacant and countable and requested and message.speller.is_word(head.text)
+            elif vacant:
+                fits = requested or opens
             else:
-                fits = open_to_any and countable and Cue.REQUEST in head.lead and head is phrase[-1]
-                fits = fits and message.speller.is_word(head.text)
+                fits = countable and not message.describes and (requested or phrase == message.mentions)
             if fits:
                 head.become(Kind.VALUE, CATEGORY)
-                head.weak = True
+                head.weak = not message.lexicon.is_distinctive(head.key, CATEGORY)
                 return [head]
     return []
 
 
 def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
     """With nothing else asked for, they want another of what they have: "my slippers fell apart"."""
-    owned = [m for _, m in named if m.stance is Stance.OWN and not m.lead & _OBLIQUE]
-    if not owned or (message.state.wanted(CATEGORY) and not message.said(Cue.ANOTHER)):
+    another = message.said(Cue.ANOTHER)
+    owned = [m for _, m in named if m.stance is Stance.OWN and (another or not m.lead & _OBLIQUE)]
+    if not owned or (message.state.wanted(CATEGORY) and not (another and message.said(Cue.REQUEST))):
         return []
     mention = owned[0]
-    plain = Cue.REQUEST not in message.cues or message.said(Cue.ANOTHER) or not mention.cued
-    if not plain and Cue.THE in mention.lead:
+    if Cue.THE in mention.lead and mention is not message.mentions[0] and not another:
+        mention.stance = Stance.WANT  # "a stand for my earrings" has its own noun
         mention.become(Kind.WORD)
         return []
     mention.stance = Stance.WANT

@@ -7,6 +7,7 @@ from attrs import frozen
 from shopwalker.language import answers, clauses, page, scope
 from shopwalker.language.amounts import SIZE, read_numbers
 from shopwalker.language.grammar import english
+from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.product import find_product, find_wearer
 from shopwalker.language.senses import Cue, Stance
@@ -33,7 +34,7 @@ from shopwalker.state import (
     Vocabulary,
 )  # fmt: skip
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 from shopwalker.state.words import key
 
 _DESCRIBES_FROM = 3  # unclaimed words
@@ -54,6 +55,7 @@ _CHATTY = (
     Cue.STAND_FIRM,
     Cue.TAKE,
     Cue.RESTART,
+    Cue.THANKS,
 )
 
 
@@ -73,7 +75,8 @@ class Reader:
         self._settings = settings or ReaderSettings()
         self._grammar = english()
         self._speller = Speller(vocabulary, self._grammar.words, self._settings.repair_typos)
-        self._tagger = Tagger(vocabulary, self._grammar, self._speller)
+        self._lexicon = Lexicon(vocabulary, self._grammar, self._speller)
+        self._tagger = Tagger(self._lexicon, self._grammar)
 
     def read(self, text: str, state: State | None = None, page: Sequence[Listed] = ()) -> Reading:
         message = self._parse(text, state or State(), page)
@@ -98,13 +101,22 @@ class Reader:
         parts = clauses.split(units, schema)
         if quotes or any(fact.quoted for fact in state.facts):
             _read_as_listing(parts)
+        read_numbers(parts, state, SIZE in vocabulary.attributes, self._settings)
         for clause in parts:
-            read_numbers(clause, state, SIZE in vocabulary.attributes, self._settings)
             clauses.link(clause)
         scope.assign(parts, schema)
         cues = set().union(*(clause.cues for clause in parts))
         message = Message(
-            text, parts, cues, state, page, vocabulary, self._grammar, self._speller, self._settings
+            text,
+            parts,
+            cues,
+            state,
+            page,
+            vocabulary,
+            self._lexicon,
+            self._grammar,
+            self._speller,
+            self._settings,
         )
         words = sum(mention.kind is Kind.WORD for mention in message.mentions)
         quoting = any(quote.attribute != CATEGORY for quote in quotes)
@@ -121,6 +133,8 @@ def _read_as_listing(parts: list[Clause]) -> None:
             for unit in clause.units:
                 if unit.kind is Kind.CUE and not unit.cues & {Cue.CURRENCY, Cue.ABOUT}:
                     unit.become(Kind.CUE)
+                elif unit.attribute == BRAND:
+                    unit.become(Kind.WORD)
             clause.cues.clear()
 
 
@@ -193,7 +207,10 @@ def _turns_page_down(message: Message) -> bool:
 
 def _mute_chatter(message: Message, chatty: bool) -> None:
     """Around a verdict, a shrug or an aside, only the clauses that plainly ask for something count."""
-    shrugs = any(Stance.ANY in clause.loose for clause in message.clauses)
+    shrugs = any(
+        Stance.ANY in clause.loose or (message.asked and Stance.OKAY in clause.loose)
+        for clause in message.clauses
+    )
     if not (chatty or shrugs or message.said(*_CHATTY)):
         return
     for clause in message.clauses:
@@ -201,9 +218,10 @@ def _mute_chatter(message: Message, chatty: bool) -> None:
         firm = [m for m in mentions if m.kind is not Kind.WORD and m.stance not in (Stance.OWN, Stance.DENY)]
         if message.said(Cue.SMALL_TALK) and len(firm) < len(mentions):
             firm = [mention for mention in firm if mention.cued or mention is clause.units[0]]
-        bare = len(mentions) == len(clause.units)
+        polite = not (shrugs or chatty or message.said(Cue.MORE, Cue.UNDO, Cue.STAND_FIRM, Cue.TAKE))
+        bare = polite and not any(mention.lead & {Cue.FILLER, Cue.THE} for mention in mentions)
         asks = clause.cues & {Cue.REQUEST, Cue.WITH} or any(_plainly_banned(m, clause) for m in mentions)
-        if not (firm or asks or (bare and Cue.RESTART in message.cues)):
+        if not (firm or asks or (bare and Cue.SUBJECT not in clause.cues)):
             clause.mute()
     if message.said(Cue.UNDO):
         for mention in message.mentions:
@@ -216,9 +234,13 @@ def _plainly_banned(mention: Unit, clause: Clause) -> bool:
 
 def _changes_mind(message: Message, changes: list[ShopperAct]) -> bool:
     state = message.state
+    bound = {(act.attribute, act.value) for act in changes if isinstance(act, Bind)}
     for act in changes:
         if isinstance(act, Bind) and act.mode is Mode.REPLACE and act.attribute != BUDGET:
-            if any(fact.value != act.value for fact in state.wanted(act.attribute)):
+            replaced = (
+                fact for fact in state.wanted(act.attribute) if (act.attribute, fact.value) not in bound
+            )
+            if any(fact.status is Status.HARD or fact.attribute == CATEGORY for fact in replaced):
                 return True
         elif isinstance(act, Forget | Exclude) and state.fact(act.attribute, act.value or "").wanted:
             return True

@@ -46,6 +46,8 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
                 if Cue.ARTICLE not in pending.cues:
                     wide = stance if stance in _WIDE or Cue.WIDE in pending.cues else None
                 _apply(stance, _forward(clause.mentions, unit, pending), schema)
+            elif Cue.THAN in unit.lead and seen and _loses(unit, seen[-1]):
+                _apply(Stance.DROP, _forward(clause.mentions, unit, unit), schema)
             elif not unit.cued and wide and not (wide is Stance.DENY and unit.kind is Kind.AMOUNT):
                 unit.stance = wide
             elif not unit.cued and chatter and unit.kind is Kind.WORD:
@@ -53,8 +55,6 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
             seen.append(unit)
             pending = None
             continue
-        if pending and Cue.ARTICLE in pending.cues and Cue.ARTICLE not in unit.cues:
-            pending = None  # "my" holds only for the words right after it
         follows = any(later.kind is not Kind.CUE for later in clause.units[at + 1 : at + 6])
         if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
             _apply(sense.after, _backward(seen), schema)
@@ -66,9 +66,9 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
         elif sense.after:
             unused.append(unit)
             chatter, pending = sense.after in _AGAINST, None
-    if pending and seen and _stands_alone(pending) and not seen[-1].cued:
+    if pending and seen and _stands_alone(pending, clause) and not seen[-1].cued:
         _apply(pending.sense.before or Stance.WANT, _backward(seen), schema)
-    elif pending and Cue.ARTICLE not in pending.cues:
+    elif pending:
         unused.append(pending)
     return unused
 
@@ -81,9 +81,14 @@ def _holds(pending: Unit, later: Unit) -> bool:
     return later.sense.before is Stance.WANT and not fresh
 
 
-def _stands_alone(cue: Unit) -> bool:
+def _loses(mention: Unit, previous: Unit) -> bool:
+    alike = mention.kind is previous.kind is not Kind.AMOUNT and mention.attribute == previous.attribute
+    return alike and previous.wanted and (previous.cued or mention.attribute != CATEGORY)
+
+
+def _stands_alone(cue: Unit, clause: Clause) -> bool:
     """Whether a cue that usually comes first also works last: "leather I hate", "blue ideally"."""
-    return cue.sense.before in _REACHES_BACK and Cue.NOT not in cue.cues and Cue.ARTICLE not in cue.cues
+    return cue.sense.before in _REACHES_BACK and Cue.NOT not in cue.cues and cue in clause.units[-3:]
 
 
 def _forward(mentions: list[Unit], first: Unit, cue: Unit) -> list[Unit]:
@@ -117,7 +122,7 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
     mentions = earlier.mentions
     echoed = earlier.question and not earlier.cues & {Cue.REQUEST}
     of_page = clause.cues & _ABOUT_THE_PAGE and mentions[-1].wanted and earlier.sentence != clause.sentence
-    if (of_page and not echoed) or stance not in _REACHES_BACK or Cue.ARTICLE in cue.cues:
+    if (of_page and not echoed) or stance not in _REACHES_BACK:
         return False
     if Cue.NOT in cue.cues and not echoed:
         return False
@@ -128,6 +133,8 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
         values = [m for m in mentions if m.kind is Kind.VALUE and m.attribute != CATEGORY]
         if not any(mention.kind in (Kind.VALUE, Kind.AMOUNT) for mention in scope) and values:
             scope = values[-1:]
+        elif all(mention.kind is Kind.WORD for mention in scope) and len(mentions) > len(scope):
+            return False
         # A complaint after a request is about something else: "I need wool socks, mine are itchy".
         head = any(m.attribute == CATEGORY for m in mentions) and len(mentions) > 1
         requested = scope[0].wanted and (scope[0].cued or head) and not echoed

@@ -54,6 +54,8 @@ class Cue(StrEnum):
     BY = auto()
     PREPOSITION = auto()
     NOT = auto()  # turns the next stance round
+    THAN = auto()  # what follows lost the comparison: "cotton over wool"
+    ADJACENT = auto()  # it counts only right before a mention
     AFFIX = auto()  # it counts only when attached to a value
     WIDE = auto()  # its stance lasts to the end of the clause
     HEARSAY = auto()  # the person before it is not who the product is for

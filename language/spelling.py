@@ -6,7 +6,11 @@ from functools import cache, cached_property, lru_cache
 from shopwalker.state import Vocabulary
 from shopwalker.state.words import singular, words
 
-_TRUSTED_FROM = 5  # listings have typos too, but few of them are made this often
+_COMMON_FROM = 50  # listings have typos too, but none is made this often
+_DWARFED = 20  # a word this many times rarer than its neighbour may be a slip for it
+_DEAREST = 6  # the highest cost of a repair
+_KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_CONFUSED = ("aeiouy", "cksz", *(row[at : at + 2] for row in _KEYBOARD for at in range(len(row))))
 _TWO_SLIPS_FROM = 7  # letters
 
 
@@ -37,7 +41,11 @@ class Speller:
         self.repair = lru_cache(maxsize=1 << 14)(self._repair)
 
     def is_word(self, word: str) -> bool:
-        return self.frequency(word) > 0 or word in self._schema_words or word in _english()
+        return self.frequency(word) > 0 or word in self._schema_words or self.is_english(word)
+
+    @staticmethod
+    def is_english(word: str) -> bool:
+        return word in _english()
 
     @cached_property
     def _schema_words(self) -> frozenset[str]:
@@ -69,23 +77,32 @@ class Speller:
             return word
         if not (3 <= len(word) <= 24 and word.isascii() and word.isalpha()):
             return word
-        uses = self.frequency(word)
-        if uses >= _TRUSTED_FROM or self._vocabulary.meanings(word):
+        uses = self._vocabulary.spellings.get(word, 0)
+        if uses >= _COMMON_FROM or (uses > 1 and self._vocabulary.meanings(word)):
             return word
         slips = 2 if len(word) >= _TWO_SLIPS_FROM and not uses else 1
         found = near(word, self._expected, slips)
-        if len(word) > 3 and not uses:
+        if len(word) > 3 and not self.frequency(word):
             found += near(word, self._catalog_words.get(word[0], ()), slips)
-        ranked = sorted(rank for each in found if (rank := self._rank(word, *each)))
-        return ranked[0][-1] if ranked and word not in _english() else word
+        ranked = sorted((self._cost(word, *each), -self.frequency(each[0]), each[0]) for each in found)
+        if not ranked or ranked[0][0] > _DEAREST:
+            return word
+        meant = ranked[0][-1]
+        dwarfed = uses * _DWARFED <= self.frequency(meant)
+        if not self.is_english(word):
+            return meant if dwarfed or meant in self._grammar_words else word
+        # A good word is left alone, unless it is a common value with two letters swapped: "sliver".
+        swapped = len(word) > 4 and sorted(word) == sorted(meant) and meant in self._schema_words
+        return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word
 
-    def _rank(self, word: str, candidate: str, slips: int) -> tuple[int, int, int, str] | None:
-        """Swapped, missed and doubled letters are likelier than wrong ones, and shopping words than others."""
+    def _cost(self, word: str, candidate: str, slips: int) -> int:
+        """Missed, doubled and swapped letters are likelier than wrong ones, and shopping words than others."""
         letters = iter(candidate)
-        likely = set(word) == set(candidate) or all(letter in letters for letter in word)
-        if len(word) == 3 and sorted(word) != sorted(candidate) and not (likely and candidate[0] == word[0]):
-            return None
-        if not likely and (candidate[0] != word[0] and (slips > 1 or len(word) < 6)):
-            return None
-        tier = 0 if candidate in self._schema_words else 1 if candidate in self._grammar_words else 2
-        return slips, tier + 2 * (not likely), -self._vocabulary.spellings.get(candidate, 0), candidate
+        if set(word) == set(candidate) or all(letter in letters for letter in word):
+            oddness = 0
+        else:
+            wrong = set(word) ^ set(candidate)
+            alike = len(wrong) == 1 or any(wrong <= set(group) for group in _CONFUSED)
+            oddness = 1 if alike and len(word) > 3 else 5
+        rarity = 0 if candidate in self._schema_words else 1 if candidate in self._grammar_words else 3
+        return 2 * slips + oddness + rarity + 2 * (candidate[0] != word[0] and word[:2] != candidate[1::-1])

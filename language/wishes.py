@@ -60,7 +60,24 @@ class Wishes:
                 mere_repeat = unit.stance is Stance.WANT and (old.wanted or not unit.cued) and old is not unit
                 if not mere_repeat and len(said) < self._message.settings.most_facts:
                     said[name] = clause, unit
-        return list(said.values())
+        return [(clause, unit) for clause, unit in said.values() if not self._outgoing(clause, unit, said)]
+
+    def _outgoing(self, clause: Clause, old: Unit, said: dict[tuple[str, str], tuple[Clause, Unit]]) -> bool:
+        """A held value that comes up beside a new one is being explained away: "black shows dirt, so tan"."""
+        if old.cued or not old.wanted or not self._state.fact(old.attribute, old.text).wanted:
+            return False
+        if self._message.said(Cue.ALSO, Cue.BOTH) or (len(clause.units) == 1 and not self._message.corrects):
+            return False
+        return any(
+            home is not clause
+            and new.wanted
+            and new.attribute == old.attribute
+            and not self._vocabulary.schema[new.attribute].multiple
+            and not self._state.fact(new.attribute, new.text).wanted
+            and not (new.part or self._adds(home, new))
+            and (new.cued or self._message.corrects or len(home.mentions) == 1)
+            for home, new in said.values()
+        )
 
     def _held(self, mention: Unit) -> Fact | None:
         """The fact that the state has for the same thing, by whatever word."""
@@ -93,7 +110,7 @@ class Wishes:
         sentence = [other for other in self._message.clauses if other.sentence == clause.sentence]
         if Cue.ALSO in clause.cues and (Cue.CORRECT not in clause.cues or mention.attribute != CATEGORY):
             return True
-        if self._message.corrects:
+        if self._message.corrects or self._message.said(Cue.INSTEAD):
             return False
         return mention.stance is Stance.OKAY or any(
             Cue.ALSO in other.cues and not any(m.wanted for m in other.mentions) for other in sentence
@@ -115,7 +132,7 @@ class Wishes:
         yield self._bind(clause, mention, mode)
         if mode is Mode.REPLACE:
             yield from (act for other in others for act in self._shades(other))
-        if message.corrects and not self._adds(clause, mention):
+        if (message.corrects or message.said(Cue.INSTEAD)) and not self._adds(clause, mention):
             superseded += self._corrected(mention)
         yield from (Forget(old.attribute, old.value) for old in superseded)
 
@@ -142,9 +159,10 @@ class Wishes:
             ]
             if others and all(sort):  # from ankle boots to chelsea boots
                 return Mode.NARROW, unrelated
-            return (
-                Mode.ADD if others and message.describes and message.asked == CATEGORY else Mode.REPLACE
-            ), []
+            # What was only a guess, or a first try at naming the thing, is not left behind but refined.
+            guessed = all(f.status is Status.SOFT and not self._is_declared(f) for f in others)
+            refines = (guessed or message.describes) and message.asked and not message.corrects
+            return (Mode.ADD if others and refines and Cue.REQUEST not in mention.lead else Mode.REPLACE), []
         if message.corrects:
             return Mode.REPLACE, []
         if others and not unrelated:
@@ -190,16 +208,15 @@ class Wishes:
             confidence = settings.stated if clause.listed else settings.hedged
         else:
             confidence = settings.stated
-        return Bind(
+        return self._message.bind(
             mention.attribute,
             mention.text,
-            confidence,
-            mode,
-            self._source(mention, clause.listed),
-            self._message.text[mention.start : mention.end],
-            must,
-            mention.kind is Kind.QUOTE,
-            settings.hard_from,
+            confidence=confidence,
+            mode=mode,
+            source=self._source(mention, clause.listed),
+            words=self._message.text[mention.start : mention.end],
+            must=must,
+            quoted=mention.kind is Kind.QUOTE,
         )
 
     def _source(self, mention: Unit, listed: bool = False) -> Source:
@@ -213,24 +230,11 @@ class Wishes:
     def _budget(self) -> Iterator[ShopperAct]:
         message, settings = self._message, self._message.settings
         amounts = [mention for mention in message.mentions if mention.kind is Kind.AMOUNT]
-        if any(amount.wanted or amount.stance in (Stance.BAN, Stance.DENY) for amount in amounts):
-            budget = budget_after(amounts, self._state.budget, settings)
-            if budget.min is not None or budget.max is not None:
-                words = message.text[amounts[0].start : amounts[-1].end]
-                listed = any(clause.listed for clause in message.clauses)
-                must = any(amount.stance is Stance.MUST for amount in amounts)
-                source = self._source(amounts[-1], listed)
-                yield Bind(
-                    BUDGET,
-                    budget.value,
-                    settings.stated,
-                    Mode.REPLACE,
-                    source,
-                    words,
-                    must,
-                    False,
-                    settings.hard_from,
-                )
+        if amounts and (budget := budget_after(amounts, self._state.budget, settings)):
+            words = message.text[amounts[0].start : amounts[-1].end]
+            source = self._source(amounts[-1], any(clause.listed for clause in message.clauses))
+            must = any(amount.stance is Stance.MUST for amount in amounts)
+            yield message.bind(BUDGET, budget.value, mode=Mode.REPLACE, source=source, words=words, must=must)
         elif any(amount.stance in (Stance.DROP, Stance.RELAX, Stance.ANY) for amount in amounts):
             yield Forget(BUDGET)
 
@@ -243,6 +247,8 @@ class Wishes:
             if self._covers(mention, f) and (f.attribute, f.value) not in bound
         ]
         replaced = any(name == attribute for name, _ in bound)
+        if stance is Stance.ANY and attribute == CATEGORY:
+            return
         if stance is Stance.RELAX:
             yield from (Demote(f.attribute, f.value, self._message.settings.hedged) for f in covered)
             return

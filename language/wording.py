@@ -2,10 +2,11 @@
 
 from itertools import groupby
 
+from shopwalker.language.amounts import SIZE
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 
 _SHORT = 3  # words in a phrase that can be taken for one feature
 
@@ -25,8 +26,14 @@ def _weigh_values(phrase: list[Unit], message: Message) -> None:
     whole = any(unit.attribute == CATEGORY for unit in phrase)
     for at, unit in enumerate(phrase):
         following = phrase[at + 1] if at + 1 < len(phrase) else None
-        if unit.kind is Kind.NAME and unit.wanted and unit.key != unit.attribute and unit.attribute != BUDGET:
-            if any(other.kind is Kind.WORD for other in phrase) and unit.key not in message.grammar.words:
+        if unit.kind is Kind.NAME:
+            if _is_mere_noun(unit, phrase, message):
+                unit.become(Kind.WORD)
+        elif unit.kind is Kind.VALUE and unit.stance is Stance.OWN and not whole:
+            # Their wedding is what it is for, and their size is the size to get.
+            if unit.attribute == SIZE and len(phrase) - any(m.kind is Kind.NAME for m in phrase) <= 2:
+                unit.stance = Stance.WANT
+            elif message.vocabulary.schema[unit.attribute].multiple and unit is phrase[-1]:
                 unit.become(Kind.WORD)
         elif unit.kind is Kind.VALUE and unit.attribute != CATEGORY:
             noun = following is not None and (following.kind is Kind.WORD or following.attribute == FEATURE)
@@ -36,6 +43,19 @@ def _weigh_values(phrase: list[Unit], message: Message) -> None:
                     unit.become(Kind.WORD)
                 unit.weak = following.kind is not Kind.NAME
             unit.part = not whole and (noun or Cue.WITH in unit.lead) and Cue.PERSON not in phrase[-1].cues
+
+
+def _is_mere_noun(name: Unit, phrase: list[Unit], message: Message) -> bool:
+    """A catalog's column called "Sole" must not take the word out of "a thick sole"."""
+    declared = name.attribute in message.vocabulary.schema.attributes
+    if name.attribute == OPEN_QUESTION or name.stance is Stance.ANY or Cue.WHICHEVER in name.lead:
+        return False
+    if any(unit.attribute == name.attribute and unit is not name for unit in phrase):
+        return False
+    if not declared:
+        return name.stance not in (Stance.OKAY, Stance.RELAX, Stance.DROP) and Cue.ANOTHER not in name.lead
+    among_words = any(unit.kind is Kind.WORD for unit in phrase) and name.key not in message.grammar.words
+    return name.wanted and among_words and name.key != name.attribute and name.attribute != BUDGET
 
 
 def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Message) -> None:
