@@ -21,6 +21,8 @@ from shopwalker.evaluation.samples import Kind, Sample, draw_samples, read_sampl
 from shopwalker.evaluation.shoppers import Quoting, Reciting, Scripted, Shopper
 from shopwalker.evaluation.suite import Suite, without_most_prices, write_rows
 from shopwalker.evaluation.wordings import Wording
+from shopwalker.retrieval.index import open_index
+from shopwalker.terminal import progress
 
 DRAWN = 200
 BUILT_IN = {
@@ -130,9 +132,13 @@ class Arena(ExitStack):
 
     @cached_property
     def rows(self) -> Path:
-        """The catalog as one file in the benchmark's format: the user's own, where it is that already."""
+        """The catalog as one file in the benchmark's format: the user's own, if its rows are sound."""
         if len(self._paths) == 1 and self._paths[0].name.endswith((".jsonl", ".jsonl.gz")):
-            return self._paths[0]
+            [report] = open_index(
+                self._paths, self._config.catalog, self._config.load_schema(), progress
+            ).reports
+            if not report.skipped:
+                return self._paths[0]
         return write_rows(self.court.engine.catalog, self._scratch())
 
     def _scratch(self) -> Path:

@@ -81,6 +81,8 @@ def read_samples(path: Path) -> list[Sample]:
             sample = _sample(json.loads(line), number)
         except KeyError as error:
             raise ValueError(f"{path}, line {number}: {error} is missing") from None
+        except json.JSONDecodeError as error:
+            raise ValueError(f"{path}, line {number}: not one JSON object a line ({error.msg})") from None
         except (ValueError, TypeError) as error:
             raise ValueError(f"{path}, line {number}: {error}") from None
         if samples and sample.kind is not samples[0].kind:

@@ -40,6 +40,7 @@ if sys.platform == "linux":
 """
 REPEATS = 3
 GROWTH = 10
+MESSAGES = 1000
 
 
 @frozen
@@ -84,12 +85,15 @@ def turns(arena: Arena, name: str, config: Config, semantic: bool) -> Iterator[M
     yield Measure(f"median turn, {name}", "ms", ours["median"], theirs["median"], most_ratio=most)
     yield Measure(f"p99 turn, {name}", "ms", ours["p99"], theirs["p99"], most_ratio=1)
     if semantic:
-        ours = latency(play_all(arena, config.changed({"semantic.enabled": True}), f"{name}, semantic"))
+        # A new engine, whose caches have not heard these sessions.
+        with Arena(arena.suite, config) as fresh:
+            fresh.samples = arena.samples
+            ours = latency(play_all(fresh, config.changed({"semantic.enabled": True}), f"{name}, semantic"))
         yield Measure(f"p99 turn, {name}, semantic", "ms", ours["p99"], theirs["p99"], most_ratio=1)
 
 
 def growth(arena: Arena, config: Config, config_path: str) -> Iterator[Measure]:
-    """Ten times the rows, and ten times the turns, should cost at most ten times as much."""
+    """Ten times the rows should cost at most ten times as much."""
     products = list(arena.court.engine.catalog)
     copies = (evolve(p, id=f"{p.id}-{n}" if n else p.id) for n in range(GROWTH) for p in products)
     sizes = []
@@ -107,13 +111,12 @@ def growth(arena: Arena, config: Config, config_path: str) -> Iterator[Measure]:
     names = ("index build", "s"), ("first reply", "s"), ("peak memory", "MB"), ("median turn", "ms")
     for (name, unit), more, fewer in zip(names, *sizes, strict=True):
         yield Measure(f"{name}, {GROWTH * len(products):,} rows", unit, more, fewer, most_ratio=GROWTH)
-    yield from _long_conversations(arena, config)
 
 
-def _long_conversations(arena: Arena, config: Config) -> Iterator[Measure]:
-    """The same 1,000 messages as ten conversations of 100 turns, and as a hundred of 10."""
+def long_conversations(arena: Arena, config: Config) -> Iterator[Measure]:
+    """The same messages as conversations of 100 turns and of 10, costed per conversation."""
     said = [turn.message for played in arena.play(config) for turn in played.turns]
-    messages = list(islice(cycle(said), 1000))
+    messages = list(islice(cycle(said), MESSAGES))
     costs = []
     for length in (10, 100, 10):  # the first pass only warms the engine's caches
         agent = Agent(arena.court.engine, config)
@@ -162,6 +165,7 @@ def measure(args: argparse.Namespace) -> Iterator[Measure]:
         arena.samples = usual
         yield from starts(arena.rows, config_path)
         if args.growth:
+            yield from long_conversations(arena, config)
             yield from growth(arena, config, config_path)
 
 

@@ -85,4 +85,4 @@ def _interval(group: dict[str, Any], form: str = ".4f") -> str:
 
 
 def _difference(difference: dict[str, Any]) -> str:
-    return f"{difference['mean']:+.4f} {_interval(difference, '+.4f')}"
+    return f"{difference['mean']:+z.4f} {_interval(difference, '+z.4f')}"

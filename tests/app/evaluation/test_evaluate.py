@@ -1,4 +1,5 @@
 import json
+import subprocess
 import sys
 
 import pytest
@@ -58,6 +59,20 @@ def test_with_no_files_it_draws_sessions_from_the_bundled_catalog(rival, capsys)
     assert main(["evaluate", "--count=20", "--agent", rival, "--agent=leaders"]) == 0
     shown = capsys.readouterr().out
     assert all(word in shown for word in ("intent_override", "Hit@10", "starter", "leaders", "20 sessions"))
+
+
+def test_a_broken_row_does_not_stop_the_other_agents(catalog, rival):
+    suite = Suite(catalog, count=5)
+    clean = evaluate(suite, agents=[rival])["agents"]
+    catalog.write_text("{oops\n" + catalog.read_text())
+    assert untimed(evaluate(suite, agents=[rival])["agents"]) == untimed(clean)
+
+
+def test_the_engine_plays_without_importing_the_evaluator(catalog):
+    code = "import sys, shopwalker; shopwalker.Agent(sys.argv[1]).respond('s', 'hats'); print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code, catalog], text=True).split()
+    assert "shopwalker.agent" in modules
+    assert "shopwalker.evaluation" not in modules
 
 
 def test_workers_give_identical_sessions(catalog, tmp_path, rival):
@@ -157,7 +172,11 @@ def test_a_run_of_another_version_is_refused(tmp_path):
 
 def test_the_speed_benchmark_gives_ratios_to_the_starter(catalog, capsys, monkeypatch):
     monkeypatch.setattr(speed, "REPEATS", 1)
-    speed.main([f"--catalog={catalog}", "--count=3", "--json"])
+    monkeypatch.setattr(speed, "MESSAGES", 100)
+    # The benchmark moves the cache for the rest of its process.
+    monkeypatch.setenv("SHOPWALKER_CACHE", str(catalog.parent / "cache"))
+    speed.main([f"--catalog={catalog}", "--count=3", "--growth", "--json"])
     measures = {measure["name"]: measure for measure in json.loads(capsys.readouterr().out)}
     assert {"median turn, popular draw", "p99 turn, shelf of 12", "first index build"} <= measures.keys()
+    assert {"index build, 240 rows", "time, 100 turns"} <= measures.keys()
     assert all(m["ratio"] == m["ours"] / m["reference"] > 0 for m in measures.values())
