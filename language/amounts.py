@@ -11,7 +11,7 @@ from shopwalker.state.schema import BUDGET
 
 SIZE = "size"
 _SIZE_CODE = re.compile(r"\d{1,2}(\.5)?(t|w|m|r|l|xl?|[a-k]|dd+|ee+|x\d\dl?|w\d\dl)")
-_THOUSANDS = re.compile(r"(\d{1,3}(?:\.\d)?)k")
+_THOUSANDS = re.compile(r"(\d{1,3}(?:\.\d)?)k|grand")
 _BEFORE = frozenset({Cue.AT_MOST, Cue.AT_LEAST, Cue.ABOUT, Cue.RAISE, Cue.LOWER})
 _AFTER = frozenset({Cue.OR_LESS, Cue.OR_MORE, Cue.ABOUT})
 _RANGE = frozenset({Cue.TO, Cue.AND, Cue.OR})
@@ -35,8 +35,9 @@ def _read_clause(
     priced = Cue.SPEND in clause.cues or any(u.kind is Kind.NAME and u.attribute == BUDGET for u in units)
     for at, unit in enumerate(units):
         if unit.kind is Kind.WORD and (thousands := _THOUSANDS.fullmatch(unit.key)):
-            if at and units[at - 1].cues & {Cue.CURRENCY, Cue.AT_MOST} and not _counts(units, at):
-                unit.kind, unit.number = Kind.NUMBER, float(thousands[1]) * 1000
+            beside = {cue for other in units[max(at - 2, 0) : at + 2] for cue in other.cues}
+            if (priced or beside & {Cue.CURRENCY, Cue.OR_LESS, *_BEFORE}) and _ends_phrase(units, at):
+                unit.kind, unit.number = Kind.NUMBER, float(thousands[1] or 1) * 1000
         elif unit.kind is Kind.WORD and has_sizes and _is_size_code(units, at, state):
             unit.become(Kind.VALUE, SIZE)
         if unit.kind is not Kind.NUMBER:
@@ -60,6 +61,10 @@ def _read_clause(
         for unit in units:
             if unit.kind is Kind.NAME and unit.attribute == BUDGET:
                 unit.become(Kind.CUE)
+
+
+def _ends_phrase(units: list[Unit], at: int) -> bool:
+    return at + 1 == len(units) or units[at + 1].kind is Kind.CUE
 
 
 def _is_size_code(units: list[Unit], at: int, state: State) -> bool:

@@ -51,6 +51,12 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
         yield from (Demote(attribute, fact.value, message.settings.hedged) for fact in held)
     elif (
         stance in (*_INDIFFERENT, Stance.RELAX)
+        or (
+            stance is Stance.MAYBE
+            and name.cued
+            and clause.units[-1].sense.after
+            and len(clause.mentions) == 1
+        )
         or (Cue.WHICHEVER in name.lead and not clause.question)
         or (stance is Stance.OKAY and Cue.THE not in name.lead)
     ) and not (stance is Stance.BAN and clause.cues & {Cue.CHEAPER, Cue.DEARER}):

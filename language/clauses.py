@@ -1,6 +1,6 @@
 """Units to clauses, and the ties between the mentions of a clause."""
 
-from shopwalker.language.senses import Cue
+from shopwalker.language.senses import Cue, Sense, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
 from shopwalker.state import Schema
 from shopwalker.state.schema import CATEGORY
@@ -14,9 +14,11 @@ _JOINS = frozenset({Cue.AND, Cue.OR})
 
 def split(units: list[Unit], schema: Schema) -> list[Clause]:
     clauses = [Clause([], 0)]
-    listed, in_list = False, 0
+    listed, heading, in_list = False, False, 0
     for at, unit in enumerate(units):
         clause = clauses[-1]
+        if Cue.COMMA in unit.cues and any(Cue.EXAMPLE in other.cues for other in units[at + 1 : at + 2]):
+            continue
         if (
             Cue.COMMA in unit.cues
             and clause.units
@@ -24,11 +26,16 @@ def split(units: list[Unit], schema: Schema) -> list[Clause]:
         ):
             unit.sense = units[in_list].sense
         if Cue.COLON in unit.cues and clause.units and not clause.units[-1].cues & _BREAKS:
-            # "Avoid: wool" and "colour: black" read straight on.
-            if Cue.FRAME in clause.cues or Cue.REQUEST in clause.cues:
-                listed = True
-                clauses.append(Clause([], clause.sentence, listed=True))
+            last = clause.units[-1]
+            listed = listed or Cue.FRAME in clause.cues or Cue.REQUEST in last.cues
+            # "Avoid: wool, silk" and "colour: black" read straight on.
+            heading = last.sense.before is Stance.BAN
+            if last.kind is Kind.WORD or (last.kind is Kind.CUE and (listed or not last.sense.before)):
+                clauses.append(Clause([], clause.sentence, listed=listed))
             continue
+        if heading and Cue.COMMA in unit.cues:
+            unit.sense = Sense(cues=frozenset({Cue.OR}))
+        heading = heading and not unit.cues & (_ENDS | _OPENS)
         if unit.cues & _BREAKS:
             clause.question = Cue.QUESTION in unit.cues
             clauses.append(Clause([], clause.sentence + bool(unit.cues & _ENDS), listed=listed))
@@ -48,7 +55,7 @@ def split(units: list[Unit], schema: Schema) -> list[Clause]:
 def _list(units: list[Unit], comma: int, schema: Schema) -> int:
     """If this comma parts the items of a list, the place of the list's "and" or "or"; else 0.
 
-    "No nylon, rayon or wool" is one list. "No wool, black or navy" and "no wool, silk or linen is fine" are not.
+    "No nylon, rayon or wool" is a list, unlike "no wool, red or navy" and "no wool, silk or linen is fine".
     """
     first = units[comma - 1]
     items: list[Unit] = []
@@ -95,6 +102,8 @@ def link(clause: Clause) -> None:
         unit.lead = frozenset().union(*(each.cues for each in between[governs[-1] if governs else 0 :]))
         if previous and not between and not _ends_phrase(previous, unit):
             unit.link, unit.lead = Link.PHRASE, previous.lead
+        elif previous and between and Cue.EXAMPLE in between[0].cues and len(between) < 3:
+            unit.link = Link.OR
         elif previous and joins and all(_is_light(each, Cue.OR in joins) for each in between):
             unit.link = Link.OR if Cue.OR in joins else Link.AND
             unit.lead |= previous.lead

@@ -129,7 +129,8 @@ _MARKS = {".": "$end", "<stop>": ".", "<comma>": ",", "<question>": "?", "<colon
 
 def _sense(section: str, key: str) -> Sense:
     if isinstance(section, Cue):
-        return Sense(cues=frozenset({section}), about=key)
+        about, *stances = key.split()
+        return Sense(None, next(map(Stance, stances), None), frozenset({section}), about)
     if section == "cues":
         return Sense(cues=frozenset(map(Cue, key.split())))
     stance, *cues = key.split()

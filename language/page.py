@@ -85,6 +85,12 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
     after = next((u.sense.after for u in clause.units[at:] if u.sense.after), None)
     refused = any(Cue.NOT in unit.cues for unit in clause.units[at:]) and not clause.mentions
     changed = any(mention.wanted and mention.kind is Kind.VALUE for mention in clause.mentions)
+    if (
+        pointer is clause.units[1 % len(clause.units)]
+        and clause.units[0].key in ("is", "do")
+        and clause.mentions
+    ):
+        clause.cues.add(Cue.DETAILS)  # "is the second one waterproof?"
     if Cue.PRICE in clause.cues:
         yield Remark(Topic.PRICE, product.id)
     elif Cue.DETAILS in clause.cues:

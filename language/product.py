@@ -62,7 +62,10 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
     current = message.state.wanted(CATEGORY)
     opens = mention in next(clause.phrases())
     vacant = _has_left(message)
-    if mention.lead & _OBLIQUE and not (vacant and Cue.WITH not in mention.lead) and (current or not opens):
+    phrase = next(phrase for phrase in clause.phrases() if mention in phrase)
+    earlier = message.mentions[: message.mentions.index(phrase[0])]
+    unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
+    if mention.lead & _OBLIQUE and not (unnamed or (vacant and Cue.WITH not in mention.lead)):
         return False
     if not current or vacant or message.corrects:
         return True
@@ -72,7 +75,6 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         return True
     if message.describes:
         return Cue.REQUEST in mention.lead and (Cue.SUBJECT in clause.cues or clause.question)
-    phrase = next(phrase for phrase in clause.phrases() if mention in phrase)
     asked_for = Cue.REQUEST in mention.lead or mention.cued or Cue.ALSO in clause.cues
     if any(fact.quoted for fact in current) and len(phrase) > 1 and not asked_for:
         return False  # as likely a line of the listing: "Tie closure"

@@ -6,6 +6,7 @@ from attrs import frozen
 
 from shopwalker.language import answers, clauses, page, scope
 from shopwalker.language.amounts import SIZE, read_numbers
+from shopwalker.language.complaints import hear_complaints
 from shopwalker.language.grammar import english
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
@@ -105,6 +106,7 @@ class Reader:
         for clause in parts:
             clauses.link(clause)
         scope.assign(parts, schema)
+        hear_complaints(parts, self._grammar.lists["complaints"])
         cues = set().union(*(clause.cues for clause in parts))
         message = Message(
             text,
@@ -244,7 +246,8 @@ def _changes_mind(message: Message, changes: list[ShopperAct]) -> bool:
                 return True
         elif isinstance(act, Forget | Exclude) and state.fact(act.attribute, act.value or "").wanted:
             return True
-    return bool(changes) and message.corrects and state.turn > 0
+    stated = any(not isinstance(act, Bind) or act.attribute != TEXT for act in changes)
+    return stated and message.corrects and state.turn > 0
 
 
 def _is_unsure(message: Message) -> bool:

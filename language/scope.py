@@ -1,6 +1,6 @@
 """Scope: which mentions each stance applies to."""
 
-from shopwalker.language.senses import WANTING, Cue, Stance
+from shopwalker.language.senses import NEGATED, WANTING, Cue, Sense, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
 from shopwalker.state import Schema
 from shopwalker.state.schema import CATEGORY
@@ -24,7 +24,11 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
             assert stance
             near = earlier is not None and earlier.sentence == clause.sentence and Cue.FRAME not in cue.cues
             leads = following and following.sentence == clause.sentence and not near and not clause.mentions
-            if leads and cue.sense.before in (Stance.MUST, Stance.MAYBE):
+            # "She can't stand it when I wear green"
+            conditional = following and following.units[0].key in ("when", "if") and Cue.NOT not in cue.cues
+            if leads and (
+                cue.sense.before in (Stance.MUST, Stance.MAYBE) or (conditional and cue.sense.before)
+            ):
                 carried = cue
             elif leads and Cue.FRAME in cue.cues:
                 continue
@@ -41,28 +45,35 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
     for at, unit in enumerate(clause.units):
         sense = unit.sense
         if unit.kind is not Kind.CUE:
-            if pending and pending.sense.before:
+            if chatter and unit.kind is Kind.WORD and not (pending and Cue.NO in pending.cues):
+                unit.stance = Stance.SKIP
+            elif pending and pending.sense.before:
                 stance = pending.sense.before
-                if Cue.ARTICLE not in pending.cues:
+                if unit.kind is Kind.AMOUNT:
+                    wide = None
+                elif Cue.ARTICLE not in pending.cues:
                     wide = stance if stance in _WIDE or Cue.WIDE in pending.cues else None
                 _apply(stance, _forward(clause.mentions, unit, pending), schema)
             elif Cue.THAN in unit.lead and seen and _loses(unit, seen[-1]):
                 _apply(Stance.DROP, _forward(clause.mentions, unit, unit), schema)
             elif not unit.cued and wide and not (wide is Stance.DENY and unit.kind is Kind.AMOUNT):
                 unit.stance = wide
-            elif not unit.cued and chatter and unit.kind is Kind.WORD:
-                unit.stance = Stance.SKIP
             seen.append(unit)
             pending = None
             continue
         follows = any(later.kind is not Kind.CUE for later in clause.units[at + 1 : at + 6])
         if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
-            _apply(sense.after, _backward(seen), schema)
-            chatter, wide, pending, seen = sense.after in _AGAINST, None, None, []
+            # "I don't think leather is for me"
+            stance = NEGATED.get(sense.after, Stance.SKIP) if seen[-1].stance is Stance.DENY else sense.after
+            _apply(stance, _backward(seen), schema)
+            chatter, wide, pending, seen = stance in _AGAINST, None, None, []
             if sense.before is Stance.BAN and follows:  # "too" has named the fault: "medium is too small"
                 _apply(Stance.SKIP, [next(u for u in clause.units[at:] if u.kind is not Kind.CUE)], schema)
+        elif unit.key == "have" and at and Cue.PERSON in clause.units[at - 1].cues:
+            unit.sense, pending = Sense(Stance.OWN), unit
         elif sense.before:
             pending = pending if pending and _holds(pending, unit) else unit
+            chatter = chatter and sense.before not in WANTING
         elif sense.after:
             unused.append(unit)
             chatter, pending = sense.after in _AGAINST, None
@@ -88,7 +99,9 @@ def _loses(mention: Unit, previous: Unit) -> bool:
 
 def _stands_alone(cue: Unit, clause: Clause) -> bool:
     """Whether a cue that usually comes first also works last: "leather I hate", "blue ideally"."""
-    return cue.sense.before in _REACHES_BACK and Cue.NOT not in cue.cues and cue in clause.units[-3:]
+    if Cue.NOT in cue.cues:
+        return Cue.NO in cue.cues and cue is clause.units[-1] and clause.units[-2].kind is Kind.VALUE
+    return cue.sense.before in _REACHES_BACK and cue in clause.units[-3:]
 
 
 def _forward(mentions: list[Unit], first: Unit, cue: Unit) -> list[Unit]:
@@ -127,7 +140,10 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
     if Cue.NOT in cue.cues and not echoed:
         return False
     scope = _backward(mentions)
-    if stance is Stance.ANY:
+    if stance is Stance.ANY and scope[-1].kind is Kind.VALUE and scope[-1].wanted:
+        scope = [m for m in scope if m.attribute != CATEGORY and earlier.sentence == clause.sentence]
+        stance = Stance.MAYBE  # "green, but I'm not fussy"
+    elif stance is Stance.ANY:
         scope = [mention for mention in scope if mention.kind is Kind.NAME]
     elif stance in _AGAINST:
         values = [m for m in mentions if m.kind is Kind.VALUE and m.attribute != CATEGORY]

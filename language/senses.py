@@ -54,6 +54,7 @@ class Cue(StrEnum):
     BY = auto()
     PREPOSITION = auto()
     NOT = auto()  # turns the next stance round
+    EXAMPLE = auto()  # what follows shares the stance of what precedes: "nothing itchy like wool"
     THAN = auto()  # what follows lost the comparison: "cotton over wool"
     ADJACENT = auto()  # it counts only right before a mention
     AFFIX = auto()  # it counts only when attached to a value

@@ -96,7 +96,7 @@ class Speller:
         return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word
 
     def _cost(self, word: str, candidate: str, slips: int) -> int:
-        """Missed, doubled and swapped letters are likelier than wrong ones, and shopping words than others."""
+        """Missed, doubled and swapped letters are likelier than wrong ones; shopping words than others."""
         letters = iter(candidate)
         if set(word) == set(candidate) or all(letter in letters for letter in word):
             oddness = 0

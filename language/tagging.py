@@ -82,6 +82,7 @@ class Tagger:
             sense.about == OPEN_QUESTION or key(sense.about) in self._lexicon.names
         ):
             unit.become(Kind.NAME, sense.about)
+            unit.stance = sense.after or unit.stance
         elif Cue.PERSON in sense.cues:
             unit.kind = Kind.WORD
         elif len(words) == 1 and not sense.after and not sense.before:
@@ -97,6 +98,12 @@ class Tagger:
         if _inside_word(tokens, at) or (end < len(tokens) and _inside_word(tokens, end)):
             end, sense = (end > at + 1 and match(words, at, at + 1)) or (at, None)
             return (at, None) if _inside_word(tokens, at) or _inside_word(tokens, end) else (end, sense)
+        if (
+            sense.before not in (None, Stance.MUST)
+            and end > at + 1
+            and all(t.joined for t in tokens[at + 1 : end])
+        ):
+            return at, None  # nor is a whole one a command: "cut-out"
         if end == at + 1 or Cue.NOT in sense.cues:
             return end, sense
         # Longest first is not always right. "I have" gives way to "have to be", and "is off" to "off white".
@@ -130,6 +137,8 @@ class Tagger:
         choices = (unit.attribute, *unit.rivals)
         if unit.kind is Kind.CUE:
             likely = [BRAND] * capital + [name for name in unit.rivals if name == asked and len(units) == 1]
+            modifies = any(other.attribute == CATEGORY for other in units[at + 1 : at + 2])
+            likely += [BRAND] * (modifies and BRAND in choices and distinctive(unit.key, BRAND))
             common = len(unit.key) < 3 or unit.cues - {Cue.FILLER}
             chosen = None if common else next((name for name in likely if name in choices), None)
         else:

@@ -19,7 +19,7 @@ _TOKEN = re.compile(
       | (?P<joint>(?<=[^\W_])-(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d)|(?<=\d)/(?=\d))
       | (?P<range>(?<=[\d$])\s?[-\u2013\u2014]\s?(?=[\d$£€]))
       | (?P<plus>(?<=\d)\+)
-      | (?P<mark>[<>]=?|[-.,;:!?()\n&+/~*%$£€₹¥#=\u2013\u2014\u2026\u2264\u2265])""",
+      | (?P<mark>[<>]=?|[-.,;:!?()\n&+/~*%$£€₹¥#=\u2013\u2014\u2026\u2264\u2265👍👎])""",
     re.VERBOSE | re.IGNORECASE,
 )
 _CLITIC = re.compile(r"(.+?)(n't|'(?:m|re|ve|ll|d|s))")
@@ -47,6 +47,9 @@ def tokenise(text: str, quotes: Sequence[Quote], grammar: Grammar, speller: Spel
             tokens.append(Token("<quote>", "<quote>", quote.value, quote.start, quote.end, quote=quote))
             at = quote.end
     tokens += _scan(text, at, len(text), grammar, speller)
+    for at in reversed(range(len(tokens) - 1)):
+        if tokens[at].shown.endswith("'s") and tokens[at + 1].word in grammar.lists["predicates"]:
+            tokens.insert(at + 1, Token("is", "is", "is", tokens[at].end, tokens[at].end))
     return list(_with_spelled_numbers(tokens, grammar))
 
 
@@ -79,7 +82,7 @@ def _forms(written: str, grammar: Grammar, speller: Speller) -> list[tuple[str, 
     elif clitic := _CLITIC.fullmatch(written):
         stem, ending = clitic.groups()
         if ending == "'s" and stem not in grammar.lists["pronouns"]:
-            # A possessive, or "is" after a noun, which phrases of the grammar may do without.
+            # A possessive, or an "is" that only the next word gives away.
             return [(*_forms(stem, grammar, speller)[0][:2], written)]
         opened = (*grammar.respelled.get(stem, (stem,)), *grammar.respelled[ending])
         return [(word, word, word) for word in opened]
@@ -104,6 +107,14 @@ def _with_spelled_numbers(tokens: list[Token], grammar: Grammar) -> Iterator[Tok
                 key = token.key if length == 1 else f"{number:g}"
                 token = Token(NUMBER, key, shown, token.start, run[-1].end, token.joined, number)
         at += length
+        if (
+            token.number in (100, 1000)
+            and at > 1
+            and "couple" in (t.word for t in tokens[max(at - 3, 0) : at])
+        ):
+            token.number *= 2
+        if token.number is not None and [each.word for each in tokens[at : at + 1]] == ["grand"]:
+            token.number, token.end, at = token.number * 1000, tokens[at].end, at + 1
         if token.number is not None and [each.word for each in tokens[at : at + 3]] == ["and", "a", "half"]:
             token.number += 0.5
             token.key = token.shown = f"{token.number:g}"

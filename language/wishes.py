@@ -108,7 +108,10 @@ class Wishes:
         if clause.listed or (mention.kind is Kind.QUOTE and mention.attribute != CATEGORY):
             return True
         sentence = [other for other in self._message.clauses if other.sentence == clause.sentence]
-        if Cue.ALSO in clause.cues and (Cue.CORRECT not in clause.cues or mention.attribute != CATEGORY):
+        cued = [unit for unit in clause.units if unit.cues & {Cue.ALSO, Cue.CORRECT}]
+        if cued and Cue.ALSO in min(cued, key=lambda cue: abs(cue.start - mention.start)).cues:
+            return True
+        if self._message.clauses[0].units[1:] == [mention] and Cue.AND in clause.units[0].cues:
             return True
         if self._message.corrects or self._message.said(Cue.INSTEAD):
             return False

@@ -42,7 +42,8 @@ def _weigh_values(phrase: list[Unit], message: Message) -> None:
                 if noun or (following.kind is Kind.VALUE and not whole and Cue.FILLER in unit.lead):
                     unit.become(Kind.WORD)
                 unit.weak = following.kind is not Kind.NAME
-            unit.part = not whole and (noun or Cue.WITH in unit.lead) and Cue.PERSON not in phrase[-1].cues
+            trim = Cue.WITH in unit.lead and not message.vocabulary.schema[unit.attribute].multiple
+            unit.part = not whole and (noun or trim) and Cue.PERSON not in phrase[-1].cues
 
 
 def _is_mere_noun(name: Unit, phrase: list[Unit], message: Message) -> bool:

@@ -1,0 +1,58 @@
+"""Dislikes that no phrase of the grammar states: a value is talked about, and the talk is bad."""
+
+from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.units import Clause, Kind, Link, Unit
+from shopwalker.state.schema import CATEGORY
+
+_SOUGHT = frozenset({Cue.REQUEST, Cue.FOR})
+
+
+def hear_complaints(clauses: list[Clause], bad_words: frozenset[str]) -> None:
+    for at, clause in enumerate(clauses):
+        words = [mention for mention in clause.mentions if mention.kind is Kind.WORD]
+        bad = [word for word in words if word.text in bad_words and not word.lead & (_SOUGHT | {Cue.WITH})]
+        complains = any(word.stance in (Stance.WANT, Stance.OWN) and Cue.NOT not in word.lead for word in bad)
+        topic = _topic(clause)
+        if topic and _is_denied(topic, clause):
+            complains = not bad  # "linen doesn't last" is a complaint, and "linen doesn't itch" is praise
+        elif complains and not topic and at and _refers_back(clause):
+            topic = _topic(clauses[at - 1])
+        elif complains and topic and topic[0].link is Link.PHRASE:
+            continue  # "a sweat wicking mesh"
+        if topic and complains:
+            for value in topic:
+                value.stance, value.cued = Stance.BAN, True
+            for word in words:
+                word.stance = Stance.SKIP
+        elif topic and Cue.SUBJECT in clause.cues and topic[0].stance is Stance.DENY:
+            for value in topic:  # "I can't pull off yellow"
+                value.stance = Stance.BAN
+
+
+def _topic(clause: Clause) -> list[Unit]:
+    """The first value that is merely talked about, with those listed beside it."""
+    topic: list[Unit] = []
+    for phrase in clause.phrases():
+        values = [unit for unit in phrase if unit.kind is Kind.VALUE]
+        if topic and (phrase[0].link is Link.NONE or not values):
+            break
+        if any(unit.attribute == CATEGORY for unit in values) and (len(values) == 1 or phrase[0].wanted):
+            return []
+        passing = (unit for unit in values if not unit.cued or unit.stance in (Stance.OWN, Stance.DENY))
+        topic += [unit for unit in passing if unit.stance is not Stance.SKIP and not unit.lead & _SOUGHT][:1]
+    return [] if Cue.REQUEST in clause.cues else topic
+
+
+def _is_denied(topic: list[Unit], clause: Clause) -> bool:
+    """Whether the topic is the subject of a negated verb."""
+    after = clause.units[clause.units.index(topic[-1]) + 1 :]
+    verb = next((at for at, unit in enumerate(after[:3]) if Cue.NOT in unit.cues), None)
+    if verb is None or not topic[0].wanted or any(unit.kind is Kind.VALUE for unit in after):
+        return False
+    return after[0].key == "is" or (verb == 0 and after[0].sense.before is Stance.DENY)
+
+
+def _refers_back(clause: Clause) -> bool:
+    """Whether the clause goes on about the one before: "it always pills", or a bare "ugh"."""
+    opening = [unit.key.split()[-1] for unit in clause.units[:2] if unit.key]
+    return len(clause.units) == 1 or not {"it", "they", "which"}.isdisjoint(opening)
