@@ -48,11 +48,13 @@ class Agent:
         with self._guard():
             session = self._keep(session_id, self._sessions.get(session_id) or self._engine.start())
             shown = slice(max(0, top_k))
-            reply = session.say(user_message)
+            reply = session._say(user_message, brief=True)
             return {
                 "message": reply.message,
                 "ask_attribute": benchmark_name(reply.question.attribute) if reply.question else None,
-                "recommendations": [{"parent_asin": product.id} for product in reply.products[shown]],
+                "recommendations": [
+                    {"parent_asin": id} for id in session.dialogue.state.browsing.page[shown]
+                ],
                 "usage": dict(reply.usage),
             }
         return {

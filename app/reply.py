@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from shopwalker.retrieval.belief import Why
+from shopwalker.retrieval.why import Why
 from shopwalker.state.codec import unstructure
 
 

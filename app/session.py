@@ -26,10 +26,13 @@ class Session:
         return self._dialogue
 
     def say(self, text: str) -> Reply:
+        return self._say(text, brief=False)
+
+    def _say(self, text: str, *, brief: bool) -> Reply:
         if not isinstance(text, str):
             raise TypeError(f"a message is text, not {type(text).__name__}")
         with self._lock:
-            self._dialogue, reply = self._pipeline.say(self._dialogue, text)
+            self._dialogue, reply = self._pipeline.say(self._dialogue, text, brief=brief)
         return reply
 
     def apply(self, acts: Iterable[Act]) -> Reply:

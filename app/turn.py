@@ -16,9 +16,10 @@ from shopwalker.policy.message import Message
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.settings import Objective
 from shopwalker.reply import Match, Question, Reply
-from shopwalker.retrieval.belief import Searcher, Why
+from shopwalker.retrieval.belief import Searcher
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.product import Variant
+from shopwalker.retrieval.why import whys
 from shopwalker.state import (
     Act,
     Asked,
@@ -36,6 +37,8 @@ from shopwalker.state.schema import BUDGET, TEXT
 from shopwalker.terminal import progress
 
 LONGEST_MESSAGE = 4000
+_YES_NO = ("yes", "no")
+_TELLING = (Topic.JUST_LOOKING, Topic.DEFLECTION)  # the remarks that say something of intent
 _TASTES = 20  # the most facts that a profile gives
 _TASTE = 0.3  # their confidence
 
@@ -63,52 +66,50 @@ class Pipeline:
             and attribute != BUDGET
         ]
 
-    def say(self, dialogue: Dialogue, text: str) -> tuple[Dialogue, Reply]:
+    def say(self, dialogue: Dialogue, text: str, *, brief: bool = False) -> tuple[Dialogue, Reply]:
+        """A `brief` reply leaves out the products, whose ids are the new state's page."""
+        advice = self.models.turn()
         if len(text) > LONGEST_MESSAGE:
+            after, reply = self._take(dialogue, "", [Remark(Topic.NOT_UNDERSTOOD)], advice, brief)
             refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters."
-            after, reply = self.apply(dialogue, [Remark(Topic.NOT_UNDERSTOOD)])
             return after, evolve(reply, message=refusal)
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
         catalog = self.index.catalog
         shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
         page = [Listed(product.id, product.title, product.price) for product in shown]
-        advice = self.models.turn()
         acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
-        return self._take(dialogue, text, acts, advice)
+        return self._take(dialogue, text, acts, advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
-        return self._take(dialogue, "", acts, self.models.turn())
+        return self._take(dialogue, "", acts, self.models.turn(), brief=False)
 
     def _take(
-        self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice
+        self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool
     ) -> tuple[Dialogue, Reply]:
         heard = dialogue.hear(text, acts)
         heard = heard.note(self._upkeep(dialogue.state, heard, acts))
         plan = self.plan(heard, advice)
         message = Message(dialogue.state, acts, plan, self.index, self.config.shop)
-        ids = tuple(self.index.catalog.ids[row] for row in plan.rows)
-        own: list[Act] = [Shown(ids)]
-        question = None
-        if contradicted := heard.state.having(Status.CONTRADICTED):
-            question = Question(
-                contradicted[0].attribute, wording.contradiction_text(contradicted), ("yes", "no")
-            )
-        elif not self._benchmark and (offer := message.offer()):
-            question = Question(offer.attribute, f"Shall I keep {offer.value} as well?", ("yes", "no"))
-            own.append(offer)
-        elif ask := plan.ask:
-            question = Question(ask.attribute, wording.question_text(ask, heard.state), ask.options)
-            own.append(Asked(ask.attribute, ask.options))
-        sentences = [
-            *message.sentences(self._searcher.unmatched(plan.belief)),
-            question.text if question else "",
-        ]
-        whys = self._searcher.why(
-            plan.belief, plan.rows, partial(wording.describe, currency=message.currency)
+        question, posed = self._question(message)
+        shown = Shown(tuple(self.index.catalog.ids[row] for row in plan.rows))
+        sentences = dict.fromkeys([*message.sentences(), *([question.text] if question else [])])
+        products = () if brief else tuple(self._matches(plan, message.currency))
+        reply = Reply(
+            " ".join(sentences) or "Here is what I have.", question, products, understood(acts), advice.usage
         )
-        products = tuple(self._match(plan, row, why) for row, why in zip(plan.rows, whys, strict=True))
-        said = " ".join(filter(None, dict.fromkeys(sentences))) or "Here is what I have."
-        return heard.note(own), Reply(said, question, products, understood(acts), advice.usage)
+        return heard.note([shown, *posed]), reply
+
+    def _question(self, message: Message) -> tuple[Question | None, list[Act]]:
+        """The question, and the act that records it. A contradiction's is in the state already."""
+        state, ask = message.plan.belief.state, message.plan.ask
+        if contradicted := state.having(Status.CONTRADICTED):
+            return Question(contradicted[0].attribute, wording.contradiction_text(contradicted), _YES_NO), []
+        if not self._benchmark and (offer := message.offer()):
+            return Question(offer.attribute, f"Shall I keep {offer.value} as well?", _YES_NO), [offer]
+        if ask:
+            question = Question(ask.attribute, wording.question_text(ask, state), ask.options)
+            return question, [Asked(ask.attribute, ask.options)]
+        return None, []
 
     def plan(self, heard: Dialogue, advice: Advice) -> Plan:
         belief = advice.rescore(self._searcher.believe(heard.state, heard.standing))
@@ -126,27 +127,26 @@ class Pipeline:
         stated = (fact for fact in before.wanted() if fact.source is not Source.PROFILE)
         if any(not state.fact(fact.attribute, fact.value).wanted for fact in stated):
             yield Reconsider()
-        yield from intent.decay(state, heard.schema, self.config.policy)
+        yield from intent.decay(state, self.config.policy)
         if self.config.intent.enabled and (state.facts or Remark(Topic.JUST_LOOKING) in acts):
             yield intent.estimate(state, acts, self.config.intent)
 
-    def _match(self, plan: Plan, row: int, why: Why) -> Match:
-        product, facets, offer = self.index.catalog.at(row), self.index.facets, plan.belief.offers[row]
-        variant = product.variants[facets.places[offer]] if product.variants else Variant()
-        return Match(
-            product.id,
-            product.title,
-            None if isnan(facets.prices[offer]) else float(facets.prices[offer]),
-            why,
-            variant.currency or product.currency,
-            variant.url or product.url,
-            variant.image or product.image,
-            product.shops,
-            variant.id or None,
-        )
-
-
-_TELLING = (Topic.JUST_LOOKING, Topic.DEFLECTION)
+    def _matches(self, plan: Plan, currency: str | None) -> Iterator[Match]:
+        facets, describe = self.index.facets, partial(wording.describe, currency=currency)
+        for row, why in zip(plan.rows, whys(self.index, plan.belief, plan.rows, describe), strict=True):
+            product, offer = self.index.catalog.at(row), plan.belief.offers[row]
+            variant = product.variants[facets.places[offer]] if product.variants else Variant()
+            yield Match(
+                product.id,
+                product.title,
+                None if isnan(facets.prices[offer]) else float(facets.prices[offer]),
+                why,
+                variant.currency or product.currency,
+                variant.url or product.url,
+                variant.image or product.image,
+                product.shops,
+                variant.id or None,
+            )
 
 
 def understood(acts: Sequence[Act]) -> bool:

@@ -13,9 +13,10 @@ import numpy as np
 from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
-from shopwalker.retrieval.belief import CERTAIN, Belief
+from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.card import CLASSES, Cards
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.state import Bind, Phase, Shown, SlotStatus, Turn
 from shopwalker.state.schema import OPEN_QUESTION
 
@@ -51,7 +52,7 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
 
 
 def _seen(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Array:
-    """Shown without a hit is ruled out, unless a later message was a change of mind that we did not notice."""
+    """Shown without a hit is ruled out, unless a later message was a change of mind that we missed."""
     seen = np.zeros_like(belief.scores)
     shown = belief.state.browsing.seen
     seen[index.catalog.rows(shown)] = -CERTAIN * (2 + len(belief.card.fits))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from shopwalker.policy.settings import IntentSettings, PolicySettings
+from shopwalker.retrieval.enrich import AUDIENCE, SIZE
 from shopwalker.state import (
     Act,
     Bind,
@@ -14,13 +15,14 @@ from shopwalker.state import (
     Intent,
     OverrideReset,
     Remark,
-    Schema,
     Source,
     State,
     Status,
     Topic,
 )
-from shopwalker.state.schema import TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+
+_LASTING = frozenset({CATEGORY, BUDGET, AUDIENCE, SIZE})
 
 
 def estimate(state: State, acts: Sequence[Act], settings: IntentSettings) -> Estimate:
@@ -52,15 +54,10 @@ def _observations(
         yield 0.0, settings.hesitation_noise
 
 
-def decay(state: State, schema: Schema, settings: PolicySettings) -> Iterator[Demote]:
-    """Soften the wishes that have gone unmentioned, though not what the search is for or its budget."""
+def decay(state: State, settings: PolicySettings) -> Iterator[Demote]:
+    """Soften the wishes that have gone unmentioned. Nobody's size fades for not being repeated."""
     for fact in state.wanted() if settings.decay < 1 else ():
-        lasting = (
-            fact.must
-            or fact.quoted
-            or fact.source is Source.PROFILE
-            or schema[fact.attribute].survives_override
-        )
+        lasting = fact.must or fact.quoted or fact.source is Source.PROFILE or fact.attribute in _LASTING
         age = state.turn - fact.turn
         if not lasting and age and age % settings.decay_after == 0:
             yield Demote(fact.attribute, fact.value, round(fact.confidence * settings.decay, 4), decay=True)

@@ -7,6 +7,7 @@ from attrs import frozen
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.wording import describe, listed, money
+from shopwalker.retrieval import why
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Accept,
@@ -82,7 +83,8 @@ class Message:
                 return Offered(fact.attribute, fact.value)
         return None
 
-    def sentences(self, unmatched: Sequence[Fact]) -> Iterator[str]:
+    def sentences(self) -> Iterator[str]:
+        unmatched = why.unmatched(self.index, self.plan.belief.request)
         for act in self.acts:
             yield from filter(None, [self._answer(act)])
         if not any(isinstance(act, Undo | Restart) for act in self.acts):
@@ -164,7 +166,7 @@ class Message:
         elif fresh := [fact for fact in unmatched if fact.turn == belief.state.turn]:
             alone = len(unmatched) == len(belief.request)
             yield f"Nothing in the catalog fits {self._named(fresh, 'or')}{'; here is what it has' * alone}."
-        if relaxed := [fact for fact in belief.relaxed if fact not in unmatched]:
+        if relaxed := [fact for fact in belief.filtered.relaxed if fact not in unmatched]:
             yield f"Nothing fits all of that, so I relaxed {self._named(relaxed)}. These come closest."
         evidence = belief.scores[rows[:3]] - belief.terms["prior"][rows[:3]] - belief.terms["seen"][rows[:3]]
         if (

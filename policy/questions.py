@@ -10,10 +10,23 @@ from shopwalker.policy.settings import PolicySettings
 from shopwalker.policy.wording import price_range
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
+from shopwalker.retrieval.enrich import SIZE
 from shopwalker.retrieval.facets import Tier
 from shopwalker.retrieval.index import Index
-from shopwalker.state import Asked, Budget, Decline, Phase, Remark, SlotStatus, Status, Topic, Turn
+from shopwalker.state import (
+    Asked,
+    Budget,
+    Decline,
+    Phase,
+    Remark,
+    SlotStatus,
+    Status,
+    Topic,
+    Turn,
+    Vocabulary,
+)
 from shopwalker.state.schema import BUDGET, OPEN_QUESTION
+from shopwalker.state.words import key
 
 _OPTIONS = 5
 _SHARED = 0.9  # an option that nearly all have decides nothing
@@ -61,7 +74,7 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     """The attributes not yet spoken of, each with the commonest values that the candidates have in stock."""
     facets, state = index.facets, belief.state
     offers, owners = facets.offers_of(rows)
-    passing = belief.passing[offers]
+    passing = belief.filtered.passing[offers]
     values, places = facets.held.gather(offers[passing])
     distinct, lines = np.unique(values, return_inverse=True)
     held = np.zeros((len(distinct), len(rows)), bool)
@@ -74,7 +87,13 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     for line in np.argsort(-shares, kind="stable")[:150]:
         attribute, value, label, _ = facets.values[distinct[line]]
         taken = chosen[attribute]
-        if shares[line] > _SHARED or len(taken) == _OPTIONS or (attribute, value) in banned:
+        # A shopper's size is theirs whatever the others' are, so sizes are all offered.
+        enough = (
+            len(taken) == 2 * _OPTIONS
+            if attribute == SIZE
+            else len(taken) == _OPTIONS or shares[line] > _SHARED
+        )
+        if enough or (attribute, value) in banned:
             continue
         # A mere heading ("sleeve length") is nothing that listings themselves name.
         named = 5 * len(facets.holders(attribute, value, Tier.NAMED)) > len(facets.holders(attribute, value))
@@ -82,12 +101,23 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
         if named and not any(v in family(attribute, value) or value in family(attribute, v) for v in taken):
             taken[value] = label, held[line]
     offered = {attribute: dict(taken.values()) for attribute, taken in chosen.items()}
+    offered[SIZE] = _in_order(offered.get(SIZE, {}), index.vocabulary)
     offered[BUDGET] = _price_bands(
         facets.prices[belief.offers[rows]], index.catalog.at(int(rows[0])).currency
     )
     for attribute, options in offered.items():
         if len(options) > 1 and state.slot(attribute).status is SlotStatus.OPEN:
             yield attribute, options
+
+
+def _in_order(sizes: Options, vocabulary: Vocabulary) -> Options:
+    """Named sizes as the schema lists them, then bare numbers. "Italian 40" is there as 40 already."""
+    named = list(vocabulary.declared.get(SIZE, ()))
+    places: dict[str, tuple[int, float]] = {
+        size: (0, named.index(key(size))) for size in sizes if key(size) in named
+    }
+    places |= {size: (1, float(size)) for size in sizes if size.replace(".", "", 1).isdecimal()}
+    return {size: sizes[size] for size in sorted(places, key=places.__getitem__)}
 
 
 def _price_bands(prices: Array, currency: str | None) -> Options:

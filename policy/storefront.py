@@ -8,8 +8,10 @@ from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
-from shopwalker.retrieval.belief import CERTAIN, Belief, buying
+from shopwalker.retrieval.belief import Belief
+from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.state import Accept, Asked, EndOfMessage, Order, Phase, Remark, Sort, Topic, Turn, Undo
 
 _CANDIDATES = 200

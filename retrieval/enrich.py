@@ -172,7 +172,7 @@ class Enricher:
         return tuple(values)
 
     def _walk(self, path: tuple[str, ...]) -> list[tuple[str, str, bool]]:
-        """A path's facets. A node that lists several things ("Hats & Caps") hints at each, if it is the leaf."""
+        """A path's facets. A node of several things ("Hats & Caps") hints at each, if it is the leaf."""
         found = []
         for depth, node in enumerate(path, 1):
             parts = _SEVERAL.split(node)
@@ -220,15 +220,11 @@ class Enricher:
             text = text.replace(mark, f" {word} ")
         said, skipped = [_STOP, *map(self._singular, words(text)), _STOP], 0
         for attribute, value, start, end in self._scan(said):
+            denied = said[start - 1] in _NEGATORS or (said[end] in _NEGATED_BY and attribute != COLOR)
             if not attribute:
                 skipped = said.index(_STOP, start)
-            elif (
-                start > skipped
-                and said[start - 1] not in _NEGATORS
-                and (end - start > 1 or len(said[start]) > 1)
-            ):
-                if attribute == COLOR or said[end] not in _NEGATED_BY:
-                    yield attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR)
+            elif start > skipped and not denied and (end - start > 1 or len(said[start]) > 1):
+                yield attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR)
 
     def _shares(self, found: Found, text: str) -> None:
         """A tenth of cashmere makes no cashmere sweater."""

@@ -1,9 +1,9 @@
 """How each offer stands to one fact. Ranking, filters and explanations all read these grades."""
 
-from enum import IntEnum
 from functools import lru_cache, reduce
 
 import numpy as np
+from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.enrich import COLOR
@@ -16,23 +16,42 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
 _DENIALS = ("no", "non", "not", "without", "anti", "zero", "never")
 
 
-class Grade(IntEnum):
+class Grade:
+    """Plain numbers, as an enum would make numpy widen every comparison."""
+
     MISSES = 0
     UNKNOWN = 1
     NEAR = 2  # of the same family, or only mentioned
     MEETS = 3
 
 
+@frozen(eq=False)
+class Graded:
+    """A grade for each offer, and which of them miss, if any do."""
+
+    grades: Array
+    failing: Array | None
+
+
 class Grader:
     def __init__(self, facets: Facets, text: Text, quotes: Quotes, vocabulary: Vocabulary) -> None:
         self._facets, self._text, self._quotes, self._vocabulary = facets, text, quotes, vocabulary
-        self._wanted, self.excluded = (
-            lru_cache(maxsize=256)(self._grade),
-            lru_cache(maxsize=64)(self._exclude),
-        )
+        self._wanted, self.excluded = lru_cache(maxsize=128)(self._best), lru_cache(maxsize=32)(self._exclude)
 
-    def wanted(self, fact: Fact) -> Array:
-        return self._wanted(fact.attribute, fact.value, fact.quoted)
+    def wanted(self, *alternatives: Fact) -> Graded:
+        return self._wanted(*((fact.attribute, fact.value, fact.quoted) for fact in alternatives))
+
+    def is_facet(self, fact: Fact) -> bool:
+        """Whether its grades say more than its words do, which are evidence anyway."""
+        if fact.quoted or not self._vocabulary.schema[fact.attribute].multiple:
+            return not fact.quoted
+        value = self._vocabulary.canonical(fact.attribute, fact.value)
+        return value in self._vocabulary.counts.get(fact.attribute, ())
+
+    def _best(self, *alternatives: tuple[str, str, bool]) -> Graded:
+        grades = reduce(np.maximum, (self._grade(*each) for each in alternatives))
+        failing = grades == Grade.MISSES
+        return Graded(grades, failing if failing.any() else None)
 
     def _grade(self, attribute: str, phrase: str, quoted: bool) -> Array:
         grades = np.full(len(self._facets.rows), Grade.UNKNOWN, np.int8)
@@ -77,7 +96,7 @@ class Grader:
     def _exclude(self, attribute: str, phrase: str) -> Array:
         """The offers that have a value, be it only as a trim."""
         if attribute == BUDGET:
-            return np.asarray(self._wanted(attribute, phrase, False) == Grade.MEETS)
+            return np.asarray(self._grade(attribute, phrase, False) == Grade.MEETS)
         value = self._vocabulary.canonical(attribute, phrase)
         having = self._offers(self._quotes.holders(FEATURE, phrase))
         having[self._facets.holders(attribute, value)] = True

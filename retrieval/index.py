@@ -21,6 +21,7 @@ from shopwalker.retrieval.quotes import Quotes, line_arrays, shelf
 from shopwalker.retrieval.text import Text, stems, writing_text
 from shopwalker.state import Schema, Vocabulary
 from shopwalker.state.codec import structure, unstructure
+from shopwalker.state.words import key
 
 # Yields the items again, and may show under a label how far it is.
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
@@ -53,7 +54,7 @@ class Index:
         return min(map(self.text.frequency, stems(word)), default=0)
 
     def _declared(self, phrase: str) -> bool:
-        return any(meaning.declared for meaning in self.vocabulary.meanings(phrase))
+        return any(key(phrase) in phrases for phrases in self.vocabulary.declared.values())
 
     def _nearest(self, said: Sequence[str]) -> Iterable[Product]:
         return map(self.catalog.at, self.text.nearest(" ".join(said), 3))

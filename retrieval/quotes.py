@@ -99,7 +99,7 @@ class Quotes:
                     yield Quote(start, end, CATEGORY, name.lower())
 
     def _exact(self, text: str, done: int, *, after_quote: bool) -> Iterator[Quote]:
-        """A short line could be anyone's words, unless it is set off or is boilerplate in its own capitals."""
+        """A short line could be anyone's words, unless it has capitals and is set off or boilerplate."""
         ends = [end.start() for end in _ENDS.finditer(text)]
         for found in _STARTS.finditer(text):
             if (start := found.start()) < done:

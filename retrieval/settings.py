@@ -4,6 +4,8 @@ from typing import Any
 
 from attrs import field, frozen, validators
 
+CERTAIN = 30.0  # more than any prior can make up for
+
 
 def weight(default: float, low: float, high: float, *, part: float | None = None) -> Any:
     """A number that `tune` may fit between `low` and `high`. The value `part` switches its part off."""
@@ -27,6 +29,7 @@ class BeliefSettings:
     category: float = weight(1.5, 0.5, 4.0)  # the category, against other facets
     filter: float = weight(4.0, 1.0, 10.0)  # breaking an exclusion, the budget or a must
     buying: float = weight(0.5, 0.0, 3.0)  # breaking another hard fact while buying
+    must: float = 1.5  # the weight of a stated must
     recency: float = weight(0.97, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
     retracted: float = weight(0.3, 0.0, 0.8, part=0.0)  # the weight of a retracted fact
     profile: float = weight(0.2, 0.0, 0.3, part=0.0)  # the most that a profile adds

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +26,12 @@ STOP = frozenset(
     "a an and are as at be but by for from has have i in is it its me my of on or so some that the this to "  # noqa: SIM905
     "too very with you".split()
 )
+_TELLING = 8  # the words of one text that are searched for, rarest first
+_ALIAS = 0.8  # the weight of another spelling
+_UNITS = [
+    {"ounc", "oz"}, {"pound", "lb", "lbs"}, {"foot", "feet", "ft"}, {"pack", "pcs", "piec", "count", "ct"},
+    {"gigabyt", "gb"}, {"terabyt", "tb"}, {"millimet", "mm"}, {"millilit", "ml"}, {"karat", "carat", "kt"},
+]  # fmt: skip
 _SPELLED = 5000  # listings whose every word is counted; after them, titles bring the new words
 _UNIT = re.compile(r"[0-9](?=[a-z])")
 _ANALYZER = (
@@ -92,8 +99,31 @@ class Text:
         index = tantivy.Index.open(str(folder))
         index.config_reader(reload_policy="manual")
         self._schema, self._searcher = index.schema, index.searcher()
-        self.hits = lru_cache(maxsize=4096)(self._hits)
+        self.hits = lru_cache(maxsize=2048)(self._hits)
+        self.phrases = lru_cache(maxsize=4096)(self._phrases)
         self.frequency = lru_cache(maxsize=1 << 14)(self._frequency)
+
+    def _phrases(self, text: str) -> list[tuple[tuple[str, ...], float | None]]:
+        """What to search for a text, each with its share of the text's weight; None for words side by side.
+
+        Listings join and part words as they please (jumpsuit, jump suit), and shorten their units.
+        """
+        said, telling = stems(text), self.rarest(text, _TELLING)
+        found: list[tuple[tuple[str, ...], float | None]] = [((stem,), 1) for stem in telling]
+        found += [(pair, None) for pair in pairwise(said) if set(pair) <= set(telling)]
+        found += [((other,), _ALIAS) for stem in said for units in _UNITS if stem in units for other in units]
+        if len(said) <= _TELLING:
+            joined = (stem for pair in pairwise(words(text)) for stem in stems("".join(pair)))
+            found += [((stem,), 1) for stem in joined if stem not in said and self.frequency(stem)]
+            found += [(parts, _ALIAS) for word in words(text) for parts in self._parted(word)]
+        return found
+
+    def _parted(self, word: str) -> list[tuple[str, ...]]:
+        if len(word) < 7 or not word.isalpha():
+            return []
+        partings = [stems(f"{word[:cut]} {word[cut:]}") for cut in range(3, min(len(word) - 2, 12))]
+        whole = min(map(self.frequency, stems(word)))
+        return [parts for parts in partings if min(map(self.frequency, parts)) > whole][:1]
 
     def rarest(self, text: str, count: int) -> list[str]:
         """The most telling stems of a text, among those that some listing has."""

@@ -51,5 +51,6 @@ def singular(word: str) -> str:
     return word[:-2] + "y" if len(word) > 4 and word.endswith("ie") else word
 
 
+@lru_cache(maxsize=1 << 14)
 def key(phrase: str) -> str:
     return " ".join(map(singular, words(phrase)))
