@@ -34,10 +34,6 @@ class Counterexample:
         """The acts as a log to store. It is not folded, since the fold may be what fails."""
         return Dialogue(self.schema, tables, turns=self.turns)
 
-    def told(self) -> list[str]:
-        """A line for each message, with its acts as Python would make them."""
-        return [f"{at}. {', '.join(map(_call, turn.acts))}" for at, turn in enumerate(self.turns, 1)]
-
     def ending(self, tables: Tables) -> list[str]:
         """The rows that the last act fires under `tables`, and the state that it leaves."""
         state = State()
@@ -54,7 +50,14 @@ class Counterexample:
         return {"laws": dict(self.laws), "acts": [act_to_data(act) for act in self.acts]}
 
 
-def _call(act: Act) -> str:
+def told(turns: Iterable[Turn], opening: tuple[Act, ...] = ()) -> list[str]:
+    """A numbered line for each message. The profile's is 0."""
+    messages = enumerate([opening, *(turn.acts for turn in turns)])
+    return [f"{at}. {', '.join(map(written, acts))}" for at, acts in messages if acts]
+
+
+def written(act: Act) -> str:
+    """The act as one would write it in Python, without its defaults."""
     arguments = []
     for field in fields(type(act)):
         value = getattr(act, field.name)

@@ -72,8 +72,18 @@ class World:
         yield from _FOR_ALL
 
     def probes(self) -> Iterator[Act]:
-        """Acts that are checked in every state and not followed: a lone value needs a rival to cascade."""
+        """Acts that are checked in every state and not followed.
+
+        A lone value needs a rival before anything cascades, and a write shows only if its payload is new.
+        """
+        if self.detailed:
+            yield from (acts.Accept("p2"), *(acts.Estimate(intent, 0.9) for intent in acts.Intent))
         for attribute, values in self.values.items():
+            for value in values * self.detailed:
+                yield from (
+                    acts.Demote(attribute, value, 0.1),
+                    acts.Exclude(attribute, value, 0.6, words="no"),
+                )
             if len(values) == 1:
                 yield acts.Bind(attribute, ANOTHER if attribute == BUDGET else "another", mode=Mode.REPLACE)
 
@@ -138,12 +148,13 @@ _CHAIN = Schema(_PLAIN, {"category": ("style",), "style": ("size",)})
 _CYCLE = Schema(_PLAIN, {"color": ("material",), "material": ("color",)})
 
 QUICK = (
-    World("one value", _FLAT, {"color": ("red",)}, detailed=True),
+    World("two values", _FLAT, {"color": ("red", "blue")}),
+    World("one value in detail", _FLAT, {"color": ("red",)}, detailed=True),
     World("a cycle", _CYCLE, {"color": ("red",), "material": ("wool",)}),
 )
 FULL = (
     *QUICK,
-    World("two values", _FLAT, {"color": ("red", "blue")}, detailed=True),
+    World("two values in detail", _FLAT, {"color": ("red", "blue")}, detailed=True),
     World(
         "a chain of three",
         _CHAIN,

@@ -1,5 +1,6 @@
 """Frozen values to and from plain data. The one module that knows cattrs."""
 
+from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args
 
@@ -21,6 +22,7 @@ def _exactly(value: Any, kind: Any) -> Any:
     # cattrs would coerce, and read the text "false" as true.
     if (
         type(value) is kind
+        or issubclass(kind, Enum)
         or (kind is float and type(value) is int)
         or (kind is str and isinstance(value, str))
     ):
@@ -38,7 +40,7 @@ def _words(value: Any, _: type) -> tuple[str, ...]:
 def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(forbid_extra_keys=True, unstruct_collection_overrides={tuple: list})
     for kind in (bool, int, float, str):
-        converter.register_structure_hook_func(lambda t, kind=kind: t is kind, _exactly)  # type: ignore[misc]
+        converter.register_structure_hook(kind, _exactly)
     converter.register_structure_hook_func(lambda t: t == tuple[str, ...], _words)
     return converter
 

@@ -10,7 +10,8 @@ from typing import Any
 from shopwalker.commands import options
 from shopwalker.fst import Tables, load_tables
 from shopwalker.fst.laws import Law
-from shopwalker.fst.verifier import Counterexample, Report, compare, verify
+from shopwalker.fst.report import Counterexample, Report, told
+from shopwalker.fst.verifier import compare, verify
 from shopwalker.terminal import print_table, progress
 
 
@@ -80,7 +81,7 @@ def _print_report(report: Report, tables: Tables) -> None:
     if found := report.counterexample:
         for name, words in found.laws.items():
             print(f"\nBROKEN {name}: {words}")
-        print("\nThe shortest conversation that shows it:", *found.told(), sep="\n  ")
+        print("\nThe shortest conversation that shows it:", *told(found.turns), sep="\n  ")
         print("Its last act:", *found.ending(tables), sep="\n  ")
     print(f"\nOK: {len(report.laws)} laws hold." if report.ok else "\nFAILED")
 
@@ -89,7 +90,7 @@ def _print_difference(found: Counterexample | None, tables: Tables, other: Table
     cells = [f"{machine}: {row.name}" for machine, row, _ in tables.differences(other)]
     print(f"\nRows that differ from {file}: {'; '.join(cells) or 'none'}")
     if found:
-        print("The shortest conversation on which they behave differently:", *found.told(), sep="\n  ")
+        print("The shortest conversation on which they behave differently:", *told(found.turns), sep="\n  ")
         print("Its last act here:", *found.ending(tables), sep="\n  ")
         print(f"And under {file}:", *found.ending(other), sep="\n  ")
     elif cells:

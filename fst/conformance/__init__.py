@@ -9,7 +9,8 @@ if not find_spec("hypothesis"):
     )
 
 from shopwalker.fst.conformance.contract import ContractBroken, check_agent, messages
-from shopwalker.fst.conformance.machine import DialogueMachine, LawBroken, check_log
+from shopwalker.fst.conformance.machine import DialogueMachine
+from shopwalker.fst.conformance.referee import LawBroken, check_log
 from shopwalker.fst.conformance.strategies import acts, engine_acts, schemas, shopper_acts, states
 
 __all__ = [

@@ -1,0 +1,121 @@
+import pytest
+
+from shopwalker.fst import TABLES, FactInput, FactOutput, PhaseInput, PhaseOutput, Row, SlotInput, verifier
+from shopwalker.fst.laws import Judge, law
+from shopwalker.fst.report import told
+from shopwalker.fst.verifier import compare, search, verify
+from shopwalker.fst.worlds import QUICK, whole
+from shopwalker.state import (
+    Attribute,
+    Bind,
+    EndOfMessage,
+    Exclude,
+    OverrideReset,
+    Phase,
+    Schema,
+    SlotStatus,
+    Status,
+)  # fmt: skip
+
+KEEPING = TABLES.replacing(Row(Status.HARD, FactInput.OVERRIDE_RESET, Status.HARD, why="kept"))
+
+
+def test_the_built_in_tables_keep_every_law():
+    report = verify(quick=True)
+    assert report.ok
+    assert [each.outcome for each in report.searches] == ["complete"] * 3 + ["bounded"]
+    assert all(each.edges > each.states > 100 for each in report.searches[:3])
+
+
+def test_a_bind_that_does_nothing_fails_at_once():
+    idle = Row(Status.ABSENT, FactInput.BIND_HARD, Status.ABSENT, why="broken")
+    found = verify(TABLES.replacing(idle), quick=True).counterexample
+    assert found.acts == (Bind("color", "red"),)
+    assert "bind-wants" in found.laws
+
+
+def test_the_counterexample_is_the_shortest_conversation():
+    found = verify(KEEPING, quick=True).counterexample
+    assert found.acts == (Bind("color", "red"), EndOfMessage(), OverrideReset())
+    assert list(found.laws) == ["override-retracts-hard"]
+    assert told(found.turns) == ["1. Bind('color', 'red'), EndOfMessage()", "2. OverrideReset()"]
+
+
+def test_a_law_can_be_waived_by_name():
+    assert search(QUICK[0], KEEPING, Judge(waive=["override-retracts-hard"])).outcome == "complete"
+
+
+def test_waiving_an_unknown_law_is_an_error():
+    with pytest.raises(ValueError, match=r"no law is named 'bind-want'; the laws are bind-wants, "):
+        verify(waive=["bind-want"])
+
+
+def test_a_law_can_be_added():
+    @law(Exclude)
+    def one_ban_at_most(move):
+        """No two values are excluded."""
+        return len(move.after.having(Status.EXCLUDED)) < 2
+
+    found = verify(laws=[one_ban_at_most], quick=True).counterexample
+    assert found.laws == {"one-ban-at-most": "No two values are excluded."}
+    assert found.acts == (Exclude("color", "red"), Exclude("color", "blue"))
+
+
+def test_an_unreachable_state_and_a_dead_end_are_reported():
+    never_asked = Row(SlotStatus.OPEN, SlotInput.ASK, SlotStatus.OPEN, why="broken")
+    never_left = [Row(Phase.CLOSED, input, Phase.CLOSED, why="broken") for input in PhaseInput]
+    assert verify(TABLES.replacing(never_asked, *never_left), quick=True).problems == {
+        "fact": (),
+        "slot": ("asked cannot be reached from open",),
+        "phase": ("closed is a dead end: nothing leads from it back to opening",),
+    }
+
+
+def test_an_output_without_a_handler_is_reported(monkeypatch):
+    monkeypatch.delitem(verifier.ROUTERS["fact"], FactOutput.CASCADE)
+    monkeypatch.setattr(verifier, "QUICK", ())
+    report = verify(quick=True)
+    assert "cell hard + replace: nothing handles the output cascade" in report.problems["fact"]
+    assert not report.ok
+
+
+def test_outputs_that_loop_are_a_counterexample():
+    tables = TABLES.replacing(
+        Row(Phase.OPENING, PhaseInput.BIND, Phase.OPENING, [PhaseOutput.RETRACT], "loops"),
+        Row(Status.HARD, FactInput.SPARE, Status.HARD, [FactOutput.WANTED], "loops"),
+    )
+    found = verify(tables, quick=True).counterexample
+    assert list(found.laws) == ["step-ends"]
+    assert "loop for ever" in found.ending(tables)[0]
+
+
+def test_a_users_schema_is_searched_under_its_own_names(monkeypatch):
+    schema = Schema(
+        {"frame": Attribute(), "wheel": Attribute()}, {"frame": ("wheel", "*"), "wheel": ("frame",)}
+    )
+    assert search(whole(schema, 2), TABLES, Judge()).counterexample is None
+    monkeypatch.setattr(Schema, "descends", lambda *_: False)
+    found = search(whole(schema, 1), TABLES, Judge()).counterexample
+    assert found.acts[-1].attribute == "frame"
+    assert "cascade-forgets-descendants" in found.laws
+
+
+def test_a_world_reaches_every_status_and_phase():
+    reached = set()
+
+    @law()
+    def spy(move):
+        reached.update([move.after.phase, *(each.status for each in move.after.facts + move.after.slots)])
+        return True
+
+    search(QUICK[1], TABLES, Judge([spy], built_in=()))
+    assert reached == {*Status, *SlotStatus, *Phase} - {"absent", "open"}
+
+
+def test_compare_gives_the_shortest_conversation_that_differs():
+    assert compare(KEEPING, TABLES, quick=True).acts == (
+        Bind("color", "red"),
+        EndOfMessage(),
+        OverrideReset(),
+    )
+    assert compare(TABLES, TABLES) is None
