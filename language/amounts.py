@@ -7,10 +7,11 @@ from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.units import Clause, Kind, Unit
 from shopwalker.state import Budget, State
-from shopwalker.state.schema import BUDGET
+from shopwalker.state.schema import BUDGET, OPEN_QUESTION
 
 SIZE = "size"
-_SIZE_CODE = re.compile(r"\d{1,2}(\.5)?(t|w|m|r|l|xl?|[a-k]|dd+|ee+|x\d\dl?|w\d\dl)")
+_LARGEST_SIZE = 59
+_SIZE_CODE = re.compile(r"\d{1,2}(\.5)?(t|w|m|r|l|xl?|d|ee+|x\d\dl?|w\d\dl)|[2-5]\d([a-j]|dd+)")
 _THOUSANDS = re.compile(r"(\d{1,3}(?:\.\d)?)k|grand")
 _BEFORE = frozenset({Cue.AT_MOST, Cue.AT_LEAST, Cue.ABOUT, Cue.RAISE, Cue.LOWER})
 _AFTER = frozenset({Cue.OR_LESS, Cue.OR_MORE, Cue.ABOUT})
@@ -124,7 +125,7 @@ def _said_size(units: list[Unit], at: int, state: State) -> bool:
     asked = state.question is not None and state.question.attribute == SIZE
     bounded = any(unit.cues & _BEFORE for unit in earlier[-1:])
     suggested = (earlier and Cue.SIZE in earlier[-1].cues) or (asked and not bounded)
-    return bool(suggested) and not _counts(units, at) and (units[at].number or 0) < 60
+    return bool(suggested) and not _counts(units, at) and (units[at].number or 0) <= _LARGEST_SIZE
 
 
 def _likeliest(unit: Unit, clause: Clause, state: State, known: list[tuple[float, str]]) -> str | None:
@@ -134,7 +135,11 @@ def _likeliest(unit: Unit, clause: Clause, state: State, known: list[tuple[float
     if state.question and state.question.attribute == BUDGET:
         return BUDGET
     number = unit.number
-    return min(known, key=lambda old: abs(math.log(old[0] / number)))[1] if known else None
+    if known:
+        return min(known, key=lambda old: abs(math.log(old[0] / number)))[1]
+    if state.question and state.question.attribute == OPEN_QUESTION and len(clause.mentions) == 1:
+        return BUDGET if number > _LARGEST_SIZE or (number > 10 and not number % 5) else SIZE
+    return None
 
 
 def _size(units: list[Unit], at: int, last: int) -> None:

@@ -118,13 +118,13 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
         Stance.ANY in loose
         or (asked and Stance.OKAY in loose)
         or (not latest and Stance.RELAX in loose)
-        or message.said(Cue.DEFLECT)
+        or message.said(Cue.DEFLECT, Cue.SHRUG)
     )
     if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
         yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
     elif state.offer and _says_no(message) and not message.said(Cue.MORE):
         yield Remark(Topic.SMALL_TALK)
-    elif latest and Stance.RELAX in loose and not (asked and len(latest) > 1):
+    elif latest and Stance.RELAX in loose and not (asked and message.said(Cue.SHRUG)):
         yield Demote(latest[-1].attribute, latest[-1].value, message.settings.hedged)
     elif latest and Stance.MUST in loose:
         yield _again(latest[-1], message, must=True)

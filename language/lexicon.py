@@ -1,17 +1,18 @@
 """The vocabulary, arranged for finding its phrases among tokens."""
 
-from functools import cached_property
+import re
+from functools import cached_property, lru_cache
 
 from shopwalker.language.grammar import Grammar
 from shopwalker.language.spelling import Speller, near
 from shopwalker.language.tokens import NUMBER, Token
 from shopwalker.state import Vocabulary
-from shopwalker.state.schema import BRAND, CATEGORY, TEXT
+from shopwalker.state.schema import BRAND, TEXT
 from shopwalker.state.words import key
 
-_LONGEST = 6  # words in a value
-# Of the products that use a word, the share that must have it as a value for the word to mean that value.
-_AS_NAME, _AS_OPTION = 0.3, 0.1
+_LONGEST = 5  # words in a value
+_DISTINCTIVE = 0.3
+_MEASURE = re.compile(r"([\d.]+) ?([a-z]+)")
 
 
 class Lexicon:
@@ -21,6 +22,7 @@ class Lexicon:
         self._vocabulary = vocabulary
         self._grammar = grammar
         self._speller = speller
+        self.listed = lru_cache(maxsize=1 << 14)(self._listed)
 
     @cached_property
     def declared(self) -> dict[str, tuple[str, ...]]:
@@ -31,14 +33,9 @@ class Lexicon:
                 declared[phrase] = (*declared.get(phrase, ()), attribute)
         return declared
 
-    @cached_property
-    def listed(self) -> dict[str, tuple[str, ...]]:
-        """Key of a value of the catalog -> the attributes that it is a value of."""
-        listed: dict[str, tuple[str, ...]] = {}
-        for attribute, values in self._vocabulary.counts.items():
-            for value in values:
-                listed[value] = (*listed.get(value, ()), attribute)
-        return listed
+    def _listed(self, phrase: str) -> tuple[str, ...]:
+        """The attributes that have this value in the catalog."""
+        return tuple([name for name, values in self._vocabulary.counts.items() if phrase in values])
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -47,11 +44,6 @@ class Lexicon:
         found = {key(name): name for name in self._vocabulary.counts if key(name) not in self.declared}
         others = {key(other): name for name in schema.attributes for other in schema[name].names}
         return found | others | {key(name): name for name in schema.attributes if name != TEXT}
-
-    @cached_property
-    def _measures(self) -> dict[str, str]:
-        """Values with a digit, by their letters alone: "47cm" and "47 cm" are one."""
-        return {value.replace(" ", ""): value for value in self.listed if value[:1].isdigit()}
 
     @cached_property
     def _onward(self) -> dict[str, list[str]]:
@@ -97,20 +89,26 @@ class Lexicon:
                 break
             phrase = f"{phrase} {token.key}".lstrip()
             content = content or (token.word not in self._grammar.words and token.key not in self.declared)
-            value = phrase
-            if phrase not in self.listed and phrase[0].isdigit() and not phrase[-1].isdigit():
-                value = self._measures.get(phrase.replace(" ", ""), phrase)
-            if at > beyond and (content or token.word == NUMBER) and value in self.listed:
-                hides = any(part in self.declared for part in value.split())
-                if not hides or (BRAND in self.listed[value] and self.is_distinctive(value, BRAND)):
-                    found = at, value
+            if at <= beyond or not (content or token.word == NUMBER):
+                continue
+            # "47cm" and "47 cm" are one.
+            measure = _MEASURE.fullmatch(phrase)
+            for value in (" ".join(measure.groups()), "".join(measure.groups())) if measure else (phrase,):
+                if attributes := self.listed(value):
+                    parts = value.split()
+                    hides = parts[0] in ("no", "not") or any(part in self.declared for part in parts)
+                    if not hides or (BRAND in attributes and self.is_distinctive(value, BRAND)):
+                        found = at, value
         return found
 
-    def is_distinctive(self, phrase: str, attribute: str) -> bool:
-        """Whether the catalog mostly uses these words as this value, unlike a brand called "Classic"."""
-        products = self._vocabulary.counts.get(attribute, {}).get(phrase, 0)
+    def share(self, phrase: str, attribute: str) -> float:
+        """Of the products that use these words, the share that have them as this value."""
         uses = min(map(self._speller.frequency, phrase.split()))
-        if attribute not in (BRAND, CATEGORY):
-            return products >= _AS_OPTION * uses
-        lone = products == 1 and phrase.isalpha() and self._speller.is_english(phrase)
-        return products >= _AS_NAME * uses and not lone
+        return self._vocabulary.counts.get(attribute, {}).get(phrase, 0) / max(uses, 1)
+
+    def is_distinctive(self, phrase: str, attribute: str) -> bool:
+        """Whether the words mostly mean this value, unlike those of a brand called "Classic"."""
+        lone = self._vocabulary.counts.get(attribute, {}).get(phrase) == 1 and attribute == BRAND
+        return self.share(phrase, attribute) >= _DISTINCTIVE and not (
+            lone and self._speller.is_english(phrase)
+        )

@@ -11,7 +11,7 @@ from shopwalker.language.senses import Cue
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.spelling import Speller
 from shopwalker.language.units import Clause, Unit
-from shopwalker.state import Bind, State, Vocabulary
+from shopwalker.state import Bind, Fact, State, Vocabulary
 
 
 @frozen
@@ -52,6 +52,10 @@ class Message:
 
     def said(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    def is_guess(self, category: Fact) -> bool:
+        """Whether the reader only guessed at this category, so that another takes its place unasked."""
+        return category.confidence <= self.settings.text and not category.quoted
 
     def bind(self, attribute: str, value: str, **more: Any) -> Bind:
         stated = Bind(

@@ -18,9 +18,13 @@ def find_product(message: Message) -> None:
     named = [(c, m) for c in message.clauses for m in c.mentions if m.attribute == CATEGORY]
     wanted = [(clause, mention) for clause, mention in named if mention.wanted]
     chosen = _choose([each for each in wanted if _could_be_asked_for(*each, message)], message)
+    for clause, mention in wanted:
+        told = Cue.SUBJECT in clause.cues and not (mention.cued or Cue.REQUEST in clause.cues)
+        mention.weak = mention.weak or (told and not message.corrects)
     chosen = chosen or _guess(message) or _owned(named, message)
     for _, mention in named:
-        if mention not in chosen and (mention.wanted or mention.stance is Stance.DENY):
+        served = mention.stance is Stance.OWN and Cue.FOR in mention.lead  # "a case for my watch"
+        if mention not in chosen and (mention.wanted or mention.stance is Stance.DENY or served):
             known = any(_same(mention, fact.value, message) for fact in message.state.wanted(CATEGORY))
             mention.become(Kind.WORD)
             mention.stance = Stance.SKIP if known else mention.stance
@@ -60,25 +64,27 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
     if mention.kind is Kind.QUOTE:
         return True
     current = message.state.wanted(CATEGORY)
-    opens = mention in next(clause.phrases())
-    vacant = _has_left(message)
     phrase = next(phrase for phrase in clause.phrases() if mention in phrase)
-    earlier = message.mentions[: message.mentions.index(phrase[0])]
-    unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
-    if mention.lead & _OBLIQUE and not (unnamed or (vacant and Cue.WITH not in mention.lead)):
-        return False
-    if not current or vacant or message.corrects:
+    vacant = _has_left(message)
+    if mention.lead & _OBLIQUE:
+        earlier = message.mentions[: message.mentions.index(phrase[0])]
+        unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
+        return (unnamed or vacant) and not mention.lead & {Cue.WITH, Cue.PREPOSITION}
+    if vacant or message.corrects or all(message.is_guess(fact) for fact in current):
         return True
     if clause.listed or (message.describes and any(fact.quoted for fact in current)):
         return False
     if message.asked == CATEGORY or any(_akin(mention.text, fact.value, message) for fact in current):
         return True
-    if message.describes:
-        return Cue.REQUEST in mention.lead and (Cue.SUBJECT in clause.cues or clause.question)
-    asked_for = Cue.REQUEST in mention.lead or mention.cued or Cue.ALSO in clause.cues
-    if any(fact.quoted for fact in current) and len(phrase) > 1 and not asked_for:
-        return False  # as likely a line of the listing: "Tie closure"
-    return asked_for or phrase[0].link is not Link.NONE or (opens and Cue.THE not in mention.lead)
+    if Cue.REQUEST in mention.lead:
+        return not message.describes or Cue.SUBJECT in clause.cues or clause.question
+    words = [m for m in message.mentions if m.kind is Kind.WORD and Cue.PERSON not in m.cues]
+    if mention.cued or Cue.ALSO in clause.cues or phrase[0].link is not Link.NONE:
+        return not message.describes
+    # Otherwise the message must be little more than the thing's name.
+    quoting = any(fact.quoted for fact in current) and bool(words)  # a line such as "Tie closure"
+    opens = phrase[0] is clause.mentions[0] and Cue.THE not in mention.lead
+    return opens and not (quoting or message.describes or mention.weak)
 
 
 def _has_left(message: Message) -> bool:
@@ -134,7 +140,7 @@ def _guess(message: Message) -> list[Unit]:
             elif vacant:
                 fits = requested or opens
             else:
-                fits = countable and not message.describes and (requested or phrase == message.mentions)
+                fits = countable and not message.describes and (requested or [head] == message.mentions)
             if fits:
                 head.become(Kind.VALUE, CATEGORY)
                 head.weak = not message.lexicon.is_distinctive(head.key, CATEGORY)
@@ -153,7 +159,7 @@ def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
         mention.stance = Stance.WANT  # "a stand for my earrings" has its own noun
         mention.become(Kind.WORD)
         return []
-    mention.stance = Stance.WANT
+    mention.stance, mention.weak = Stance.WANT, not another
     return [mention]
 
 

@@ -62,6 +62,8 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
             pending = None
             continue
         follows = any(later.kind is not Kind.CUE for later in clause.units[at + 1 : at + 6])
+        if sense.after is Stance.BAN and not sense.before and at and clause.units[at - 1].key == "that":
+            continue  # "a print that is cheesy" is asked for
         if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
             # "I don't think leather is for me"
             stance = NEGATED.get(sense.after, Stance.SKIP) if seen[-1].stance is Stance.DENY else sense.after
@@ -173,7 +175,9 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
 
 def _apply(stance: Stance, scope: list[Unit], schema: Schema) -> None:
     for mention in scope:
-        mention.stance, mention.cued = stance, True
+        # That their own boots hurt is no reason to rule boots out.
+        kept = stance is Stance.BAN and mention.stance is Stance.OWN and mention.attribute == CATEGORY
+        mention.stance, mention.cued = Stance.OWN if kept else stance, True
     if stance in _AGAINST or stance is Stance.RELAX:
         starts = [at for at, mention in enumerate(scope) if not at or mention.link is not Link.PHRASE]
         for start, end in zip(starts, [*starts[1:], None], strict=True):

@@ -37,6 +37,7 @@ NEGATED = {
 class Cue(StrEnum):
     # The build of a sentence.
     FILLER = auto()
+    WORDS = auto()  # only words, though one of them is a value elsewhere
     STOP = auto()
     QUESTION = auto()
     COMMA = auto()
@@ -77,6 +78,7 @@ class Cue(StrEnum):
     RESTART = auto()
     OVERRIDE = auto()
     EXHAUST = auto()
+    SHRUG = auto()  # said to a question, it means that the answer is of no account
     DEFLECT = auto()
     YES = auto()
     NO = auto()

@@ -82,9 +82,12 @@ class Speller:
             return word
         slips = 2 if len(word) >= _TWO_SLIPS_FROM and not uses else 1
         found = near(word, self._expected, slips)
-        if len(word) > 3 and not self.frequency(word):
+        if len(word) > 3:
             found += near(word, self._catalog_words.get(word[0], ()), slips)
-        ranked = sorted((self._cost(word, *each), -self.frequency(each[0]), each[0]) for each in found)
+        ranked = sorted(
+            (self._cost(word, meant, slips), meant not in self._schema_words, -self.frequency(meant), meant)
+            for meant, slips in found
+        )
         if not ranked or ranked[0][0] > _DEAREST:
             return word
         meant = ranked[0][-1]
@@ -99,10 +102,11 @@ class Speller:
         """Missed, doubled and swapped letters are likelier than wrong ones; shopping words than others."""
         letters = iter(candidate)
         if set(word) == set(candidate) or all(letter in letters for letter in word):
-            oddness = 0
+            oddness = 5 if len(word) == 3 and candidate in self._schema_words and len(candidate) > 3 else 0
         else:
             wrong = set(word) ^ set(candidate)
             alike = len(wrong) == 1 or any(wrong <= set(group) for group in _CONFUSED)
+            alike = alike and (len(word) == len(candidate) or len(word) > 5)  # "paleo" is not "pale"
             oddness = 1 if alike and len(word) > 3 else 5
-        rarity = 0 if candidate in self._schema_words else 1 if candidate in self._grammar_words else 3
+        rarity = 0 if candidate in self._schema_words or candidate in self._grammar_words else 3
         return 2 * slips + oddness + rarity + 2 * (candidate[0] != word[0] and word[:2] != candidate[1::-1])

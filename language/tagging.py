@@ -12,6 +12,7 @@ _STOPS_NEGATION = {Cue.SUBJECT, Cue.SPLIT, Cue.COMMA, Cue.STOP, Cue.QUESTION, Cu
 _CAN_BE_REFUSED = {Cue.RESTART, Cue.UNDO, Cue.OVERRIDE, Cue.TAKE, Cue.CHEAPER, Cue.DEARER, Cue.SORT}
 _REFUSALS = (Stance.BAN, Stance.DROP, Stance.DENY, Stance.RELAX)
 _PLAIN = {Cue.FILLER, Cue.SPLIT, Cue.WITH, Cue.PREPOSITION, Cue.ARTICLE}
+_PLAUSIBLE = 0.1  # the share of a word's uses from which it is softly taken for a catalog's value
 # Words that keep their meaning inside a longer phrase.
 _KEPT = {"also": Cue.ALSO, "actually": Cue.CORRECT}
 
@@ -35,8 +36,14 @@ class Tagger:
             if Cue.AFFIX in unit.cues:  # "leather-free" is a ban, and "gluten-free" two words
                 if (units[at - 1].kind if unit.sense.after else following) is not Kind.VALUE:
                     unit.become(Kind.WORD)
+            elif at and units[at - 1].kind is Kind.WORD and unit.key in self._grammar.lists["nouns"]:
+                unit.become(Kind.WORD)
+            elif at and units[at - 1].kind is Kind.NUMBER and unit.key in self._grammar.lists["measures"]:
+                units[at - 1].become(Kind.WORD)
             elif Cue.ADJACENT in unit.cues and following is Kind.CUE:
                 unit.sense = Sense(cues=frozenset({Cue.FILLER}))
+            elif Cue.NO in unit.cues and at + 1 < len(units) and _starts_afresh(units[at + 1]):
+                unit.sense = Sense(cues=frozenset({Cue.NO, Cue.SLIP}))  # "no it's blue"
             elif unit.rivals:
                 self._settle(text, units, at, asked if alone or unit.kind is Kind.VALUE else None)
         return units
@@ -56,7 +63,7 @@ class Tagger:
         if listed:
             number = token.number if far == at + 1 else None
             unit = _unit(Kind.WORD if number is None else Kind.NUMBER, tokens[at:far], listed)
-            unit.rivals, unit.number = lexicon.listed[listed], number
+            unit.rivals, unit.number = lexicon.listed(listed), number
             return far, unit
         if end > at and end >= cue_end:
             if phrase in lexicon.names:
@@ -83,10 +90,10 @@ class Tagger:
         ):
             unit.become(Kind.NAME, sense.about)
             unit.stance = sense.after or unit.stance
-        elif Cue.PERSON in sense.cues:
+        elif Cue.PERSON in sense.cues or Cue.WORDS in sense.cues:
             unit.kind = Kind.WORD
-        elif len(words) == 1 and not sense.after and not sense.before:
-            unit.rivals = self._lexicon.listed.get(tokens[0].key, ())
+        elif len(words) == 1 and sense.cues == {Cue.FILLER} and len(words[0]) > 2:
+            unit.rivals = self._lexicon.listed(tokens[0].key)
         return unit
 
     def _cue_at(self, tokens: list[Token], words: list[str], at: int) -> tuple[int, Sense | None]:
@@ -119,10 +126,10 @@ class Tagger:
     def _is_plain_word(self, words: list[str], at: int) -> bool:
         """Whether a word that is also a value is something else here: "to watch", "they ripped"."""
         lists = self._grammar.lists
+        if words[at] in lists["containers"] and words[at + 1 : at + 2] == ["of"]:
+            return True
         verb = words[at] in lists["verbs"] or (words[at].endswith("ed") and words[at - 1] in lists["actors"])
-        return words[at] in lists["not_plurals"] or (
-            at > 0 and verb and words[at - 1] in lists["before_verbs"]
-        )
+        return words[at] in lists["parts"] or (at > 0 and verb and words[at - 1] in lists["before_verbs"])
 
     def _settle(self, text: str, units: list[Unit], at: int, asked: str | None) -> None:
         """Choose among the attributes that a unit could be a value of."""
@@ -135,28 +142,34 @@ class Tagger:
         before = text[max(unit.start - 2, 0) : unit.start].strip()
         capital = text[unit.start : unit.end].istitle() and before.islower() and not text.istitle()
         choices = (unit.attribute, *unit.rivals)
-        if unit.kind is Kind.CUE:
-            likely = [BRAND] * capital + [name for name in unit.rivals if name == asked and len(units) == 1]
-            modifies = any(other.attribute == CATEGORY for other in units[at + 1 : at + 2])
-            likely += [BRAND] * (modifies and BRAND in choices and distinctive(unit.key, BRAND))
-            common = len(unit.key) < 3 or unit.cues - {Cue.FILLER}
-            chosen = None if common else next((name for name in likely if name in choices), None)
+        following = units[at + 1] if at + 1 < len(units) else None
+        if unit.kind is Kind.CUE:  # a word as common as "guess" or "next"
+            modifies = following is not None and following.attribute == CATEGORY
+            branded = capital or (modifies and BRAND in choices and distinctive(unit.key, BRAND))
+            likely = [*[BRAND] * branded, *named[:1], *[asked] * (len(units) == 1)]
         else:
-            chosen = next((name for name in (*named, asked, *[BRAND] * capital) if name in choices), None)
-        if not chosen and unit.kind is Kind.WORD:
-            quality = unit.key in self._grammar.lists["qualities"]
-            found = (name for name in unit.rivals if name != CATEGORY and distinctive(unit.key, name))
-            chosen = (
-                None
-                if CATEGORY in choices
-                else next((n for n in found if not (quality and n == BRAND)), None)
-            )
+            likely = [*named, asked, *[BRAND] * capital]
+        chosen = next((name for name in likely if name in choices), None)
+        if not chosen and unit.kind is Kind.WORD and CATEGORY not in choices:
+            chosen = next((name for name in unit.rivals if self._may_mean(unit, name, following)), None)
         if chosen:
             declared = unit.kind is Kind.VALUE
             unit.become(Kind.VALUE, chosen)
             unit.weak = not declared and chosen not in (*named, asked) and not distinctive(unit.key, chosen)
             unit.text = unit.text if declared or key(unit.text) == unit.key else unit.key
         unit.rivals = tuple(name for name in choices if name and name != unit.attribute)
+
+    def _may_mean(self, word: Unit, attribute: str, following: Unit | None) -> bool:
+        if attribute == BRAND:
+            return word.key not in self._grammar.lists["qualities"] and self._lexicon.is_distinctive(
+                word.key, BRAND
+            )
+        compound = following is not None and following.kind is Kind.WORD and CATEGORY not in following.rivals
+        return self._lexicon.share(word.key, attribute) >= _PLAUSIBLE and not compound
+
+
+def _starts_afresh(unit: Unit) -> bool:
+    return Cue.SUBJECT in unit.cues or unit.key.split(" ")[0] in ("it", "that", "they", "sorry")
 
 
 def _inside_word(tokens: list[Token], at: int) -> bool:

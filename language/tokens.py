@@ -18,7 +18,8 @@ _TOKEN = re.compile(
       | (?P<word>w/o\b|w/|(?:\d+\.(?=\d))*[^\W_][^\W_\u0300-\u036f]*(?:['\u2019`\u0300-\u036f]+[^\W_]+)*)
       | (?P<joint>(?<=[^\W_])-(?=[^\W\d_])|(?<=[^\W\d_])-(?=\d)|(?<=\d)/(?=\d))
       | (?P<range>(?<=[\d$])\s?[-\u2013\u2014]\s?(?=[\d$£€]))
-      | (?P<plus>(?<=\d)\+)
+      | (?P<plus>(?<=\d)\+(?!\d))
+      | (?P<inch>(?<=\d)(?:''|["\u201d]))
       | (?P<mark>[<>]=?|[-.,;:!?()\n&+/~*%$£€₹¥#=\u2013\u2014\u2026\u2264\u2265👍👎])""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -69,7 +70,7 @@ def _scan(text: str, start: int, end: int, grammar: Grammar, speller: Speller) -
         elif kind != "joint":
             mark = written if kind == "mark" else f"<{kind}>"
             for word in grammar.respelled.get(mark, (mark if mark != "\n" else ".",)):
-                yield Token(word, "", written.strip(), *span)
+                yield Token(word, word if kind == "inch" else "", word, *span)
         joined = kind == "joint"
 
 

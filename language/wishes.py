@@ -162,10 +162,11 @@ class Wishes:
             ]
             if others and all(sort):  # from ankle boots to chelsea boots
                 return Mode.NARROW, unrelated
-            # What was only a guess, or a first try at naming the thing, is not left behind but refined.
-            guessed = all(f.status is Status.SOFT and not self._is_declared(f) for f in others)
-            refines = (guessed or message.describes) and message.asked and not message.corrects
-            return (Mode.ADD if others and refines and Cue.REQUEST not in mention.lead else Mode.REPLACE), []
+            # A guess, or a first try at naming the thing, is refined, and what was said of it stays true.
+            refines = others and not message.corrects and Cue.REQUEST not in mention.lead
+            if refines and all(map(message.is_guess, others)):
+                return Mode.NARROW, unrelated
+            return (Mode.ADD if refines and message.describes else Mode.REPLACE), []
         if message.corrects:
             return Mode.REPLACE, []
         if others and not unrelated:
@@ -205,6 +206,8 @@ class Wishes:
         if mention.kind is Kind.WORD:
             firm = must and mention.attribute != TEXT and not self._message.describes
             confidence, must = (settings.stated if firm else settings.text), must and clause.listed
+        elif mention.attribute == CATEGORY and mention.weak:
+            confidence = settings.text
         elif must:
             confidence = settings.must
         elif mention.kind is not Kind.QUOTE and (mention.stance is Stance.MAYBE or mention.weak or hint):

@@ -6,7 +6,7 @@ from shopwalker.language.amounts import SIZE
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 
 _SHORT = 3  # words in a phrase that can be taken for one feature
 
@@ -29,11 +29,11 @@ def _weigh_values(phrase: list[Unit], message: Message) -> None:
         if unit.kind is Kind.NAME:
             if _is_mere_noun(unit, phrase, message):
                 unit.become(Kind.WORD)
-        elif unit.kind is Kind.VALUE and unit.stance is Stance.OWN and not whole:
+        elif unit.kind is Kind.VALUE and unit.stance is Stance.OWN and (Cue.FOR in unit.lead or not whole):
             # Their wedding is what it is for, and their size is the size to get.
-            if unit.attribute == SIZE and len(phrase) - any(m.kind is Kind.NAME for m in phrase) <= 2:
+            if unit.attribute == SIZE and not whole:
                 unit.stance = Stance.WANT
-            elif message.vocabulary.schema[unit.attribute].multiple and unit is phrase[-1]:
+            elif message.vocabulary.schema[unit.attribute].multiple or unit.attribute == BRAND:
                 unit.become(Kind.WORD)
         elif unit.kind is Kind.VALUE and unit.attribute != CATEGORY:
             noun = following is not None and (following.kind is Kind.WORD or following.attribute == FEATURE)
@@ -62,6 +62,12 @@ def _is_mere_noun(name: Unit, phrase: list[Unit], message: Message) -> bool:
 def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Message) -> None:
     first, at = run[0], phrase.index(run[0])
     known = [unit for unit in run if not unit.key.isalpha() or _is_word(unit, message)]
+    if (
+        first.wanted
+        and (Cue.REQUEST in first.lead or len(phrase) > 1)
+        and len(known) + len(phrase) > len(run)
+    ):
+        known = run  # beside words that are understood, an unknown one is a name, not noise
     person = Cue.PERSON in run[-1].cues
     for unit in run[1:]:
         unit.become(Kind.CUE)
@@ -73,7 +79,8 @@ def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Messag
     first.text = " ".join(unit.text for unit in known)
     first.key = " ".join(unit.key for unit in known)
     first.end = run[-1].end
-    if first.stance in (Stance.OWN, Stance.DENY):
+    # "No" before a long phrase belongs to its first word: "no mic earbud headphones".
+    if first.stance in (Stance.OWN, Stance.DENY) or (len(known) >= _SHORT and Cue.NO in first.lead):
         first.stance, first.cued, first.attribute = Stance.WANT, False, TEXT
     elif not first.wanted:
         first.attribute = FEATURE if len(known) <= _SHORT else TEXT
