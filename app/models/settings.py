@@ -1,16 +1,33 @@
 """The settings of the optional models. Each is off until it is switched on here."""
 
-from attrs import field, frozen
+from urllib.parse import urlsplit
+
+from attrs import field, frozen, validators
+
+from shopwalker.retrieval.settings import weight
+
+_SHORT_LIST = [validators.ge(2), validators.le(200)]
 
 
 @frozen
 class SemanticSettings:
     enabled: bool = field(default=False, metadata={"part": False})
+    model: str = "sentence-transformers/all-MiniLM-L6-v2"  # a name on the Hugging Face hub, or a folder
+    buying: float = weight(22.0, 5.0, 40.0)  # what a cosine of 1 is worth
+    browsing: float = weight(26.0, 5.0, 50.0)  # likewise while browsing
+    kind: float = field(
+        default=0.65, validator=[validators.ge(0), validators.le(1)]
+    )  # what it is, against what it is like
+    most: float = weight(8.0, 3.0, 12.0)  # the bound of the term
 
 
 @frozen
 class RerankSettings:
     enabled: bool = field(default=False, metadata={"part": False})
+    model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
+    depth: int = field(default=20, validator=_SHORT_LIST)
+    logit: float = weight(0.5, 0.0, 2.0)  # what a point of the model's score is worth
+    most: float = weight(6.0, 2.0, 10.0)  # the bound of the term
 
 
 @frozen
@@ -18,3 +35,17 @@ class LlmSettings:
     enabled: bool = False
     base_url: str | None = None
     model: str | None = None
+    key_variable: str = "OPENAI_API_KEY"  # the environment variable that holds the key, if one is needed
+    temperature: float = field(default=0.0, validator=[validators.ge(0), validators.le(2)])
+    read: bool = True
+    rewrite: bool = False
+    reorder: bool = False
+    seconds: float = field(default=3.0, validator=[validators.gt(0), validators.le(3600)])  # for one turn
+    failures: int = field(default=3, validator=validators.ge(1))  # in a row, before the endpoint gets a rest
+    rest_seconds: float = field(default=60.0, validator=validators.ge(0))
+
+    def __attrs_post_init__(self) -> None:
+        if self.enabled and not (self.base_url and self.model):
+            raise ValueError("llm.enabled needs llm.base_url and llm.model: there is no default endpoint")
+        if self.enabled and urlsplit(self.base_url or "").scheme not in ("http", "https"):
+            raise ValueError("llm.base_url must start with http:// or https://")

@@ -1,0 +1,160 @@
+"""A language model as a second reader. Every act that it proposes must be borne out by the message."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from attrs import evolve, frozen
+
+from shopwalker.language import Listed
+from shopwalker.models.request import within
+from shopwalker.models.task import STRING, Task, array, choice, record
+from shopwalker.state import (
+    Act,
+    Bind,
+    Budget,
+    Decline,
+    Demote,
+    Exclude,
+    Forget,
+    Like,
+    Mode,
+    Reject,
+    Remark,
+    Source,
+    State,
+    Topic,
+    Vocabulary,
+)
+from shopwalker.state.codec import structure
+from shopwalker.state.facts import HARD_FROM
+from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.words import key
+
+_MOST_ACTS = 8
+_LONGEST_VALUE = 80
+_INFERRED = 0.55  # the confidence of a value that the shopper implied but did not name
+_ACTS = {
+    "Bind": "the shopper wants this value",
+    "Exclude": "the shopper does not want this value",
+    "Demote": "a known fact matters less now",
+    "Forget": "a known fact is no longer true",
+    "Decline": "any value of the attribute will do",
+    "Like": "the shopper wants more like the shown product whose id is the value",
+    "Reject": "the shopper turns down the shown product whose id is the value",
+}
+_INSTRUCTIONS = (
+    "Turn a shopper's message into acts. "
+    + " ".join(f"{name}: {meaning}." for name, meaning in _ACTS.items())
+    + " In `words`, copy the part of the message that says so. A value is one to three plain words, and a"
+    " budget is written like 40..70, ..80 or 40.. If the message states no wish, give no acts. For"
+    ' "wool makes me itch" answer'
+    ' {"acts": [{"words": "wool makes me itch", "act": "Exclude", "attribute": "material",'
+    ' "value": "wool"}]}.'
+)
+
+
+@frozen
+class _Proposal:
+    words: str
+    act: str
+    attribute: str
+    value: str
+
+
+@frozen
+class SecondReader:
+    """Reads one message, of which our own reader made `ours`."""
+
+    vocabulary: Vocabulary
+    text: str
+    state: State
+    page: Sequence[Listed]
+    ours: Sequence[Act]
+
+    def task(self) -> Task[Sequence[Act]]:
+        state = self.state
+        data = {
+            "attributes": self.vocabulary.attributes,
+            "known": [{"attribute": f.attribute, "value": f.value, "status": f.status} for f in state.facts],
+            "shown": [{"id": listed.id, "title": listed.title[:_LONGEST_VALUE]} for listed in self.page],
+            "asked": state.question and state.question.attribute,
+            "message": self.text,
+        }
+        act = record(
+            words=STRING, act=choice(_ACTS), attribute=choice(self.vocabulary.attributes), value=STRING
+        )
+        return Task("reading", _INSTRUCTIONS, data, record(acts=array(act, _MOST_ACTS)), self._merged)
+
+    def _merged(self, answer: Any) -> Sequence[Act]:
+        """Our acts, but for those that the model corrects, and then its own."""
+        proposals = structure(answer["acts"], list[_Proposal])
+        if len(proposals) > _MOST_ACTS:
+            raise ValueError("too many acts")
+        proposed = [(proposal, self._act(proposal)) for proposal in proposals]
+        news = [(proposal, act) for proposal, act in proposed if not self._settled(act)]
+        if not news:
+            return self.ours
+        against = [proposal for proposal, act in news if not isinstance(act, Bind)]
+        kept = (
+            act
+            for act in self.ours
+            if act != Remark(Topic.NOT_UNDERSTOOD) and not any(_corrects(each, act) for each in against)
+        )
+        return tuple(dict.fromkeys([*kept, *(act for _, act in news)]))
+
+    def _settled(self, act: Act) -> bool:
+        """Whether our reader has this act already, or has ruled out the value that it asks for."""
+        if not isinstance(act, Bind | Exclude):
+            return act in self.ours
+        return any(
+            key(own.value) == key(act.value) and (isinstance(own, Exclude) or own.attribute == act.attribute)
+            for own in self.ours
+            if isinstance(own, Exclude) or (isinstance(own, Bind) and isinstance(act, Bind))
+        )
+
+    def _act(self, proposal: _Proposal) -> Act:
+        attribute, value = proposal.attribute, " ".join(proposal.value.lower().split())
+        if not within(proposal.words, self.text):
+            raise ValueError("an act cites words that the shopper did not say")
+        match proposal.act:
+            case "Like" | "Reject" if any(listed.id == proposal.value for listed in self.page):
+                return (Like if proposal.act == "Like" else Reject)(proposal.value)
+            case "Demote" | "Forget" if self.state.fact(attribute, value).wanted:
+                return (Demote if proposal.act == "Demote" else Forget)(attribute, value)
+            case "Decline" if attribute in self.vocabulary.attributes:
+                return Decline(attribute)
+            case "Bind" if attribute == BUDGET and self._named_budget(budget := Budget.parse(value)):
+                return Bind(BUDGET, budget.value, source=self._source(BUDGET), words=proposal.words)
+            case "Bind" if self._is_value(attribute, value):
+                bind = Bind(attribute, value, source=self._source(attribute), words=proposal.words)
+                # What is only inferred leans, and replaces nothing.
+                return bind if within(value, self.text) else evolve(bind, confidence=_INFERRED, mode=Mode.ADD)
+            case "Exclude" if self._is_value(attribute, value):
+                return Exclude(attribute, value, source=self._source(attribute), words=proposal.words)
+        raise ValueError("an act names something that is not in the message, the dialogue or the catalog")
+
+    def _is_value(self, attribute: str, value: str) -> bool:
+        vocabulary = self.vocabulary
+        if attribute == BUDGET or attribute not in vocabulary.attributes or len(value) > _LONGEST_VALUE:
+            return False
+        open_ended = attribute == CATEGORY or vocabulary.schema[attribute].multiple
+        known = any(meaning.attribute == attribute for meaning in vocabulary.meanings(value))
+        return known or (open_ended and within(value, self.text))
+
+    def _named_budget(self, budget: Budget) -> bool:
+        named = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", self.text.replace(",", ""))}
+        ends = {budget.min, budget.max} - {None}
+        return bool(ends) and ends <= named
+
+    def _source(self, attribute: str) -> Source:
+        question = self.state.question
+        return Source.ANSWERED if question and question.attribute == attribute else Source.VOLUNTEERED
+
+
+def _corrects(proposal: _Proposal, own: Act) -> bool:
+    """Words that speak against something are no wish: neither the value itself, nor our guesses at them."""
+    if not isinstance(own, Bind):
+        return False
+    guessed = own.confidence < HARD_FROM and within(own.value, proposal.words)
+    return guessed or key(own.value) == key(proposal.value)

@@ -1,0 +1,64 @@
+"""Two vectors for each product, what it is and what it is like, cached beside the index."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from zipfile import BadZipFile
+
+import numpy as np
+
+from shopwalker.retrieval.arrays import Array, digest
+from shopwalker.retrieval.cache import cached
+from shopwalker.retrieval.index import Index, Progress
+from shopwalker.retrieval.product import Product
+
+Embed = Callable[[str], Array]
+_FILE = "vectors.npz"
+_CHUNK = 64
+
+
+def what_it_is(product: Product) -> str:
+    """The shelf is what tells a watch from a watch strap, whose title may name a watch as often."""
+    return ". ".join([_cut(product.title, 24), *product.categories[-1:]])
+
+
+def what_it_is_like(product: Product) -> str:
+    features = (_cut(feature, 14) for feature in product.features)
+    return _cut(". ".join([_cut(product.title, 8), *features, *product.description]), 48)
+
+
+def open_vectors(index: Index, model: str, embed: Embed, progress: Progress) -> Array:
+    """An array of products, views and dimensions. `model` is a digest of what `embed` computes."""
+
+    def build(folder: Path) -> None:
+        texts = [view(product) for product in index.catalog for view in (what_it_is, what_it_is_like)]
+        keys = [digest(text) for text in texts]
+        known = dict(_earlier(folder.parent.glob(f"vectors-{model}-*/{_FILE}"), set(keys)))
+        new = [(key, text) for key, text in dict(zip(keys, texts, strict=True)).items() if key not in known]
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for start in progress(range(0, len(new), _CHUNK), "Embedding"):
+                chunk = dict(new[start : start + _CHUNK])
+                known.update(zip(chunk, pool.map(embed, chunk.values()), strict=True))
+        vectors = np.array([known[key] for key in keys], np.float16)
+        np.savez(folder / _FILE, keys=np.array(keys, np.uint64), vectors=vectors)
+
+    def load(folder: Path) -> Array:
+        with np.load(folder / _FILE) as stored:
+            return np.asarray(stored["vectors"].reshape(len(index.catalog), 2, -1))
+
+    version = digest(index.folder.name + Path(__file__).read_text("utf-8"))
+    return cached(f"vectors-{model}-{index.folder.name.partition('-')[0]}", f"{version:016x}", build, load)
+
+
+def _earlier(files: Iterable[Path], wanted: set[int]) -> Iterator[tuple[int, Array]]:
+    """The vectors of texts that were embedded before, so that a change of prices or stock embeds nothing."""
+    for file in files:
+        with suppress(OSError, ValueError, KeyError, EOFError, BadZipFile), np.load(file) as stored:
+            if not wanted.isdisjoint(keys := stored["keys"].tolist()):
+                yield from (each for each in zip(keys, stored["vectors"], strict=True) if each[0] in wanted)
+
+
+def _cut(text: str, count: int) -> str:
+    return " ".join(text.split(maxsplit=count)[:count])
