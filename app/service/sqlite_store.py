@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,107 +9,100 @@ from contextlib import contextmanager
 from shopwalker.service.store import PATIENCE, Kind, StoreDown
 
 _APPLICATION, _FORMAT = int.from_bytes(b"SHWK"), 1
-_TABLES = (
-    "CREATE TABLE logs (id INTEGER PRIMARY KEY, kind TEXT, key TEXT, length INTEGER, expires REAL)",
-    "CREATE UNIQUE INDEX logs_by_key ON logs (kind, key)",
-    "CREATE INDEX logs_by_expiry ON logs (expires)",
-    "CREATE TABLE entries (log INTEGER REFERENCES logs ON DELETE CASCADE, position INTEGER, entry TEXT,"
-    " PRIMARY KEY (log, position))",
-    f"PRAGMA application_id = {_APPLICATION}",
-    f"PRAGMA user_version = {_FORMAT}",
-)
-_SWEEP = 50  # expired logs that each new one clears away
+_TABLES = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS logs (
+    id INTEGER PRIMARY KEY, kind TEXT, key TEXT, length INTEGER, expires REAL, UNIQUE (kind, key));
+CREATE INDEX IF NOT EXISTS logs_by_expiry ON logs (expires);
+CREATE TABLE IF NOT EXISTS entries (
+    log INTEGER REFERENCES logs ON DELETE CASCADE, position INTEGER, entry TEXT, PRIMARY KEY (log, position));
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {_FORMAT};
+COMMIT;
+"""
+# The trigger makes an append one statement. Between several, a thread would wait for the interpreter
+# while it held the file's lock, and starve the other writers.
+_CONNECTION = """
+PRAGMA synchronous = FULL;
+PRAGMA foreign_keys = ON;
+PRAGMA secure_delete = ON;
+CREATE TEMP VIEW appends (kind, key, entry, at, now, expires) AS SELECT 0, 0, 0, 0, 0, 0;
+CREATE TEMP TRIGGER append INSTEAD OF INSERT ON appends BEGIN
+    DELETE FROM logs WHERE kind = new.kind AND key = new.key AND expires <= new.now;
+    DELETE FROM logs WHERE id IN (SELECT id FROM logs WHERE expires <= new.now LIMIT 10);
+    SELECT RAISE(ABORT, 'the log has another length')
+        WHERE new.at != (SELECT total(length) FROM logs WHERE kind = new.kind AND key = new.key);
+    INSERT INTO logs (kind, key, length, expires) VALUES (new.kind, new.key, 1, new.expires)
+        ON CONFLICT (kind, key) DO UPDATE SET length = length + 1, expires = excluded.expires;
+    INSERT INTO entries SELECT id, length - 1, new.entry FROM logs WHERE kind = new.kind AND key = new.key;
+END;
+"""
 
 
 class SqliteStore:
     def __init__(self, path: str) -> None:
-        self._path, self._lock = path, threading.Lock()
+        self._path = path
+        self._idle: list[sqlite3.Connection] = []
         # Conversations are personal, so a new file is its owner's alone.
         if not os.path.exists(path):
             os.close(os.open(path, os.O_CREAT, 0o600))
-        try:
-            self._db = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
-            self._prepare()
-        except sqlite3.Error as error:
-            raise StoreDown(f"{path}: {error}") from error
+        with self._connection() as db:
+            if not db.execute("SELECT 1 FROM sqlite_master").fetchall():
+                db.executescript(_TABLES)
+            [(application, format)] = db.execute("SELECT * FROM pragma_application_id, pragma_user_version")
+            if application != _APPLICATION:
+                raise ValueError(f"{path} is some other program's database")
+            if format != _FORMAT:
+                raise ValueError(
+                    f"{path} has format {format}, and this release reads {_FORMAT}: upgrade Shopwalker"
+                )
+            db.executescript("PRAGMA journal_mode = WAL")
 
     def read(self, kind: Kind, key: str) -> list[str]:
-        return self._column(
+        return self._run(
             "SELECT entry FROM logs JOIN entries ON log = id"
             " WHERE kind = ? AND key = ? AND expires > ? ORDER BY position",
             (kind, key, time.time()),
         )
 
     def append(self, kind: Kind, key: str, entry: str, days: float, at: int | None = None) -> bool:
-        with self._writing() as db:
-            now = time.time()
-            found = db.execute(
-                "SELECT length FROM logs WHERE kind = ? AND key = ? AND expires > ?", (kind, key, now)
-            ).fetchone()
-            length = found[0] if found else 0
-            if at not in (None, length):
-                return False
-            if not found:
-                db.execute("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
+        now = time.time()
+        with self._connection() as db:
+            try:
                 db.execute(
-                    "DELETE FROM logs WHERE id IN (SELECT id FROM logs WHERE expires <= ? LIMIT ?)",
-                    (now, _SWEEP),
+                    "INSERT INTO appends VALUES (?, ?, ?, ?, ?, ?)",
+                    (kind, key, entry, at, now, now + days * 86400),
                 )
-            [(log,)] = db.execute(
-                "INSERT INTO logs (kind, key, length, expires) VALUES (?, ?, 1, ?) ON CONFLICT (kind, key)"
-                " DO UPDATE SET length = length + 1, expires = excluded.expires RETURNING id",
-                (kind, key, now + days * 86400),
-            )
-            db.execute("INSERT INTO entries VALUES (?, ?, ?)", (log, length, entry))
-            return True
+            except sqlite3.IntegrityError:
+                return False
+        return True
 
     def delete(self, kind: Kind, key: str) -> None:
-        with self._writing() as db:
-            db.execute("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
+        self._run("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
 
     def latest(self, kind: Kind, limit: int) -> list[str]:
-        return self._column(
+        return self._run(
             "SELECT key FROM logs WHERE kind = ? AND expires > ? ORDER BY expires DESC LIMIT ?",
             (kind, time.time(), limit),
         )
 
     def check(self) -> None:
-        with self._writing():
-            pass
+        self._run("DELETE FROM logs WHERE false")
 
-    def _prepare(self) -> None:
-        for pragma in ("synchronous = FULL", "foreign_keys = ON", "secure_delete = ON"):
-            self._db.execute(f"PRAGMA {pragma}")
-        with self._writing() as db:
-            if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-                for statement in _TABLES:
-                    db.execute(statement)
-            [(application, format)] = db.execute("SELECT * FROM pragma_application_id, pragma_user_version")
-        if application != _APPLICATION:
-            raise ValueError(f"{self._path} is some other program's database")
-        if format != _FORMAT:
-            raise ValueError(
-                f"{self._path} has format {format}, and this release reads {_FORMAT}: upgrade Shopwalker"
-            )
-        self._db.execute("PRAGMA journal_mode = WAL")
-
-    def _column(self, query: str, values: tuple[object, ...]) -> list[str]:
+    def _run(self, statement: str, values: tuple[object, ...] = ()) -> list[str]:
         with self._connection() as db:
-            return [text for (text,) in db.execute(query, values)]
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._connection() as db, db:
-            db.execute("BEGIN IMMEDIATE")
-            yield db
+            return [text for (text,) in db.execute(statement, values)]
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
-        if not self._lock.acquire(timeout=PATIENCE):
-            raise StoreDown(f"{self._path}: database is busy")
+        """An idle connection or a new one. One that failed is not used again."""
         try:
-            yield self._db
+            try:
+                db = self._idle.pop()
+            except IndexError:
+                db = sqlite3.connect(self._path, PATIENCE, isolation_level=None, check_same_thread=False)
+                db.executescript(_CONNECTION)
+            yield db
+            self._idle.append(db)
         except sqlite3.Error as error:
             raise StoreDown(f"{self._path}: {error}") from error
-        finally:
-            self._lock.release()
