@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from shopwalker.policy.settings import IntentSettings, PolicySettings
-from shopwalker.retrieval.enrich import AUDIENCE, SIZE
+from shopwalker.retrieval.prose import AUDIENCE, SIZE
 from shopwalker.state import (
     Act,
     Bind,

@@ -10,9 +10,9 @@ from shopwalker.policy.settings import PolicySettings
 from shopwalker.policy.wording import price_range
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
-from shopwalker.retrieval.enrich import SIZE
 from shopwalker.retrieval.facets import Tier
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.prose import SIZE
 from shopwalker.state import (
     Asked,
     Budget,

@@ -8,11 +8,24 @@ from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
-from shopwalker.retrieval.belief import Belief
+from shopwalker.retrieval.belief import Belief, alternatives
 from shopwalker.retrieval.filters import buying
+from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
-from shopwalker.state import Accept, Asked, EndOfMessage, Order, Phase, Remark, Sort, Topic, Turn, Undo
+from shopwalker.state import (
+    Accept,
+    Asked,
+    EndOfMessage,
+    Order,
+    Phase,
+    Remark,
+    Sort,
+    Status,
+    Topic,
+    Turn,
+    Undo,
+)
 
 _CANDIDATES = 200
 _VARIED = 40  # the candidates among which a page is varied
@@ -23,6 +36,7 @@ _EXPLORING = 4  # how much more varied the second half of an exploring page is
 def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Plan:
     state, acts = belief.state, turns[-1].acts
     more = Remark(Topic.MORE) in acts or state.phase is Phase.EXPLORING
+    belief = belief.adding("unconfirmed", _unconfirmed(belief, index, settings))
     rows = top(np.where(belief.allowed, belief.scores, -np.inf), _CANDIDATES)
     rows = rows[belief.allowed[rows]]
     relevant = _relevant(belief, rows)
@@ -48,6 +62,18 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
     return Plan(belief, page, None if closed else choose_question(belief, index, relevant, turns, settings))
 
 
+def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Array:
+    """People expect what they asked for at the top. A listing's silence says more where few are silent."""
+    term = np.zeros_like(belief.scores)
+    hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
+    for group in alternatives(hard, index.vocabulary):
+        if not index.vocabulary.schema[group[0].attribute].multiple or group[0].must:
+            grades = index.facets.of_products(index.grader.wanted(*group).grades, belief.offers)
+            telling = index.facets.filled(group[0].attribute) ** 2
+            term -= (grades != Grade.MEETS) * np.float32(settings.unconfirmed * telling)
+    return term
+
+
 def _interrupts(act: object) -> bool:
     return isinstance(act, Remark) and act.topic not in (Topic.DEFLECTION, Topic.JUST_LOOKING)
 
@@ -55,8 +81,8 @@ def _interrupts(act: object) -> bool:
 def _relevant(belief: Belief, rows: Array) -> Array:
     """Those of `rows` that are much what was asked for, however popular the others are."""
     evidence = belief.scores[rows] - belief.terms["prior"][rows]
-    best = evidence.max(initial=0)
-    return rows[evidence >= _RELEVANT * best] if best else rows
+    best = evidence.max(initial=-np.inf)
+    return rows[evidence >= best - max(1, (1 - _RELEVANT) * best)]
 
 
 def _sorted(belief: Belief, index: Index, rows: Array) -> list[int]:

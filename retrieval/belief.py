@@ -78,6 +78,8 @@ class Searcher:
         on_offers = {"filters": filtered.penalty}
         if groups:
             on_offers["facets"] = self._facets(groups, own)
+        if facets.varied and (loose := [f for f in own if not index.grader.is_facet(f)]):
+            on_offers["options"] = self._options(loose, own)
         if not exact and (tastes := [f for f in state.wanted() if f.source is Source.PROFILE]):
             on_offers["profile"] = self._profile(*(index.grader.wanted(fact) for fact in tastes))
         offers = facets.best(lambda: sum(on_offers.values()) + CERTAIN * filtered.passing)
@@ -119,6 +121,13 @@ class Searcher:
             term += np.float32(scale * weight) * self._facet(self._index.grader.wanted(*group))
         return term
 
+    def _options(self, facts: Sequence[Fact], weights: Mapping[Fact, float]) -> Array:
+        """Mere words still choose among a product's variants."""
+        term = np.zeros(len(self._index.facets.rows), np.float32)
+        for fact in facts:
+            term[self._index.facets.mentioning(fact.value)] += self._settings.meets * weights[fact]
+        return term
+
     def _worth(self, graded: Graded) -> Array:
         settings, grades = self._settings, graded.grades
         rarity = np.log(len(grades) / (1 + np.count_nonzero(grades == Grade.MEETS)))
@@ -150,8 +159,9 @@ class Searcher:
 
     def _bm25(self, phrase: tuple[str, ...]) -> tuple[Array, Array]:
         settings, hits = self._settings, self._index.text.hits(*phrase)
-        body, title, kind = hits.scores
-        return hits.rows, settings.text * (body + settings.title * title + settings.kind * kind)
+        body, title, kind, head = hits.scores
+        fielded = body + settings.title * title + settings.kind * kind + settings.head * head
+        return hits.rows, settings.text * fielded
 
     def _sum(self, parts: Iterable[tuple[Array, Array | float]]) -> Array:
         term = np.zeros(len(self._index.catalog), np.float32)

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Lists
-from shopwalker.retrieval.enrich import SIZE, Enricher, Found
+from shopwalker.retrieval.enrich import Enricher, Found
 from shopwalker.retrieval.product import Product, Variant
+from shopwalker.retrieval.prose import SIZE
 from shopwalker.state import Schema, Vocabulary
-from shopwalker.state.schema import CATEGORY
-from shopwalker.state.words import key
+from shopwalker.state.schema import BRAND, CATEGORY
+from shopwalker.state.words import key, words
 
 
 class Tier(StrEnum):
@@ -53,17 +54,8 @@ def facet_arrays(
         return ids[_name(attribute, value)]
 
     @cache
-    def tiers(attribute: str, values: tuple[tuple[str, bool], ...]) -> list[list[int]]:
-        named = [value for value, confirmed in values if confirmed]
-        above = [member for value in named for member in vocabulary.family(attribute, value)[1:]]
-        declared = [value for value in named if value in vocabulary.declared.get(attribute, ())]
-        systems = [system(attribute, value) for value in named if attribute != SIZE or not value.isalpha()]
-        systems += [system(attribute, value) for value in declared]
-        hinted = [
-            m for value, confirmed in values if not confirmed for m in vocabulary.family(attribute, value)
-        ]
-        lists = ([value for value in named if value not in above], named + above + systems, hinted)
-        return [[number(attribute, value) for value in each] for each in lists]
+    def tiers(attribute: str, values: tuple[tuple[str, bool | None], ...]) -> list[list[int]]:
+        return [[number(attribute, v) for v in tier] for tier in _tiers(vocabulary, attribute, dict(values))]
 
     held: list[list[list[int]]] = [[] for _ in Tier]
     table: list[tuple[int, int, float, bool]] = []
@@ -72,7 +64,7 @@ def facet_arrays(
         found = enricher.product(product)
         _descend(ancestry, product, found)
         for place, variant in offers(product):
-            own = {**found, **enricher.options(variant.options.items())}
+            own = enricher.variant(found, variant.options) if variant.options else found
             each = [tiers(attribute, tuple(values.items())) for attribute, values in own.items() if values]
             for tier, lists in enumerate(held):
                 lists.append(list({value for of_attribute in each for value in of_attribute[tier]}))
@@ -90,6 +82,20 @@ def facet_arrays(
     labels = enricher.labels | _declared_labels(schema)
     values = [(*name, labels.get(name, name[1]), count) for name, count in zip(names, counts, strict=True)]
     return arrays, {"values": values, "ancestry": {kind: sorted(above) for kind, above in ancestry.items()}}
+
+
+def _tiers(vocabulary: Vocabulary, attribute: str, values: Mapping[str, bool | None]) -> list[list[str]]:
+    family, declared = partial(vocabulary.family, attribute), vocabulary.declared.get(attribute, ())
+    named = [value for value in values if values[value]]
+    hinted = [value for value in values if values[value] is False]
+    above = [member for value in named for member in family(value)[1:]]
+    if attribute != CATEGORY:
+        hinted = [member for value in hinted for member in family(value)]
+    elif above:
+        # Shops file sneakers under Clothing, which makes no sneaker a possible shirt.
+        named = [value for value in named if value not in declared or family(value)[1:]]
+    systems = [system(attribute, v) for v in named if attribute != SIZE or v in declared or not v.isalpha()]
+    return [[value for value in named if value not in above], named + above + systems, hinted]
 
 
 def _name(attribute: str, value: str) -> tuple[str, str]:
@@ -128,17 +134,38 @@ class Facets:
             self._ids[_name(attribute, value)] = number
             if count and not value.startswith("#"):
                 counts[attribute][value] = count
-        self.counts = dict(counts)
+        self.counts, self.filled = dict(counts), cache(self._filled)
 
     def holders(self, attribute: str, value: str, tier: Tier = Tier.CONFIRMED) -> Array:
         """The offers that have a value, given by its key."""
         number = self._ids.get(_name(attribute, value))
         return np.empty(0, np.int32) if number is None else self._holders[tier][number]
 
-    def filled(self, attribute: str) -> float:
+    @property
+    def varied(self) -> bool:
+        """Whether any product has several offers."""
+        return len(self.rows) > len(self.firsts)
+
+    def mentioning(self, text: str) -> Array:
+        """The offers with a value that has all the words of a text: "front" finds the option Front Brake."""
+        numbers = [self._by_word.get(word, set()) for word in key(text).split()]
+        shared = sorted(set.intersection(*numbers)) if numbers else []
+        return np.unique(self._holders[Tier.NAMED].gather(shared)[0])
+
+    @cached_property
+    def _by_word(self) -> dict[str, set[int]]:
+        numbers = defaultdict(set)
+        for number, (attribute, value, *_) in enumerate(self.values):
+            for word in words(value) if attribute not in (BRAND, CATEGORY) else ():
+                numbers[word].add(number)
+        return numbers
+
+    def _filled(self, attribute: str) -> float:
         """The share of products that have some value of an attribute."""
-        offers = [self.holders(attribute, value) for value in self.counts[attribute]]
-        return len(np.unique(self.rows[np.concatenate(offers)])) / len(self.firsts)
+        numbers = [self._ids[_name(attribute, value)] for value in self.counts.get(attribute, ())]
+        having = np.zeros(len(self.firsts), bool)
+        having[self.rows[self._holders[Tier.CONFIRMED].gather(numbers)[0]]] = True
+        return float(having.mean())
 
     def offers_of(self, rows: Array) -> tuple[Array, Array]:
         """The offers of some products, and for each the place of its product among `rows`."""
@@ -146,14 +173,14 @@ class Facets:
 
     def spread(self, of_products: Array) -> Array:
         """An array over products as one over offers."""
-        return of_products if len(self.rows) == len(self.firsts) else of_products[self.rows]
+        return of_products[self.rows] if self.varied else of_products
 
     def of_products(self, of_offers: Array, chosen: Array) -> Array:
         """An array over offers as one over products, each standing for its chosen offer."""
-        return of_offers if len(self.rows) == len(self.firsts) else of_offers[chosen]
+        return of_offers[chosen] if self.varied else of_offers
 
     def best(self, scores: Callable[[], Array]) -> Array:
         """Each product's offer with the highest score, and of those the cheapest."""
-        if len(self.rows) == len(self.firsts):
+        if not self.varied:
             return self.firsts
         return np.lexsort((self.prices, -scores(), self.rows))[self.firsts]

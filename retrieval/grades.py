@@ -6,8 +6,8 @@ import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array
-from shopwalker.retrieval.enrich import COLOR
 from shopwalker.retrieval.facets import Facets, Tier, system
+from shopwalker.retrieval.prose import COLOR
 from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, Text, stems
 from shopwalker.state import Budget, Fact, Vocabulary

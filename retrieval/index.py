@@ -26,7 +26,19 @@ from shopwalker.state.words import key
 # Yields the items again, and may show under a label how far it is.
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 # The code that decides what an index holds is its format: a release that changes it builds anew.
-_FORMAT = ("arrays", "card", "catalog", "enrich", "facets", "index", "product", "quotes", "text", "files/*")
+_FORMAT = (
+    "arrays",
+    "card",
+    "catalog",
+    "enrich",
+    "facets",
+    "index",
+    "product",
+    "prose",
+    "quotes",
+    "text",
+    "files/*",
+)
 
 
 class Index:

@@ -21,6 +21,7 @@ class BeliefSettings:
     text: float = weight(0.5, 0.15, 1.0)  # a point of BM25 in the whole listing
     title: float = weight(0.4, 0.0, 1.5)  # the title's BM25, against the whole listing's
     kind: float = weight(0.3, 0.0, 1.5)  # likewise that of the category path and the brand
+    head: float = weight(0.3, 0.0, 1.0, part=0.0)  # likewise that of the word for what the thing is
     phrase: float = weight(0.2, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
     meets: float = weight(1.0, 0.1, 3.0)  # a confirmed facet
     near: float = weight(0.5, 0.1, 0.9)  # the share of that for a near or merely mentioned one

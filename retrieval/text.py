@@ -18,10 +18,11 @@ from tantivy import Occur, Query
 
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.prose import title_phrases
 from shopwalker.retrieval.quotes import listing_lines
 from shopwalker.state.words import words
 
-FIELDS = ("body", "title", "kind")  # the body holds the other two as well
+FIELDS = ("body", "title", "kind", "head")  # the body holds the others as well
 STOP = frozenset(
     "a an and are as at be but by for from has have i in is it its me my of on or so some that the this to "  # noqa: SIM905
     "too very with you".split()
@@ -58,7 +59,7 @@ def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[s
     builder = tantivy.SchemaBuilder()
     for name in FIELDS:
         builder.add_text_field(
-            name, tokenizer_name="stems", index_option="freq" if name == "kind" else "position"
+            name, tokenizer_name="stems", index_option="position" if name in FIELDS[:2] else "freq"
         )
     builder.add_integer_field("row", fast=True)
     folder.mkdir()
@@ -72,7 +73,10 @@ def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[s
         rest = _spaced(" ".join((*listing_lines(product), *product.description, *product.tags, *options)))
         body = f"{title} {kind} {rest}"
         spellings.update((body if row < _SPELLED else title).split())
-        document = tantivy.Document(title=title, kind=kind, body=body)
+        # The last word of a name says what the thing is, and so tells a bike from a bike rack.
+        names = (title_phrases(product.title)[0], *product.categories[-1:])
+        head = " ".join(word for name in names for word in words(name)[-1:] if word.isalpha())
+        document = tantivy.Document(title=title, kind=kind, head=head, body=body)
         document.add_integer("row", row)
         writer.add_document(document)
         yield product
