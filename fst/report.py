@@ -47,7 +47,11 @@ class Counterexample:
         return [*map(str, fired), f"leaves: {'; '.join([*facts, *slots, f'phase {state.phase}'])}"]
 
     def to_data(self) -> dict[str, Any]:
-        return {"laws": dict(self.laws), "acts": [act_to_data(act) for act in self.acts]}
+        return {
+            "laws": dict(self.laws),
+            "dependencies": dict(self.schema.dependencies),
+            "acts": [act_to_data(act) for act in self.acts],
+        }
 
 
 def told(turns: Iterable[Turn], opening: tuple[Act, ...] = ()) -> list[str]:

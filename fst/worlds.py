@@ -137,6 +137,7 @@ class World:
         return has_parent or slot.status is SlotStatus.EXHAUSTED
 
 
+# Apparel's names, so that most counterexamples replay under the default schema too.
 _PLAIN = {
     "color": Attribute(),
     "size": Attribute(),
@@ -145,12 +146,12 @@ _PLAIN = {
 }
 _FLAT = Schema(_PLAIN)
 _CHAIN = Schema(_PLAIN, {"category": ("style",), "style": ("size",)})
-_CYCLE = Schema(_PLAIN, {"color": ("material",), "material": ("color",)})
+_CYCLE = Schema(_PLAIN, {"category": ("material",), "material": ("category",)})
 
 QUICK = (
     World("two values", _FLAT, {"color": ("red", "blue")}),
     World("one value in detail", _FLAT, {"color": ("red",)}, detailed=True),
-    World("a cycle", _CYCLE, {"color": ("red",), "material": ("wool",)}),
+    World("a cycle", _CYCLE, {"category": ("boots",), "material": ("wool",)}),
 )
 FULL = (
     *QUICK,

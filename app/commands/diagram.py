@@ -8,6 +8,7 @@ from shopwalker.extras import needs
 from shopwalker.fst import Dialogue, load_tables
 from shopwalker.fst.diagrams import DIAGRAMS, FORMATS, draw, path
 from shopwalker.fst.log import read_log
+from shopwalker.terminal import plain
 
 _SUFFIX = {"mermaid": "mmd", "dot": "dot", "svg": "svg", "table": "md"}
 
@@ -46,5 +47,5 @@ def run(args: argparse.Namespace) -> int:
         # A Mermaid file holds one diagram, so several make a Markdown page.
         print("\n".join(f"## {name}\n\n```mermaid\n{text}```\n" for name, text in drawn.items()), end="")
     else:
-        print("\n".join(drawn.values()), end="")
+        print(plain("\n".join(drawn.values())), end="")
     return 0

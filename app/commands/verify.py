@@ -12,7 +12,7 @@ from shopwalker.fst import Tables, load_tables
 from shopwalker.fst.laws import Law
 from shopwalker.fst.report import Counterexample, Report, told
 from shopwalker.fst.verifier import compare, verify
-from shopwalker.terminal import print_table, progress
+from shopwalker.terminal import plain, print_table, progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -51,6 +51,7 @@ def run(args: argparse.Namespace) -> int:
         _print_report(report, tables)
         if other:
             _print_difference(difference, tables, other, args.against)
+        print(f"\nOK: {len(report.laws)} laws hold." if report.ok else "\nFAILED")
     if args.save and (found := report.counterexample or difference):
         args.save.write_text(json.dumps(found.log(tables).to_data(), indent=1), "utf-8")
         print(f"The conversation is saved in {args.save}", file=sys.stderr)
@@ -68,6 +69,15 @@ def _imported(name: str) -> Law:
     return found
 
 
+def _section(title: str, lines: list[str]) -> None:
+    print(plain("\n  ".join([title, *lines])))
+
+
+def _conversation(found: Counterexample) -> list[str]:
+    parents = [f"{parent} -> {', '.join(names)}" for parent, names in found.schema.dependencies.items()]
+    return told(found.turns) + [f"where {'; '.join(parents)}"] * bool(parents)
+
+
 def _print_report(report: Report, tables: Tables) -> None:
     for table in tables:
         problems = report.problems[table.name]
@@ -80,18 +90,17 @@ def _print_report(report: Report, tables: Tables) -> None:
         print(f"Waived: {', '.join(report.waived)}")
     if found := report.counterexample:
         for name, words in found.laws.items():
-            print(f"\nBROKEN {name}: {words}")
-        print("\nThe shortest conversation that shows it:", *told(found.turns), sep="\n  ")
-        print("Its last act:", *found.ending(tables), sep="\n  ")
-    print(f"\nOK: {len(report.laws)} laws hold." if report.ok else "\nFAILED")
+            print(f"BROKEN {name}: {words}")
+        _section("\nThe shortest conversation that shows it:", _conversation(found))
+        _section("Its last act:", found.ending(tables))
 
 
 def _print_difference(found: Counterexample | None, tables: Tables, other: Tables, file: str) -> None:
     cells = [f"{machine}: {row.name}" for machine, row, _ in tables.differences(other)]
     print(f"\nRows that differ from {file}: {'; '.join(cells) or 'none'}")
     if found:
-        print("The shortest conversation on which they behave differently:", *told(found.turns), sep="\n  ")
-        print("Its last act here:", *found.ending(tables), sep="\n  ")
-        print(f"And under {file}:", *found.ending(other), sep="\n  ")
+        _section("The shortest conversation on which they behave differently:", _conversation(found))
+        _section("Its last act here:", found.ending(tables))
+        _section(f"And under {file}:", found.ending(other))
     elif cells:
         print("No conversation in these worlds tells them apart.")

@@ -1,5 +1,6 @@
 """Draws each machine, and the dependency graph, from the live rows."""
 
+import html
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -61,7 +62,9 @@ def _turn_notes(taken: Path) -> dict[Row, str]:
 
 
 def _path_table(name: str, taken: Path) -> str:
-    lines = ((str(turn), f"{f.attribute} {f.value}", *f.row.cells) for turn, f in taken)
+    lines = (
+        (str(turn), html.escape(f"{f.attribute} {f.value}", quote=False), *f.row.cells) for turn, f in taken
+    )
     return f"## {name}: the path taken\n\n{markdown(('Turn', 'Of', *COLUMNS), lines)}"
 
 

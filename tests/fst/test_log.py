@@ -85,6 +85,7 @@ def test_acts_that_would_not_replay_are_refused(misuse):
 
 
 def test_a_log_of_the_first_format_keeps_replaying():
+    # A change to the built-in rows, or to the attributes of apparel, would refuse every stored log.
     stored = {
         "format": 1,
         "tables": "8b75f9cb2b9c",

@@ -64,7 +64,8 @@ FACTS = {
     "repeating one of two values chooses it": ([[RED, BLUE], [RED]], {"red": "hard"}),
     "demoting keeps the value as soft": ([[RED], [Demote("color", "red")]], {"red": "soft"}),
     "decay spares a must only": (
-        [[RED, Bind("size", "9", must=True)], [Demote("color", "red", decay=True), Demote("size", "9", decay=True)]],
+        [[RED, Bind("size", "9", must=True)],
+         [Demote("color", "red", decay=True), Demote("size", "9", decay=True)]],
         {"red": "soft", "9": "hard"}),
     "forgetting an attribute leaves its exclusions": (
         [[WOOL, NO_LEATHER], [Forget("material")]], {"leather": "excluded"}),
@@ -78,7 +79,8 @@ FACTS = {
         [[BOOTS, RED, NO_LEATHER, Bind("budget", "..80")], [Bind("size", "9", source=Source.ANSWERED)],
          [OverrideReset()]],
         {"boots": "hard", "red": "retracted", "leather": "excluded", "..80": "hard", "9": "hard"}),
-    "an override spares its own message": ([[RED], [WOOL, OverrideReset()]], {"red": "retracted", "wool": "hard"}),
+    "an override spares its own message": (
+        [[RED], [WOOL, OverrideReset()]], {"red": "retracted", "wool": "hard"}),
     "a replaced value is not kept as retracted": ([[RED], [OverrideReset(), BLUE]], {"blue": "hard"}),
     "an answer that is repeated is still an answer": (
         [[Bind("color", "red", source=Source.ANSWERED)], [RED], [OverrideReset()]], {"red": "hard"}),
@@ -87,11 +89,13 @@ FACTS = {
         [[WOOL, NO_LEATHER], [LEATHER]], {"wool": "hard", "leather": "contradicted"}),
     "saying it twice in one message settles nothing": (
         [[NO_LEATHER], [LEATHER, LEATHER]], {"leather": "contradicted"}),
-    "saying it in the next message ends the ban": ([[WOOL, NO_LEATHER], [LEATHER], [LEATHER]], {"leather": "hard"}),
+    "saying it in the next message ends the ban": (
+        [[WOOL, NO_LEATHER], [LEATHER], [LEATHER]], {"leather": "hard"}),
     "ruling it out again keeps the ban": ([[NO_LEATHER], [LEATHER], [NO_LEATHER]], {"leather": "excluded"}),
     "moving on to a rival keeps the ban": (
         [[NO_LEATHER], [LEATHER], [WOOL]], {"leather": "excluded", "wool": "hard"}),
-    "left unsettled the later statement wins as soft": ([[NO_LEATHER], [LEATHER], [THANKS]], {"leather": "soft"}),
+    "left unsettled the later statement wins as soft": (
+        [[NO_LEATHER], [LEATHER], [THANKS]], {"leather": "soft"}),
     "lifting the ban is no contradiction": (
         [[NO_LEATHER], [Lift("material", "leather"), LEATHER]], {"leather": "hard"}),
     "choosing a product keeps the ban": ([[NO_LEATHER], [LEATHER], [Accept("p1")]], {"leather": "excluded"}),
@@ -101,7 +105,8 @@ FACTS = {
          [SANDALS]],
         {"sandals": "hard", "red": "hard", "leather": "excluded", "acme": "hard"}),
     "a cascade spares its own message": ([[BOOTS], [WOOL, SANDALS]], {"wool": "hard", "sandals": "hard"}),
-    "a cascade forgets retracted descendants": ([[BOOTS, WOOL], [OverrideReset()], [SANDALS]], {"sandals": "hard"}),
+    "a cascade forgets retracted descendants": (
+        [[BOOTS, WOOL], [OverrideReset()], [SANDALS]], {"sandals": "hard"}),
     "a contradicted descendant goes back to excluded": (
         [[BOOTS, NO_LEATHER], [LEATHER], [SANDALS]], {"sandals": "hard", "leather": "excluded"}),
     "narrowing keeps the broader value and does not cascade": (
