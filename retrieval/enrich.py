@@ -56,9 +56,10 @@ class Enricher:
                 found, (said for said in self._prose.said(". ".join(product.tags)) if said[0] == AUDIENCE)
             )
         prose = ". ".join((*product.features, *product.description))[:_PROSE]
-        self._tier(found, (said for said in self._prose.said(prose) if said[0] not in _NOT_IN_PROSE))
-        for minor in found[MATERIAL].keys() & self._prose.minor_materials(f"{product.title}. {prose}"):
-            found[MATERIAL][minor] = False
+        minor = self._prose.minor_materials(f"{product.title}. {prose}")
+        found[MATERIAL].update(dict.fromkeys(minor, False))
+        told = (said for said in self._prose.said(prose) if said[0] not in _NOT_IN_PROSE)
+        self._tier(found, (said for said in told if said[1] not in minor))
         if found[AUDIENCE].get("unisex") and len(found[AUDIENCE]) == 1:
             found[AUDIENCE].update(men=True, women=True)
         return found

@@ -76,7 +76,9 @@ class Prose:
         for share, name in _SHARE.findall(text.lower()) if "%" in text else ():
             shares.setdefault(self._material(name), int(share))
         most = max(shares.values(), default=0)
-        return [value for value, share in shares.items() if share < 50 and (share < 40 or share < most)]
+        return [
+            value for value, share in shares.items() if value and share < 50 and (share < 40 or share < most)
+        ]
 
     def _first_material(self, name: str) -> str:
         matches = self.scan(key(name).split()[:3])

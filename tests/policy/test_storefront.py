@@ -1,0 +1,114 @@
+from itertools import pairwise
+
+from shopwalker.state import Accept, Bind, Decline, Exclude, Exhaust, Order, Remark, Sort, Topic
+
+BOOTS = Bind("category", "boots")
+
+
+def ids(reply):
+    return [product.id for product in reply.products]
+
+
+def test_the_question_is_the_one_that_splits_the_products_and_offers_their_values(shop):
+    rows = [f"Black {material} Boots {n}" for n in range(8) for material in ("Suede", "Canvas", "Rubber")]
+    question = shop(*rows, "Red Wool Hat").start().apply([BOOTS]).question
+    assert (question.attribute, sorted(question.options)) == ("material", ["canvas", "rubber", "suede"])
+    assert "boots" in question.text
+
+
+def test_what_was_said_or_declined_is_never_asked_and_the_questions_end(demo):
+    session, asked = demo.start(), []
+    question = session.apply([BOOTS, Decline("color")]).question
+    while question:
+        asked.append(question.attribute)
+        answer = Exhaust if question.attribute == "other" else Decline
+        question = session.apply([answer(question.attribute)]).question
+    assert asked
+    assert len(set(asked)) == len(asked)
+    assert not {"category", "color"} & set(asked)
+
+
+def test_every_option_is_understood_as_an_answer(demo):
+    for opening in ("hello, I am just looking around", "boots", "a women's dress", "a black jacket for men"):
+        question = demo.start().say(opening).question
+        for option in question.options:
+            session = demo.start()
+            session.say(opening)
+            session.say(option)
+            assert session.dialogue.state.wanted(question.attribute), (opening, option)
+
+
+def test_a_contradiction_gets_its_question_and_a_lapse_is_said(demo):
+    session = demo.start()
+    session.apply([BOOTS, Exclude("material", "leather")])
+    question = session.apply([Bind("material", "leather")]).question
+    assert question.text == "Earlier you ruled out leather. Shall I include it now?"
+    assert "take leather as a wish" in session.apply([Bind("color", "black")]).message
+
+
+def test_a_replaced_hard_fact_is_offered_back(demo):
+    session = demo.start()
+    session.apply([BOOTS, Bind("color", "black")])
+    assert session.apply([Bind("color", "brown")]).question.text == "Shall I keep black as well?"
+    session.say("yes")
+    assert {fact.value for fact in session.dialogue.state.wanted("color")} == {"black", "brown"}
+
+
+def test_an_aside_keeps_the_page_and_the_question(demo):
+    session = demo.configured(demo.config.changed({"shop.answers.returns": "Free for 30 days."})).start()
+    before, after = session.apply([BOOTS]), session.apply([Remark(Topic.SHOP, "returns")])
+    assert after.message.startswith("Free for 30 days.")
+    assert (ids(after), after.question) == (ids(before), before.question)
+    assert len(ids(before)) == 10
+
+
+def test_more_shows_unseen_products(demo):
+    session = demo.start()
+    assert set(ids(session.apply([BOOTS]))).isdisjoint(ids(session.apply([Remark(Topic.MORE)])))
+
+
+def test_sorting_keeps_to_what_was_asked_for(demo):
+    session = demo.start()
+    session.apply([BOOTS])
+    products = session.apply([Sort(Order.CHEAPEST)]).products
+    assert all("Boots" in product.title for product in products)
+    assert [product.price for product in products] == sorted(product.price for product in products)
+
+
+def test_browsing_varies_the_page_and_diversity_can_be_switched_off(shop):
+    rows = [*["Black Suede Boots"] * 12, "Green Rubber Boots"]
+    for diversity, shown in ((2.0, True), (0.0, False)):
+        assert ("p12" in ids(shop(*rows, policy__diversity=diversity).start().apply([BOOTS]))) is shown
+
+
+def test_exploring_splits_the_page_between_the_nearest_and_the_different(shop):
+    rows = [{"title": "Black Suede Boots", "rating_number": 2}] * 30 + ["Green Rubber Boots"]
+    session = shop(*rows).start()
+    first = session.apply([BOOTS, Bind("style", "casual"), Bind("budget", "..90")])
+    exploring = session.apply([Exhaust("other")])
+    assert set(ids(first)).isdisjoint(ids(exploring))
+    assert ids(exploring).index("p30") == 5
+    assert exploring.question is None
+
+
+def test_ties_and_wishes_that_nothing_fits_are_said(shop):
+    engine = shop("Elm Boots", "Oak Boots")
+    assert "tells them apart" in engine.start().apply([BOOTS]).message
+    assert (
+        "Nothing in the catalog fits lawnmower" in engine.start().apply([Bind("text", "lawnmower")]).message
+    )
+
+
+def test_no_reply_opens_as_the_one_before_did(demo):
+    session = demo.start()
+    wishes = [BOOTS, Bind("color", "black"), Bind("size", "8"), Bind("feature", "waterproof")]
+    openings = [session.apply([wish]).message.split()[0] for wish in wishes]
+    assert all(one != other for one, other in pairwise(openings))
+
+
+def test_taking_a_product_closes_the_dialogue(demo):
+    session = demo.start()
+    chosen = session.apply([BOOTS]).products[1]
+    reply = session.apply([Accept(chosen.id)])
+    assert (session.snapshot()["phase"], reply.question) == ("closed", None)
+    assert chosen.title in reply.message
