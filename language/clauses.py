@@ -31,6 +31,7 @@ def split(units: list[Unit], schema: Schema) -> list[Clause]:
             # "Avoid: wool, silk" and "colour: black" read straight on.
             heading = last.sense.before is Stance.BAN
             if last.kind is Kind.WORD or (last.kind is Kind.CUE and (listed or not last.sense.before)):
+                clause.cues.add(Cue.FRAME)
                 clauses.append(Clause([], clause.sentence, listed=listed))
             continue
         if heading and Cue.COMMA in unit.cues:

@@ -11,7 +11,8 @@ from shopwalker.state.schema import BRAND, TEXT
 from shopwalker.state.words import key
 
 _LONGEST = 5  # words in a value
-_DISTINCTIVE = 0.3
+_CURATED = 30  # attributes
+_DISTINCTIVE = 0.3  # of the products that use a word, the share that have it as a value
 _MEASURE = re.compile(r"([\d.]+) ?([a-z]+)")
 
 
@@ -22,6 +23,8 @@ class Lexicon:
         self._vocabulary = vocabulary
         self._grammar = grammar
         self._speller = speller
+        # A shop's few columns are its options. A marketplace's hundreds hold a little of everything.
+        self.curated = len(vocabulary.counts) <= _CURATED
         self.listed = lru_cache(maxsize=1 << 14)(self._listed)
 
     @cached_property
@@ -101,14 +104,10 @@ class Lexicon:
                         found = at, value
         return found
 
-    def share(self, phrase: str, attribute: str) -> float:
-        """Of the products that use these words, the share that have them as this value."""
-        uses = min(map(self._speller.frequency, phrase.split()))
-        return self._vocabulary.counts.get(attribute, {}).get(phrase, 0) / max(uses, 1)
-
     def is_distinctive(self, phrase: str, attribute: str) -> bool:
         """Whether the words mostly mean this value, unlike those of a brand called "Classic"."""
-        lone = self._vocabulary.counts.get(attribute, {}).get(phrase) == 1 and attribute == BRAND
-        return self.share(phrase, attribute) >= _DISTINCTIVE and not (
-            lone and self._speller.is_english(phrase)
-        )
+        products = self._vocabulary.counts.get(attribute, {}).get(phrase, 0)
+        uses = min(map(self._speller.frequency, phrase.split()), default=0)
+        if not products or products < _DISTINCTIVE * uses:
+            return False
+        return products > 1 or attribute != BRAND or not self._speller.is_english(phrase)

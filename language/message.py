@@ -37,6 +37,8 @@ class Message:
     settings: ReaderSettings
     # It fills in the picture of one product, so nothing in it is a change of mind unless it says so.
     describes: bool = False
+    # The shopper is reading lines off a listing, all of which stay true of it.
+    quotes: bool = False
 
     @property
     def mentions(self) -> list[Unit]:

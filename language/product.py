@@ -129,9 +129,13 @@ def _guess(message: Message) -> list[Unit]:
     vacant = not message.state.wanted(CATEGORY) or _has_left(message) or message.said(Cue.RETRACT)
     for clause in message.clauses:
         for phrase in clause.phrases():
-            head = phrase[-1]
+            listed = [unit for unit in phrase if unit.kind is Kind.WORD][-1:]
+            head = listed[0] if listed and vacant and CATEGORY in listed[0].rivals else phrase[-1]
             if clause.listed or not (head.wanted and _is_noun(head, message)) or head.lead & _OBLIQUE:
                 continue
+            after = clause.units[clause.units.index(head) + 1 :][:1]
+            if after and after[0].key == "of":
+                continue  # "a bundle of"
             countable = Cue.ARTICLE in head.lead or head.text != head.key
             requested = Cue.REQUEST in head.lead
             opens = phrase[0] is message.mentions[0] and Cue.FILLER not in head.lead
@@ -143,7 +147,8 @@ def _guess(message: Message) -> list[Unit]:
                 fits = countable and not message.describes and (requested or [head] == message.mentions)
             if fits:
                 head.become(Kind.VALUE, CATEGORY)
-                head.weak = not message.lexicon.is_distinctive(head.key, CATEGORY)
+                sure = message.lexicon.curated or message.lexicon.is_distinctive(head.key, CATEGORY)
+                head.weak = not (sure and CATEGORY in head.rivals)
                 return [head]
     return []
 

@@ -121,10 +121,16 @@ class Reader:
             self._settings,
         )
         words = sum(mention.kind is Kind.WORD for mention in message.mentions)
-        quoting = any(quote.attribute != CATEGORY for quote in quotes)
-        message.describes = not message.corrects and (
-            quoting or (words >= _DESCRIBES_FROM and bool(state.question))
+        lines = [quote.attribute for quote in quotes] + [
+            fact.attribute for fact in state.facts if fact.quoted
+        ]
+        message.quotes = any(attribute != CATEGORY for attribute in lines) or bool(
+            lines and Cue.FRAME in cues
         )
+        if message.quotes and message.said(Cue.RELENT, Cue.RETRACT, Cue.UNDO) and message.mentions:
+            cues.add(Cue.OVERRIDE)
+        long_answer = words >= _DESCRIBES_FROM and state.question is not None
+        message.describes = not message.corrects and (message.quotes or long_answer)
         return message
 
 

@@ -22,7 +22,9 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
         for cue in unused:
             stance = cue.sense.after or cue.sense.before
             assert stance
-            near = earlier is not None and earlier.sentence == clause.sentence and Cue.FRAME not in cue.cues
+            near = (
+                earlier is not None and earlier.sentence == clause.sentence and Cue.FRAME not in clause.cues
+            )
             leads = following and following.sentence == clause.sentence and not near and not clause.mentions
             # "She can't stand it when I wear green"
             conditional = following and following.units[0].key in ("when", "if") and Cue.NOT not in cue.cues
@@ -30,7 +32,7 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
                 cue.sense.before in (Stance.MUST, Stance.MAYBE) or (conditional and cue.sense.before)
             ):
                 carried = cue
-            elif leads and Cue.FRAME in cue.cues:
+            elif leads and Cue.FRAME in clause.cues:
                 continue
             elif not (earlier and _reach_back(cue, stance, clause, earlier, schema)):
                 clause.loose.append(stance)
@@ -78,7 +80,7 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
             chatter = chatter and sense.before not in WANTING
         elif sense.after:
             unused.append(unit)
-            chatter, pending = sense.after in _AGAINST, None
+            chatter, pending = sense.after in _AGAINST, pending if sense.after in WANTING else None
     if pending and seen and _stands_alone(pending, clause) and not seen[-1].cued:
         _apply(pending.sense.before or Stance.WANT, _backward(seen), schema)
     elif pending:

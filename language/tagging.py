@@ -12,7 +12,6 @@ _STOPS_NEGATION = {Cue.SUBJECT, Cue.SPLIT, Cue.COMMA, Cue.STOP, Cue.QUESTION, Cu
 _CAN_BE_REFUSED = {Cue.RESTART, Cue.UNDO, Cue.OVERRIDE, Cue.TAKE, Cue.CHEAPER, Cue.DEARER, Cue.SORT}
 _REFUSALS = (Stance.BAN, Stance.DROP, Stance.DENY, Stance.RELAX)
 _PLAIN = {Cue.FILLER, Cue.SPLIT, Cue.WITH, Cue.PREPOSITION, Cue.ARTICLE}
-_PLAUSIBLE = 0.1  # the share of a word's uses from which it is softly taken for a catalog's value
 # Words that keep their meaning inside a longer phrase.
 _KEPT = {"also": Cue.ALSO, "actually": Cue.CORRECT}
 
@@ -146,7 +145,18 @@ class Tagger:
         if unit.kind is Kind.CUE:  # a word as common as "guess" or "next"
             modifies = following is not None and following.attribute == CATEGORY
             branded = capital or (modifies and BRAND in choices and distinctive(unit.key, BRAND))
-            likely = [*[BRAND] * branded, *named[:1], *[asked] * (len(units) == 1)]
+            between = (
+                at and Cue.ARTICLE in units[at - 1].cues and following and following.kind is not Kind.CUE
+            )
+            options = [
+                name for name in unit.rivals if name not in (BRAND, CATEGORY) and self._lexicon.curated
+            ]
+            likely = [
+                *[BRAND] * branded,
+                *(options if between else ()),
+                *named[:1],
+                *[asked] * (len(units) == 1),
+            ]
         else:
             likely = [*named, asked, *[BRAND] * capital]
         chosen = next((name for name in likely if name in choices), None)
@@ -165,7 +175,7 @@ class Tagger:
                 word.key, BRAND
             )
         compound = following is not None and following.kind is Kind.WORD and CATEGORY not in following.rivals
-        return self._lexicon.share(word.key, attribute) >= _PLAUSIBLE and not compound
+        return not compound and (self._lexicon.curated or self._lexicon.is_distinctive(word.key, attribute))
 
 
 def _starts_afresh(unit: Unit) -> bool:

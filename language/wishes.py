@@ -105,7 +105,8 @@ class Wishes:
         return ours[0] != theirs[0] and not set(ours[1:]).isdisjoint(theirs[1:])
 
     def _adds(self, clause: Clause, mention: Unit) -> bool:
-        if clause.listed or (mention.kind is Kind.QUOTE and mention.attribute != CATEGORY):
+        overrides = self._message.quotes and self._message.said(Cue.OVERRIDE)
+        if clause.listed or ((overrides or mention.kind is Kind.QUOTE) and mention.attribute != CATEGORY):
             return True
         sentence = [other for other in self._message.clauses if other.sentence == clause.sentence]
         cued = [unit for unit in clause.units if unit.cues & {Cue.ALSO, Cue.CORRECT}]
@@ -205,7 +206,10 @@ class Wishes:
         hint = hint or (self._vocabulary.schema[mention.attribute].multiple and Cue.FOR in mention.lead)
         if mention.kind is Kind.WORD:
             firm = must and mention.attribute != TEXT and not self._message.describes
-            confidence, must = (settings.stated if firm else settings.text), must and clause.listed
+            confidence, must = (
+                (settings.stated if firm else settings.text),
+                must and (clause.listed or self._message.quotes),
+            )
         elif mention.attribute == CATEGORY and mention.weak:
             confidence = settings.text
         elif must:

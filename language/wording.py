@@ -53,6 +53,8 @@ def _is_mere_noun(name: Unit, phrase: list[Unit], message: Message) -> bool:
         return False
     if any(unit.attribute == name.attribute and unit is not name for unit in phrase):
         return False
+    if message.quotes and name.wanted and phrase == [name] and name.key != name.attribute:
+        return True  # "a key requirement is: fabric"
     if not declared:
         return name.stance not in (Stance.OKAY, Stance.RELAX, Stance.DROP) and Cue.ANOTHER not in name.lead
     among_words = any(unit.kind is Kind.WORD for unit in phrase) and name.key not in message.grammar.words
