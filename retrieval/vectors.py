@@ -25,15 +25,17 @@ def what_it_is(product: Product) -> str:
 
 
 def what_it_is_like(product: Product) -> str:
-    features = (_cut(feature, 14) for feature in product.features)
-    return _cut(". ".join([_cut(product.title, 8), *features, *product.description]), 48)
+    features = (_cut(feature, 10) for feature in product.features)
+    return _cut(". ".join([_cut(product.title, 6), *features, *product.description]), 36)
 
 
-def open_vectors(index: Index, model: str, embed: Embed, progress: Progress) -> Array:
+def open_vectors(index: Index, model: str, embed: Embed, prefix: str, progress: Progress) -> Array:
     """An array of products, views and dimensions. `model` is a digest of what `embed` computes."""
 
     def build(folder: Path) -> None:
-        texts = [view(product) for product in index.catalog for view in (what_it_is, what_it_is_like)]
+        texts = [
+            prefix + view(product) for product in index.catalog for view in (what_it_is, what_it_is_like)
+        ]
         keys = [digest(text) for text in texts]
         known = dict(_earlier(folder.parent.glob(f"vectors-{model}-*/{_FILE}"), set(keys)))
         new = [(key, text) for key, text in dict(zip(keys, texts, strict=True)).items() if key not in known]
@@ -48,7 +50,7 @@ def open_vectors(index: Index, model: str, embed: Embed, progress: Progress) -> 
         with np.load(folder / _FILE) as stored:
             return np.asarray(stored["vectors"].reshape(len(index.catalog), 2, -1))
 
-    version = digest(index.folder.name + Path(__file__).read_text("utf-8"))
+    version = digest(index.folder.name + prefix + Path(__file__).read_text("utf-8"))
     return cached(f"vectors-{model}-{index.folder.name.partition('-')[0]}", f"{version:016x}", build, load)
 
 

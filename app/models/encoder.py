@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import RemoteEntryNotFoundError
+from huggingface_hub import snapshot_download
+from huggingface_hub.errors import LocalEntryNotFoundError
 from tokenizers import Tokenizer
 
 from shopwalker.models.bert import bert_graph
 from shopwalker.retrieval.arrays import Array
 
+_CHECKPOINT, _EXPORT, _POOLING = "model.safetensors", "onnx/model.onnx", "1_Pooling/config.json"
 _MOST_TOKENS = 128
 
 
@@ -21,8 +22,9 @@ class Encoder:
     """Takes one text at a time, since an 8-bit result would otherwise depend on the rest of its batch."""
 
     def __init__(self, name: str) -> None:
-        graph, tokenizer = _graph(name), _needed(name, "tokenizer.json").read_bytes()
-        pooling = path.read_bytes() if (path := _file(name, "1_Pooling/config.json")) else b"{}"
+        folder = _fetch(name, "config.json", "tokenizer.json", _POOLING)
+        graph, tokenizer = _graph(name, folder), (folder / "tokenizer.json").read_bytes()
+        pooling = (folder / _POOLING).read_bytes() if (folder / _POOLING).exists() else b"{}"
         self.digest = hashlib.sha256(graph + tokenizer + pooling).hexdigest()[:16]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
@@ -64,28 +66,23 @@ class Encoder:
 open_encoder = lru_cache(maxsize=4)(Encoder)
 
 
-def _graph(name: str) -> bytes:
-    config = json.loads(_needed(name, "config.json").read_bytes())
+def _graph(name: str, folder: Path) -> bytes:
+    config = json.loads((folder / "config.json").read_bytes())
     bert = (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
-    if bert and (checkpoint := _file(name, "model.safetensors")):
+    if bert and (checkpoint := _fetch(name, _CHECKPOINT) / _CHECKPOINT).exists():
         return bert_graph(checkpoint, config)
-    if export := _file(name, "onnx/model.onnx"):
+    if (export := _fetch(name, _EXPORT) / _EXPORT).exists():
         return export.read_bytes()
-    raise ValueError("it has neither a BERT's model.safetensors nor onnx/model.onnx")
+    raise ValueError(f"it has neither a BERT's {_CHECKPOINT} nor {_EXPORT}")
 
 
-def _needed(name: str, file: str) -> Path:
-    if path := _file(name, file):
-        return path
-    raise ValueError(f"it has no {file}")
-
-
-def _file(name: str, file: str) -> Path | None:
+def _fetch(name: str, *files: str) -> Path:
     """The hub is asked only once, so that a model stays as it was indexed and starts without a network."""
     if (folder := Path(name).expanduser()).is_dir():
-        return folder / file if (folder / file).is_file() else None
+        return folder
+    if name.startswith((".", "~")) or folder.is_absolute():
+        raise ValueError("there is no such folder")
     try:
-        path = try_to_load_from_cache(name, file) or hf_hub_download(name, file)
-    except RemoteEntryNotFoundError:
-        return None
-    return Path(path) if isinstance(path, str) else None
+        return Path(snapshot_download(name, allow_patterns=list(files), local_files_only=True))
+    except LocalEntryNotFoundError:
+        return Path(snapshot_download(name, allow_patterns=list(files)))

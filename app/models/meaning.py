@@ -20,10 +20,12 @@ _BLENDS: WeakKeyDictionary[Index, tuple[tuple[str, float], Array]] = WeakKeyDict
 class Vectors:
     def __init__(self, index: Index, settings: SemanticSettings, progress: Progress) -> None:
         self._settings, self._encoder = settings, open_encoder(settings.model)
-        blend = self._encoder.digest, settings.kind
+        blend = self._encoder.digest + settings.listing_prefix, settings.kind
         kept = _BLENDS.get(index)
         if not kept or kept[0] != blend:
-            views = open_vectors(index, self._encoder.digest, self._encoder.embed, progress)
+            views = open_vectors(
+                index, self._encoder.digest, self._encoder.embed, settings.listing_prefix, progress
+            )
             # A weighted sum of cosines is one cosine with the weighted sum, so a turn needs only one scan.
             shares = np.array([settings.kind, 1 - settings.kind], np.float32)
             kept = _BLENDS[index] = blend, np.einsum("v,pvd->pd", shares, views)
@@ -31,8 +33,10 @@ class Vectors:
 
     def term(self, belief: Belief, request: str) -> Array:
         settings = self._settings
-        cosines = self._products @ self._encoder.embed(request)
-        worth = cosines * (settings.buying if buying(belief.state) else settings.browsing)
+        cosines = self._products @ self._encoder.embed(settings.request_prefix + request)
+        # Models differ fivefold in how widely their cosines spread, but agree in standard scores.
+        standard = (cosines - cosines.mean()) / (cosines.std() or 1)
+        worth = standard * (settings.buying if buying(belief.state) else settings.browsing)
         return _bounded(
             worth, max(0.0, worth.max(initial=0, where=belief.allowed) - settings.most), settings.most
         )

@@ -12,9 +12,12 @@ _SHORT_LIST = [validators.ge(2), validators.le(200)]
 @frozen
 class SemanticSettings:
     enabled: bool = field(default=False, metadata={"part": False})
-    model: str = "sentence-transformers/all-MiniLM-L6-v2"  # a name on the Hugging Face hub, or a folder
-    buying: float = weight(22.0, 5.0, 40.0)  # what a cosine of 1 is worth
-    browsing: float = weight(26.0, 5.0, 50.0)  # likewise while browsing
+    model: str = "intfloat/e5-small-v2"  # a name on the Hugging Face hub, or a folder
+    # What the model was trained to find before each kind of text.
+    request_prefix: str = "query: "
+    listing_prefix: str = "passage: "
+    buying: float = weight(2.8, 0.5, 6.0)  # what a standard deviation of similarity is worth
+    browsing: float = weight(3.2, 0.5, 6.0)  # likewise while browsing
     kind: float = field(
         default=0.65, validator=[validators.ge(0), validators.le(1)]
     )  # what it is, against what it is like
