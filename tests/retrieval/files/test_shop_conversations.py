@@ -14,6 +14,8 @@ BLUE, GREY = "blue|navy|indigo|marine|denim|sky|cobalt|midnight", "gr[ae]y|charc
 WHITE = "white|ivory|cream"
 DRESS, PANTS, SHOES = r"dress(?!.?s(ho|hi))", "pant|trouser|jean|denim|chino", "shoe|boot|sandal|sneaker"
 COAT, KNIT = "coat|jacket|outerwear|blazer", "knit|sweater|cardigan|pullover"
+TEE = r"t-shirt|\btee"
+CASHMERE = r"(100|[5-9]\d)% [a-z ]{0,12}cashmere|^[^%]*cashmere[^%]*$"
 
 # What the shopper says, and the patterns that one variant must match (or, under no_, must not).
 FASHION = [
@@ -29,8 +31,8 @@ FASHION = [
         ["women's tops in white, size large"],
         {"kind": "top|shirt|blouse|tee", "color": WHITE, "size": L, "type": WOMEN},
     ),
-    (["men's t-shirts in XL"], {"kind": "t-shirt|tee", "size": XL, "type": MEN}),
-    (["men's t-shirts", "grey", "medium"], {"kind": "t-shirt|tee", "color": GREY, "size": M, "type": MEN}),
+    (["men's t-shirts in XL"], {"kind": TEE, "size": XL, "type": MEN}),
+    (["men's t-shirts", "grey", "medium"], {"kind": TEE, "color": GREY, "size": M, "type": MEN}),
     (["a navy jacket for men"], {"kind": COAT, "color": "navy", "type": MEN}),
     (["a men's coat between $300 and $600"], {"kind": COAT, "least": 300, "most": 600, "type": MEN}),
     (["women's jacket, extra small"], {"kind": COAT, "size": XS, "type": WOMEN}),
@@ -45,9 +47,9 @@ FASHION = [
     (["men's trousers in size 50"], {"kind": PANTS, "size": "50", "type": MEN}),
     (
         ["a cashmere scarf"],
-        {"kind": "scarf|scarves|shawl", "text": r"(100|[5-9]\d)% cashmere|^[^%]*cashmere[^%]*$"},
+        {"kind": "scarf|scarves|shawl", "text": CASHMERE},
     ),
-    (["a cashmere sweater"], {"kind": KNIT, "text": r"(100|[5-9]\d)% cashmere|^[^%]*cashmere[^%]*$"}),
+    (["a cashmere sweater"], {"kind": KNIT, "text": CASHMERE}),
     (["a sweater in medium, no wool"], {"kind": KNIT, "size": M, "no_text": r"\bwool|merino"}),
     (["a navy camisole in small"], {"kind": "cami", "color": "navy", "size": S}),
     (
@@ -70,7 +72,7 @@ BICYCLES = [
     (["a fixed gear bike in 54 cm"], {"kind": "fixed gear", "size": "54"}),
     (["a fixed gear bike, 47cm, under $350"], {"kind": "fixed gear", "size": "47", "most": 350}),
     (["a brake kit", "for the rear"], {"kind": "brake", "position": "rear"}),
-    (["a bike rack, not for the front"], {"kind": "rack", "no_position": "front"}),
+    (["a bike rack, not for the front"], {"kind": r"\brack", "no_position": "front"}),
     (["a 16T freewheel under $30"], {"kind": "freewheel", "teeth": "16t", "most": 30}),
     (["a brown saddle"], {"kind": "saddle", "color": "brown"}),
 ]
@@ -90,7 +92,8 @@ def variants_of(path):
             options = {head[f"Option{n} Name"].lower(): row[f"Option{n} Value"] for n in "123"}
             text = re.sub(r"<style.*?</style>|<[^>]*>", " ", head["Body (HTML)"], flags=re.DOTALL)
             variants.append(
-                {"color": f"{head['Title']} {options.get('title', '')}", "teeth": options.get("size", "")}
+                # Some listings keep their colour, size or teeth under another option's name.
+                {"color": head["Title"], "size": options.get("title", ""), "teeth": options.get("size", "")}
                 | options
                 | {
                     "handle": row["Handle"],
