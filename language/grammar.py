@@ -69,11 +69,8 @@ class Grammar:
                 if phrase.strip()
             ]
         )
-
-    @cached_property
-    def words(self) -> frozenset[str]:
-        in_phrases = (word for slot in self._slots.values() for words in slot for word in words)
-        return frozenset(in_phrases).union(self.respelled, *self.lists.values())
+        self.in_phrases = frozenset(word for slot in self._slots.values() for words in slot for word in words)
+        self.words = self.in_phrases.union(self.respelled, *self.lists.values())
 
     def match(self, words: Sequence[str], start: int, stop: int | None = None) -> tuple[int, Sense] | None:
         """The end and the sense of the longest phrase at `start`. Ties go to the most literal reading."""

@@ -5,13 +5,13 @@ from functools import cached_property, lru_cache
 
 from shopwalker.language.grammar import Grammar
 from shopwalker.language.spelling import Speller, near
-from shopwalker.language.tokens import NUMBER, Token
+from shopwalker.language.tokens import Token
 from shopwalker.state import Vocabulary
 from shopwalker.state.schema import BRAND, TEXT
 from shopwalker.state.words import key
 
 _LONGEST = 5  # words in a value
-_CURATED = 30  # attributes
+_FEW_ATTRIBUTES, _FEW_VALUES = 30, 250
 _DISTINCTIVE = 0.3  # of the products that use a word, the share that have it as a value
 _MEASURE = re.compile(r"([\d.]+) ?([a-z]+)")
 
@@ -23,8 +23,6 @@ class Lexicon:
         self._vocabulary = vocabulary
         self._grammar = grammar
         self._speller = speller
-        # A shop's few columns are its options. A marketplace's hundreds hold a little of everything.
-        self.curated = len(vocabulary.counts) <= _CURATED
         self.listed = lru_cache(maxsize=1 << 14)(self._listed)
 
     @cached_property
@@ -91,8 +89,10 @@ class Lexicon:
                     continue
                 break
             phrase = f"{phrase} {token.key}".lstrip()
-            content = content or (token.word not in self._grammar.words and token.key not in self.declared)
-            if at <= beyond or not (content or token.word == NUMBER):
+            content = content or (
+                token.word not in self._grammar.in_phrases and token.key not in self.declared
+            )
+            if at <= beyond or not (content or at == start + 1):
                 continue
             # "47cm" and "47 cm" are one.
             measure = _MEASURE.fullmatch(phrase)
@@ -103,6 +103,11 @@ class Lexicon:
                     if not hides or (BRAND in attributes and self.is_distinctive(value, BRAND)):
                         found = at, value
         return found
+
+    def is_curated(self, attribute: str) -> bool:
+        """A shop's short lists are its options. A marketplace's long ones hold a little of everything."""
+        counts = self._vocabulary.counts
+        return len(counts) <= _FEW_ATTRIBUTES and len(counts.get(attribute, ())) <= _FEW_VALUES
 
     def is_distinctive(self, phrase: str, attribute: str) -> bool:
         """Whether the words mostly mean this value, unlike those of a brand called "Classic"."""

@@ -147,7 +147,9 @@ def _guess(message: Message) -> list[Unit]:
                 fits = countable and not message.describes and (requested or [head] == message.mentions)
             if fits:
                 head.become(Kind.VALUE, CATEGORY)
-                sure = message.lexicon.curated or message.lexicon.is_distinctive(head.key, CATEGORY)
+                sure = message.lexicon.is_curated(CATEGORY) or message.lexicon.is_distinctive(
+                    head.key, CATEGORY
+                )
                 head.weak = not (sure and CATEGORY in head.rivals)
                 return [head]
     return []

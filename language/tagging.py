@@ -149,7 +149,9 @@ class Tagger:
                 at and Cue.ARTICLE in units[at - 1].cues and following and following.kind is not Kind.CUE
             )
             options = [
-                name for name in unit.rivals if name not in (BRAND, CATEGORY) and self._lexicon.curated
+                name
+                for name in unit.rivals
+                if name not in (BRAND, CATEGORY) and self._lexicon.is_curated(name)
             ]
             likely = [
                 *[BRAND] * branded,
@@ -175,7 +177,9 @@ class Tagger:
                 word.key, BRAND
             )
         compound = following is not None and following.kind is Kind.WORD and CATEGORY not in following.rivals
-        return not compound and (self._lexicon.curated or self._lexicon.is_distinctive(word.key, attribute))
+        return not compound and (
+            self._lexicon.is_curated(attribute) or self._lexicon.is_distinctive(word.key, attribute)
+        )
 
 
 def _starts_afresh(unit: Unit) -> bool:
