@@ -25,7 +25,7 @@ class IntentSettings:
     variance: float = field(default=0.25, validator=_POSITIVE)  # before anything is said
     wander: float = field(default=0.01, validator=_POSITIVE)  # the variance that each turn adds
     drift: float = 0.02  # how far each turn leans to buying
-    decided: int = field(default=3, validator=_POSITIVE)  # hard facts that mean buying
+    decided: int = field(default=4, validator=_POSITIVE)  # hard facts that mean buying
     facts_noise: float = field(default=0.06, validator=_POSITIVE)
     confidence_noise: float = field(default=0.25, validator=_POSITIVE)
     looking_noise: float = field(default=0.08, validator=_POSITIVE)

@@ -26,6 +26,8 @@ from shopwalker.state import (
     Turn,
     Undo,
 )
+from shopwalker.state.schema import CATEGORY
+from shopwalker.state.words import key
 
 _CANDIDATES = 200
 _VARIED = 40  # the candidates among which a page is varied
@@ -67,9 +69,12 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
     term = np.zeros_like(belief.scores)
     hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
     for group in alternatives(hard, index.vocabulary):
-        if not index.vocabulary.schema[group[0].attribute].multiple or group[0].must:
+        attribute, vocabulary = group[0].attribute, index.vocabulary
+        # A shop's own categories overlap too much for absence from one to mean anything.
+        vague = attribute == CATEGORY and key(group[0].value) not in vocabulary.declared.get(CATEGORY, ())
+        if group[0].must or not (vague or vocabulary.schema[attribute].multiple):
             grades = index.facets.of_products(index.grader.wanted(*group).grades, belief.offers)
-            telling = index.facets.filled(group[0].attribute) ** 2
+            telling = index.facets.filled(attribute) ** 2
             term -= (grades != Grade.MEETS) * np.float32(settings.unconfirmed * telling)
     return term
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -14,6 +15,7 @@ from shopwalker.retrieval.filters import Filtered, Group, apply_filters
 from shopwalker.retrieval.grades import Grade, Graded
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
+from shopwalker.retrieval.text import stems
 from shopwalker.state import Fact, Source, State, Status, Turn, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY
 
@@ -92,7 +94,7 @@ class Searcher:
         if quotes := [(index.quotes.holders(f.attribute, f.value), w) for f, w in stated if f.quoted]:
             terms["quotes"] = self._sum((rows, settings.quote * weight) for rows, weight in quotes)
         if said := [(text, weight) for fact, weight in own.items() for text in self._spellings(fact)]:
-            terms["text"] = self._text(said)
+            terms["text"] = self._text(said, [turns[n - 1].text for n in sorted({f.turn for f in own})])
         for liked in map(index.catalog.at, index.catalog.rows([state.browsing.liked])):
             terms["liked"] = self._text(
                 (text, settings.liked) for text in (liked.title, *liked.categories[-1:])
@@ -146,14 +148,18 @@ class Searcher:
         same = "" if fact.quoted else vocabulary.canonical(fact.attribute, fact.value)
         return (fact.value, same) if same in vocabulary.declared.get(fact.attribute, ()) else (fact.value,)
 
-    def _text(self, said: Iterable[tuple[str, float]]) -> Array:
-        """A word counts once, with the greatest weight that it was said with."""
+    def _text(self, said: Iterable[tuple[str, float]], messages: Iterable[str] = ()) -> Array:
+        """A word counts once, with its greatest weight. So do two that stood side by side in a message."""
         weights: dict[tuple[str, ...], float] = {}
         for text, weight in said:
             for phrase, share in self._index.text.phrases(text):
                 worth = weight * (share or self._settings.phrase)
                 if worth > weights.get(phrase, 0):
                     weights[phrase] = worth
+        for message in messages if self._settings.phrase else ():
+            for pair in pairwise(stems(message)):
+                if worth := self._settings.phrase * min(weights.get(pair[:1], 0), weights.get(pair[1:], 0)):
+                    weights.setdefault(pair, worth)
         found = ((self._phrase(phrase), weight) for phrase, weight in weights.items())
         return self._sum((rows, scores * np.float32(weight)) for (rows, scores), weight in found)
 

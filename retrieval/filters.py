@@ -6,6 +6,7 @@ import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array
+from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
 from shopwalker.state import Budget, Fact, Intent, Phase, State, Status
@@ -40,7 +41,10 @@ def apply_filters(
     left = passing
     relaxed: list[Fact] = []
     for group, failing, cost in _filters(index, state, excluded, groups, settings):
-        if (narrower := left & ~failing).any():
+        narrower = left & ~failing
+        # What is no must filters only if something confirms it. Else silence would beat an honest listing.
+        lenient = group[0].wanted and group[0].attribute != CATEGORY and not _strict(group)
+        if (narrower & (index.grader.wanted(*group).grades == Grade.MEETS) if lenient else narrower).any():
             left = narrower
             if cost is not None:
                 passing = passing & ~failing
@@ -60,7 +64,7 @@ def _filters(
         yield (fact,), index.grader.excluded(fact.attribute, fact.value), settings.filter
     for group in sorted((group for group in groups if group[0].wanted), key=_firmness):
         cost: float | None = None
-        if any(fact.must or fact.attribute == BUDGET for fact in group):
+        if _strict(group):
             cost = settings.filter
         elif buying(state) and all(fact.status is Status.HARD for fact in group):
             cost = settings.buying
@@ -69,6 +73,10 @@ def _filters(
             failing = index.grader.wanted(*group).failing
             if failing is not None:
                 yield group, failing, cost
+
+
+def _strict(group: Group) -> bool:
+    return any(fact.must or fact.attribute == BUDGET for fact in group)
 
 
 def _firmness(group: Group) -> tuple[bool, bool, bool, int]:

@@ -58,12 +58,11 @@ def test_the_card_model_prefers_the_product_whose_shopper_would_say_exactly_this
 def test_a_shopper_may_drift_from_quotes_to_their_own_words(shop):
     agent = Agent(
         shop(
-            row("Imported", ratings=9),
-            row("Imported", ratings=8),
+            *[row("Imported", ratings=2)] * 9,
             row("Imported", "Hand embroidered peacocks"),
         )
     )
     agent.respond("s", "I'm looking for Women Scarves. A key requirement is: Imported.", 1, 10)
     assert agent.respond("s", "the one with peacocks on it", 2, 10)["recommendations"][0] == {
-        "parent_asin": "p2"
+        "parent_asin": "p9"
     }
