@@ -77,13 +77,12 @@ class World:
         A lone value needs a rival before anything cascades, and a write shows only if its payload is new.
         """
         if self.detailed:
-            yield from (acts.Accept("p2"), *(acts.Estimate(intent, 0.9) for intent in acts.Intent))
+            yield acts.Accept("p2")
+            yield from (acts.Estimate(intent, 0.9) for intent in acts.Intent)
         for attribute, values in self.values.items():
             for value in values * self.detailed:
-                yield from (
-                    acts.Demote(attribute, value, 0.1),
-                    acts.Exclude(attribute, value, 0.6, words="no"),
-                )
+                yield acts.Demote(attribute, value, 0.1)
+                yield acts.Exclude(attribute, value, 0.6, words="no")
             if len(values) == 1:
                 yield acts.Bind(attribute, ANOTHER if attribute == BUDGET else "another", mode=Mode.REPLACE)
 

@@ -2,9 +2,10 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 
-from attrs import evolve
+from attrs import NOTHING, evolve, fields
 
 from shopwalker.fst.laws import LOG_LAWS, Judge, Law, Move
 from shopwalker.fst.log import Dialogue, read_log
@@ -96,17 +97,26 @@ class Referee:
 
 
 def _cuts(log: Dialogue) -> Iterator[Dialogue]:
-    """The log less one turn, or less one act."""
+    """The log less a turn, less a turn and the undo after it, or with one turn's acts made simpler."""
     turns = log.turns
-    for at in range(len(turns)):
-        yield evolve(log, turns=turns[:at] + turns[at + 1 :])
-    for at in range(len(log.opening)):
-        yield evolve(log, opening=log.opening[:at] + log.opening[at + 1 :])
+    for length, at in product((2, 1), range(len(turns))):
+        yield evolve(log, turns=turns[:at] + turns[at + length :])
+    for opening in _simpler(log.opening):
+        yield evolve(log, opening=opening)
     for at, turn in enumerate(turns):
-        for place, act in enumerate(turn.acts):
-            if not isinstance(act, EndOfMessage | Undo):
-                shorter = Turn(turn.text, turn.acts[:place] + turn.acts[place + 1 :])
-                yield evolve(log, turns=(*turns[:at], shorter, *turns[at + 1 :]))
+        for acts in _simpler(turn.acts):
+            yield evolve(log, turns=(*turns[:at], Turn(turn.text, acts), *turns[at + 1 :]))
+
+
+def _simpler(acts: tuple[Act, ...]) -> Iterator[tuple[Act, ...]]:
+    """The acts less one, or with one field back at its default."""
+    for at, act in enumerate(acts):
+        if isinstance(act, EndOfMessage) or (act == Undo() and EndOfMessage(undone=True) in acts):
+            continue
+        yield acts[:at] + acts[at + 1 :]
+        for field in fields(type(act)):
+            if field.default not in (NOTHING, getattr(act, field.name)):
+                yield (*acts[:at], evolve(act, **{field.name: field.default}), *acts[at + 1 :])
 
 
 def check_log(

@@ -19,7 +19,7 @@ from shopwalker.fst.conformance import (
     states,
 )  # fmt: skip
 from shopwalker.fst.laws import Judge, Move
-from shopwalker.state import Exclude, Status, default_schema
+from shopwalker.state import Bind, EndOfMessage, Exclude, Status, default_schema
 from shopwalker.state.codec import act_from_data, act_to_data
 
 NO_CASCADE = TABLES.replacing(Row(Status.HARD, FactInput.REPLACE, Status.ABSENT, why="broken"))
@@ -59,7 +59,9 @@ def test_a_counterexample_is_saved_and_serves_as_a_regression_test(tmp_path):
     with pytest.raises(LawBroken, match="cascade-forgets-descendants"):
         check_log(saved, NO_CASCADE, waive=["slots-follow-facts"])
     assert len(check_log(saved).wanted()) >= 1
-    assert len(log.read_log(saved)[1]) == 2
+    opening, turns = log.read_log(saved)
+    said = [act for act in (*opening, *(act for turn in turns for act in turn.acts)) if act != EndOfMessage()]
+    assert [(type(act), act.words) for act in said] == [(Bind, "")] * 3  # parent, child, another parent
 
 
 def test_a_users_own_step_is_held_to_the_laws():

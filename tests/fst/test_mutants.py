@@ -36,7 +36,7 @@ def caught(row):
     return any(search(world, tables, judge, acts).counterexample for acts in (2, 3, 4, 6) for world in QUICK)
 
 
-@pytest.mark.parametrize("table", TABLES, ids=lambda table: table.name)
+@pytest.mark.parametrize("table", list(TABLES), ids=lambda table: table.name)
 def test_the_laws_catch_every_mutant_that_is_not_equivalent(table):
     judged = {name: row for name, row in mutants(table) if name not in EQUIVALENT}
     assert len(judged) > 100
