@@ -44,10 +44,12 @@ class Config:
         """The defaults, with the keys that a TOML file names. Its paths start from its own folder."""
         try:
             data = tomllib.loads(Path(path).read_text("utf-8-sig"))
-            for name in ("schema", "tables"):
-                if isinstance(data.get(name), str):
-                    data[name] = str(Path(path).absolute().parent / data[name])
-            return structure(data, cls)
+            config, folder = structure(data, cls), Path(path).absolute().parent
+            files = {"schema": config.schema, "tables": config.tables}
+            models = {"semantic.model": config.semantic.model, "rerank.model": config.rerank.model}
+            # A model that is no folder here is a name on the hub.
+            files |= {key: name for key, name in models.items() if (folder / name).is_dir()}
+            return config.changed({key: folder / name for key, name in files.items() if name})
         except (OSError, ValueError) as error:
             raise ConfigError(f"config {path}: {getattr(error, 'strerror', error)}") from error
 

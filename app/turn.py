@@ -48,7 +48,9 @@ class Pipeline:
         self.index, self.config = index, config
         self._reader = Reader(index.vocabulary, config.reader)
         self._searcher = Searcher(index, config.belief)
-        self.models = Models(index, config.semantic, config.rerank, config.llm, progress)
+        self.models = Models(
+            index, config.semantic, config.rerank, config.llm, progress, strict=config.strict
+        )
         self._benchmark = config.policy.objective is Objective.BENCHMARK
 
     def tastes(self, profile: Mapping[str, Any]) -> list[Bind]:
@@ -112,7 +114,7 @@ class Pipeline:
         return None, []
 
     def plan(self, heard: Dialogue, advice: Advice) -> Plan:
-        belief = advice.rescore(self._searcher.believe(heard.state, heard.standing))
+        belief = advice.rescore(self._searcher.believe(heard.state, heard.standing), heard.standing)
         objective = benchmark if self._benchmark else storefront
         plan: Plan = objective.plan(belief, self.index, heard.turns, self.config.policy)
         return plan

@@ -53,7 +53,8 @@ def apply_filters(
             relaxed.extend(group)
             if group[0].attribute == BUDGET:
                 penalty -= settings.filter * _beyond(facets.prices, state.budget)
-    return Filtered(passing, penalty, tuple(relaxed))
+    # What comes closest is at least the right kind of thing.
+    return Filtered(left if relaxed else passing, penalty, tuple(relaxed))
 
 
 def _filters(

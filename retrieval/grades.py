@@ -86,9 +86,16 @@ class Grader:
         for kin in heads + (parents if attribute == COLOR else []):
             grades[holders(attribute, kin)] = Grade.NEAR
         grades[holders(attribute, value, Tier.HINTED)] = Grade.NEAR
-        if not declared:
-            mentions = self._mentions(phrase, headed=attribute in (CATEGORY, BRAND))
-            if known and attribute not in (CATEGORY, BRAND):
+        if attribute == CATEGORY and not declared:
+            *qualities, kind = value.split() or [""]
+            named = self._mentions(phrase, headed=True)
+            grades[self._mentions(" ".join(qualities), headed=True) if len(qualities) > 1 else named] = (
+                Grade.NEAR
+            )
+            grades[named & self._offers(self._text.hits(*stems(kind)[-1:]).heads)] = Grade.MEETS
+        elif not declared:
+            mentions = self._mentions(phrase, headed=attribute == BRAND)
+            if known and attribute != BRAND:
                 mentions &= grades != Grade.MISSES  # structured values beat prose
             grades[mentions] = Grade.NEAR if known or system(attribute, value) != "#" else Grade.MEETS
         grades[holders(attribute, value)] = Grade.MEETS

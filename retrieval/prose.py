@@ -30,6 +30,7 @@ _DENIED_BEFORE = frozenset({"free", "like", "look", "effect", "feel", "tone"})
 _PARTS = frozenset({"trim", "lining", "lined", "sole", "outsole", "insole", "patch", "detail", "accent"})
 # fmt: on
 _SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
+_SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")  # a literal start is quick to find
 _TITLE_END = re.compile(r",| [-\u2013|] | ?\(| (?:for|with|w/|in|compatible|fits?|by) ")
 _STOP, _PAUSE = "xxstop", "xxpause"  # punctuation, as words
 _NOWHERE: dict[str, Any] = {}
@@ -38,6 +39,11 @@ _NOWHERE: dict[str, Any] = {}
 def title_phrases(title: str) -> list[str]:
     """What a thing is comes last in the first of these: a "watch box for men" is no watch."""
     return _TITLE_END.split(title.lower())
+
+
+def without_siblings(text: str) -> str:
+    """A text less its sentences on what else the shop sells, whose words should not find this product."""
+    return _SIBLINGS.sub("", text)
 
 
 class Prose:

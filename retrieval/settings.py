@@ -34,4 +34,4 @@ class BeliefSettings:
     recency: float = weight(0.97, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
     retracted: float = weight(0.3, 0.0, 0.8, part=0.0)  # the weight of a retracted fact
     profile: float = weight(0.2, 0.0, 0.3, part=0.0)  # the most that a profile adds
-    liked: float = 0.6  # the weight of a product that the shopper wants more of
+    liked: float = 1.0  # the weight of a product that the shopper wants more of

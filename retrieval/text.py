@@ -18,7 +18,7 @@ from tantivy import Occur, Query
 
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.prose import title_phrases
+from shopwalker.retrieval.prose import title_phrases, without_siblings
 from shopwalker.retrieval.quotes import listing_lines
 from shopwalker.state.words import words
 
@@ -70,7 +70,11 @@ def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[s
     for row, product in enumerate(products):
         options = dict.fromkeys(value for variant in product.variants for value in variant.options.values())
         title, kind = _spaced(product.title), _spaced(" ".join((*product.categories, product.brand or "")))
-        rest = _spaced(" ".join((*listing_lines(product), *product.description, *product.tags, *options)))
+        rest = _spaced(
+            without_siblings(
+                ". ".join((*listing_lines(product), *product.description, *product.tags, *options))
+            )
+        )
         body = f"{title} {kind} {rest}"
         spellings.update((body if row < _SPELLED else title).split())
         # The last word of a name says what the thing is, and so tells a bike from a bike rack.
@@ -95,6 +99,12 @@ class Hits:
     def headed(self) -> Array:
         """The rows that have it in their title, category or brand."""
         rows: Array = self.rows[self.scores[1:].any(axis=0)]
+        return rows
+
+    @property
+    def heads(self) -> Array:
+        """The rows that are this kind of thing."""
+        rows: Array = self.rows[self.scores[-1] > 0]
         return rows
 
 

@@ -1,6 +1,7 @@
 """Two vectors for each product, what it is and what it is like, cached beside the index."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,16 +18,19 @@ from shopwalker.retrieval.product import Product
 Embed = Callable[[str], Array]
 _FILE = "vectors.npz"
 _CHUNK = 64
+_PURPOSE = re.compile(r"\s(?:for|fits|compatible with)(?:\s+[^\s,;:|()]+){1,4}", re.IGNORECASE)
 
 
 def what_it_is(product: Product) -> str:
-    """The shelf is what tells a watch from a watch strap, whose title may name a watch as often."""
-    return ". ".join([_cut(product.title, 24), *product.categories[-1:]])
+    """The title without what the thing is for, and its shelf: a case for a watch is to be no watch."""
+    return ". ".join([_cut(_PURPOSE.sub("", product.title), 24), *product.categories[-1:]])
 
 
 def what_it_is_like(product: Product) -> str:
+    """The start of each feature and of the description, after as much of the title as there is room for."""
     features = (_cut(feature, 10) for feature in product.features)
-    return _cut(". ".join([_cut(product.title, 6), *features, *product.description]), 36)
+    prose = _cut(". ".join([*features, *product.description]), 30)
+    return ". ".join(filter(None, [_cut(product.title, 36 - len(prose.split())), prose]))
 
 
 def open_vectors(index: Index, model: str, embed: Embed, prefix: str, progress: Progress) -> Array:
