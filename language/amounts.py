@@ -10,6 +10,7 @@ from shopwalker.state import Budget, State
 from shopwalker.state.schema import BUDGET, OPEN_QUESTION
 
 SIZE = "size"
+_REACH = 7  # units between a number and its cues
 _LARGEST_SIZE = 59
 _SIZE_CODE = re.compile(r"\d{1,2}(\.5)?(t|w|m|r|l|xl?|d|ee+|x\d\dl?|w\d\dl)|[2-5]\d([a-j]|dd+)")
 _THOUSANDS = re.compile(r"(\d{1,3}(?:\.\d)?)k|grand")
@@ -43,8 +44,8 @@ def _read_clause(
             unit.become(Kind.VALUE, SIZE)
         if unit.kind is not Kind.NUMBER:
             continue
-        last = _range_end(units, at)
-        before, after = _cues_beside(units[:at][::-1]), _cues_beside(units[last + 1 :])
+        last, earlier = _range_end(units, at), units[max(at - _REACH, 0) : at]
+        before, after = _cues_beside(earlier[::-1]), _cues_beside(units[last + 1 : last + 1 + _REACH])
         money = any(Cue.CURRENCY in each.cues for each in units[max(at - 1, 0) : last + 2])
         bare = not _counts(units, last) and Cue.COUNT not in before
         bounded = before & _BEFORE or after & _AFTER or (last > at and Cue.TO in units[at + 1].cues)
@@ -86,7 +87,7 @@ def _range_end(units: list[Unit], at: int) -> int:
 def _cues_beside(units: list[Unit]) -> set[Cue]:
     """The cues as far as the next mention or conjunction. Of two bounds, the nearer counts."""
     cues: set[Cue] = set()
-    for unit in units[:7]:
+    for unit in units:
         if (unit.kind is not Kind.CUE and unit.attribute != BUDGET) or Cue.AND in unit.cues:
             break
         cues |= unit.cues - ({Cue.AT_MOST, Cue.AT_LEAST} if cues & {Cue.AT_MOST, Cue.AT_LEAST} else set())
@@ -130,14 +131,21 @@ def _said_size(units: list[Unit], at: int, state: State) -> bool:
 
 def _likeliest(unit: Unit, clause: Clause, state: State, known: list[tuple[float, str]]) -> str | None:
     """What a number with no noun is: the answer to the question, or a new figure for the nearest old one."""
-    if any(mention.kind is Kind.WORD for mention in clause.mentions) or not unit.number:
+    last = clause.units[-2:]
+    aimed = last[-1] is unit and Cue.TO in last[0].cues  # "push that to 75"
+    if not unit.number or not (aimed or all(mention.kind is not Kind.WORD for mention in clause.units)):
         return None
     if state.question and state.question.attribute == BUDGET:
         return BUDGET
     number = unit.number
     if known:
         return min(known, key=lambda old: abs(math.log(old[0] / number)))[1]
-    if state.question and state.question.attribute == OPEN_QUESTION and len(clause.mentions) == 1:
+    if (
+        state.question
+        and state.question.attribute == OPEN_QUESTION
+        and len(clause.units) < _REACH
+        and len(clause.mentions) == 1
+    ):
         return BUDGET if number > _LARGEST_SIZE or (number > 10 and not number % 5) else SIZE
     return None
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Unit
+from shopwalker.language.withdrawals import brand_names
 from shopwalker.state import (
     Bind,
     Decline,
@@ -21,7 +22,7 @@ from shopwalker.state import (
     Topic,
 )  # fmt: skip
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION, TEXT
 
 _INDIFFERENT = (Stance.ANY, Stance.DROP, Stance.BAN)
 
@@ -41,8 +42,8 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
     turned_down = stance is Stance.BAN and Cue.THE in name.lead and attribute != BUDGET
     if Cue.EXHAUST in clause.cues:
         yield Exhaust(attribute)
-    elif Cue.ANOTHER in name.lead:
-        yield Forget(attribute)
+    elif Cue.ANOTHER in name.lead:  # "a different colour", "I don't have a budget"
+        yield _no_preference(attribute, message) if stance is Stance.OWN else Forget(attribute)
     elif turned_down:
         yield from (Exclude(attribute, fact.value, message.settings.ban) for fact in held)
     elif Cue.SAME in name.lead or (stance is Stance.MUST and name.cued and len(clause.mentions) == 1):
@@ -61,6 +62,7 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
         or (stance is Stance.OKAY and Cue.THE not in name.lead)
     ) and not (stance is Stance.BAN and clause.cues & {Cue.CHEAPER, Cue.DEARER}):
         yield _no_preference(attribute, message)
+        yield from brand_names(message) if attribute == BRAND else ()
 
 
 def _no_preference(attribute: str, message: Message) -> ShopperAct:
@@ -87,7 +89,7 @@ def answer(attribute: str, value: str, message: Message, mode: Mode | None = Non
 def on_contradiction(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
     """ "Shall I include it now?" What the message says of the value itself comes before its yes or no."""
     settled = {(a.attribute, a.value) for a in acts if isinstance(a, Bind | Exclude | Forget | Lift)}
-    loose = {stance for clause in message.clauses for stance in clause.loose}
+    loose = message.loose
     agrees = message.said(Cue.YES, Cue.RELENT) or loose & {Stance.OKAY, Stance.MUST}
     refuses = message.said(Cue.STAND_FIRM) or (
         not agrees and (_says_no(message) or message.said(Cue.RETRACT) or loose & {Stance.BAN, Stance.DROP})
@@ -110,16 +112,11 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
     """Acts for a message that names nothing itself, and so can only speak of the turn before."""
     state, asked = message.state, message.asked
     options = state.question.options if state.question else ()
-    loose = {stance for clause in message.clauses for stance in clause.loose}
+    loose = message.loose
     latest = [
         f for f in state.wanted() if f.turn == state.turn and f.attribute not in (CATEGORY, TEXT, BUDGET)
     ]
-    shrugs = (
-        Stance.ANY in loose
-        or (asked and Stance.OKAY in loose)
-        or (not latest and Stance.RELAX in loose)
-        or message.said(Cue.DEFLECT, Cue.SHRUG)
-    )
+    shrugs = message.shrugs or (not latest and Stance.RELAX in loose) or message.said(Cue.DEFLECT, Cue.SHRUG)
     if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
         yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
     elif state.offer and _says_no(message) and not message.said(Cue.MORE):

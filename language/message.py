@@ -7,11 +7,12 @@ from attrs import define, evolve, frozen
 
 from shopwalker.language.grammar import Grammar
 from shopwalker.language.lexicon import Lexicon
-from shopwalker.language.senses import Cue
+from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.spelling import Speller
-from shopwalker.language.units import Clause, Unit
-from shopwalker.state import Bind, Fact, State, Vocabulary
+from shopwalker.language.units import Clause, Kind, Unit
+from shopwalker.state import Bind, Fact, Source, State, Vocabulary
+from shopwalker.state.schema import OPEN_QUESTION
 
 
 @frozen
@@ -52,12 +53,28 @@ class Message:
     def corrects(self) -> bool:
         return not self.cues.isdisjoint((Cue.CORRECT, Cue.RETRACT, Cue.OVERRIDE))
 
+    @property
+    def loose(self) -> set[Stance]:
+        """The stances that apply to nothing in the message: "I don't mind", "that's not essential"."""
+        return {stance for clause in self.clauses for stance in clause.loose}
+
+    @property
+    def shrugs(self) -> bool:
+        return Stance.ANY in self.loose or (Stance.OKAY in self.loose and self.asked is not None)
+
     def said(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
 
     def is_guess(self, category: Fact) -> bool:
         """Whether the reader only guessed at this category, so that another takes its place unasked."""
         return category.confidence <= self.settings.text and not category.quoted
+
+    def source(self, mention: Unit, listed: bool = False) -> Source:
+        if self.said(Cue.OVERRIDE):
+            return Source.OVERRIDE
+        answers = listed or mention.kind in (Kind.WORD, Kind.QUOTE)
+        answers = answers or self.asked in (OPEN_QUESTION, mention.attribute)
+        return Source.ANSWERED if self.asked and answers and not self.corrects else Source.VOLUNTEERED
 
     def bind(self, attribute: str, value: str, **more: Any) -> Bind:
         stated = Bind(

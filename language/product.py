@@ -69,7 +69,8 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
     if mention.lead & _OBLIQUE:
         earlier = message.mentions[: message.mentions.index(phrase[0])]
         unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
-        return (unnamed or vacant) and not mention.lead & {Cue.WITH, Cue.PREPOSITION}
+        paid_for = any(m.kind is Kind.AMOUNT for m in earlier[-1:])  # "$40 to spend on a blouse"
+        return (unnamed or vacant) and (paid_for or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
     if vacant or message.corrects or all(message.is_guess(fact) for fact in current):
         return True
     if clause.listed or (message.describes and any(fact.quoted for fact in current)):
@@ -162,7 +163,7 @@ def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
     if not owned or (message.state.wanted(CATEGORY) and not (another and message.said(Cue.REQUEST))):
         return []
     mention = owned[0]
-    if Cue.THE in mention.lead and mention is not message.mentions[0] and not another:
+    if not another and any(_is_noun(m, message) for m in message.mentions if m.start < mention.start):
         mention.stance = Stance.WANT  # "a stand for my earrings" has its own noun
         mention.become(Kind.WORD)
         return []

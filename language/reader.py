@@ -10,54 +10,19 @@ from shopwalker.language.complaints import hear_complaints
 from shopwalker.language.grammar import english
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
-from shopwalker.language.product import find_product, find_wearer
+from shopwalker.language.moves import acts_of
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.spelling import Speller
 from shopwalker.language.tagging import Tagger
 from shopwalker.language.tokens import tokenise
-from shopwalker.language.units import Clause, Kind, Unit
-from shopwalker.language.wishes import Wishes
-from shopwalker.language.wording import gather_words
-from shopwalker.state import (
-    Bind,
-    Exclude,
-    Forget,
-    Mode,
-    OverrideReset,
-    Reconsider,
-    Remark,
-    Restart,
-    State,
-    Status,
-    Topic,
-    Undo,
-    Vocabulary,
-)  # fmt: skip
+from shopwalker.language.units import Clause, Kind
+from shopwalker.state import Remark, State, Topic, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 from shopwalker.state.words import key
 
 _DESCRIBES_FROM = 3  # unclaimed words
-_REMARKS = {
-    Cue.MORE: Topic.MORE,
-    Cue.JUST_LOOKING: Topic.JUST_LOOKING,
-    Cue.THANKS: Topic.THANKS,
-    Cue.GREETING: Topic.GREETING,
-    Cue.SMALL_TALK: Topic.SMALL_TALK,
-    Cue.YES: Topic.SMALL_TALK,
-}
-_CHATTY = (
-    Cue.MORE,
-    Cue.EXHAUST,
-    Cue.DEFLECT,
-    Cue.SMALL_TALK,
-    Cue.UNDO,
-    Cue.STAND_FIRM,
-    Cue.TAKE,
-    Cue.RESTART,
-    Cue.THANKS,
-)
 
 
 @frozen
@@ -86,7 +51,7 @@ class Reader:
             if message.asked == BUDGET:
                 return self.read(option, message.state)
             return Reading((answers.answer(message.asked, option.lower(), message),))
-        acts = _acts(message)
+        acts = acts_of(message)
         if not acts:
             return Reading((Remark(Topic.NOT_UNDERSTOOD),), unsure=bool(message.clauses))
         return Reading(tuple(dict.fromkeys(acts)), _is_unsure(message))
@@ -162,98 +127,6 @@ def _option_chosen(message: Message) -> str | None:
         return None
     index = page.place(ordinals[0], len(question.options))
     return None if index is None else question.options[index]
-
-
-def _acts(message: Message) -> list[ShopperAct]:
-    contradicted = message.state.having(Status.CONTRADICTED)
-    remarks = [*page.on_shop(message), *page.on_page(message)]
-    if not remarks and _turns_page_down(message):
-        message.cues.add(Cue.MORE)
-    _mute_chatter(message, chatty=bool(remarks))
-    find_product(message)
-    find_wearer(message)
-    gather_words(message)
-    changes = Wishes(message).acts()
-    changes += answers.on_contradiction(message, changes)
-    changes = [*answers.on_attributes(message, changes), *changes]
-    if not changes and not remarks:
-        if not message.said(Cue.RETRACT, Cue.UNDO, Cue.STAND_FIRM, Cue.RESTART, Cue.OVERRIDE):
-            remarks += answers.on_question(message)
-        elif message.said(Cue.RETRACT, Cue.STAND_FIRM) and not message.said(
-            Cue.RESTART, Cue.OVERRIDE, Cue.MORE
-        ):
-            message.cues.add(Cue.UNDO)
-    moves: list[ShopperAct] = []
-    if message.said(Cue.RESTART):
-        moves.append(Restart())
-    elif message.said(Cue.OVERRIDE):
-        moves.append(OverrideReset())
-    elif message.said(Cue.UNDO) and not (contradicted and changes):
-        moves.append(Undo())
-    elif _changes_mind(message, changes):
-        moves.append(Reconsider())
-    acts = [*moves, *changes, *remarks]
-    topics = [topic for cue, topic in _REMARKS.items() if cue in message.cues]
-    kept = [topic for topic in topics if topic in (Topic.MORE, Topic.JUST_LOOKING)]
-    return acts + [Remark(topic) for topic in (kept if acts else kept or topics[:1])]
-
-
-def _turns_page_down(message: Message) -> bool:
-    """Any negation that speaks of the page, or of nothing, while there is no other question to answer."""
-    negative = {Stance.BAN, Stance.DENY}
-    for clause in message.clauses:
-        negates = any({unit.sense.before, unit.sense.after} & negative for unit in clause.units)
-        bare = not any(
-            mention.kind is not Kind.WORD or mention.stance is Stance.BAN for mention in clause.mentions
-        )
-        unasked = not (message.asked or message.state.offer or message.state.having(Status.CONTRADICTED))
-        alone = unasked and not message.mentions and bool(message.state.turn)
-        if negates and ((Cue.THOSE in clause.cues and bare) or alone):
-            return not (alone and message.said(Cue.EXHAUST, Cue.RETRACT, Cue.THANKS, Cue.UNDO))
-    return False
-
-
-def _mute_chatter(message: Message, chatty: bool) -> None:
-    """Around a verdict, a shrug or an aside, only the clauses that plainly ask for something count."""
-    shrugs = any(
-        Stance.ANY in clause.loose or (message.asked and Stance.OKAY in clause.loose)
-        for clause in message.clauses
-    )
-    if not (chatty or shrugs or message.said(*_CHATTY)):
-        return
-    for clause in message.clauses:
-        mentions = clause.mentions
-        firm = [m for m in mentions if m.kind is not Kind.WORD and m.stance not in (Stance.OWN, Stance.DENY)]
-        if message.said(Cue.SMALL_TALK) and len(firm) < len(mentions):
-            firm = [mention for mention in firm if mention.cued or mention is clause.units[0]]
-        polite = not (shrugs or chatty or message.said(Cue.MORE, Cue.UNDO, Cue.STAND_FIRM, Cue.TAKE))
-        bare = polite and not any(mention.lead & {Cue.FILLER, Cue.THE} for mention in mentions)
-        asks = clause.cues & {Cue.REQUEST, Cue.WITH} or any(_plainly_banned(m, clause) for m in mentions)
-        if not (firm or asks or (bare and Cue.SUBJECT not in clause.cues)):
-            clause.mute()
-    if message.said(Cue.UNDO):
-        for mention in message.mentions:
-            mention.stance = mention.stance if mention.cued and mention.wanted else Stance.SKIP
-
-
-def _plainly_banned(mention: Unit, clause: Clause) -> bool:
-    return mention.stance is Stance.BAN and mention is clause.units[-1] and Cue.FILLER not in mention.lead
-
-
-def _changes_mind(message: Message, changes: list[ShopperAct]) -> bool:
-    state = message.state
-    bound = {(act.attribute, act.value) for act in changes if isinstance(act, Bind)}
-    for act in changes:
-        if isinstance(act, Bind) and act.mode is Mode.REPLACE and act.attribute != BUDGET:
-            replaced = (
-                fact for fact in state.wanted(act.attribute) if (act.attribute, fact.value) not in bound
-            )
-            if any(fact.status is Status.HARD or fact.attribute == CATEGORY for fact in replaced):
-                return True
-        elif isinstance(act, Forget | Exclude) and state.fact(act.attribute, act.value or "").wanted:
-            return True
-    stated = any(not isinstance(act, Bind) or act.attribute != TEXT for act in changes)
-    return stated and message.corrects and state.turn > 0
 
 
 def _is_unsure(message: Message) -> bool:

@@ -50,7 +50,8 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
             if chatter and unit.kind is Kind.WORD and not (pending and Cue.NO in pending.cues):
                 unit.stance = Stance.SKIP
             elif pending and pending.sense.before:
-                stance = pending.sense.before
+                asks = at == 1 and pending.key == "would not" and unit.kind is Kind.VALUE
+                stance = Stance.WANT if asks else pending.sense.before  # "wouldn't black be nice?"
                 if unit.kind is Kind.AMOUNT:
                     wide = None
                 elif Cue.ARTICLE not in pending.cues:
@@ -145,6 +146,8 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
         return False
     scope = _backward(mentions)
     if stance is Stance.ANY and scope[-1].kind is Kind.VALUE and scope[-1].wanted:
+        if scope[-1].link is Link.OR:
+            return True
         scope = [m for m in scope if m.attribute != CATEGORY and earlier.sentence == clause.sentence]
         stance = Stance.MAYBE  # "green, but I'm not fussy"
     elif stance is Stance.ANY:

@@ -59,6 +59,7 @@ class Cue(StrEnum):
     THAN = auto()  # what follows lost the comparison: "cotton over wool"
     ADJACENT = auto()  # it counts only right before a mention
     AFFIX = auto()  # it counts only when attached to a value
+    EXCEPT = auto()  # after a negation it insists: "I won't wear anything but silk"
     WIDE = auto()  # its stance lasts to the end of the clause
     HEARSAY = auto()  # the person before it is not who the product is for
     # How a statement stands to earlier ones.

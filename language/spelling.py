@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import cache, cached_property, lru_cache
+from typing import Any
 
 from shopwalker.state import Vocabulary
 from shopwalker.state.words import singular, words
@@ -26,7 +27,8 @@ def near(word: str, candidates: Iterable[str], slips: int = 1) -> list[tuple[str
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    found = process.extract(word, candidates, scorer=OSA.distance, score_cutoff=slips, limit=None)
+    scorer: Any = OSA.distance  # the library's own types reject its own scorer
+    found = process.extract(word, candidates, scorer=scorer, score_cutoff=slips, limit=None)
     return [(candidate, int(distance)) for candidate, distance, _ in found]
 
 

@@ -9,9 +9,10 @@ from shopwalker.state.schema import BRAND, CATEGORY, OPEN_QUESTION
 from shopwalker.state.words import key
 
 _STOPS_NEGATION = {Cue.SUBJECT, Cue.SPLIT, Cue.COMMA, Cue.STOP, Cue.QUESTION, Cue.COLON, Cue.AND, Cue.OR}
-_CAN_BE_REFUSED = {Cue.RESTART, Cue.UNDO, Cue.OVERRIDE, Cue.TAKE, Cue.CHEAPER, Cue.DEARER, Cue.SORT}
+_CAN_BE_REFUSED = {Cue.RESTART, Cue.UNDO, Cue.OVERRIDE, Cue.TAKE, Cue.CHEAPER, Cue.DEARER, Cue.EXCEPT}
 _REFUSALS = (Stance.BAN, Stance.DROP, Stance.DENY, Stance.RELAX)
 _PLAIN = {Cue.FILLER, Cue.SPLIT, Cue.WITH, Cue.PREPOSITION, Cue.ARTICLE}
+_EDGE = Unit(Kind.CUE, "", 0, 0)
 # Words that keep their meaning inside a longer phrase.
 _KEPT = {"also": Cue.ALSO, "actually": Cue.CORRECT}
 
@@ -30,22 +31,32 @@ class Tagger:
             if (unit.key or unit.kind is not Kind.WORD) and not _negate(units, unit):
                 units.append(unit)
         alone = sum(unit.kind is not Kind.CUE for unit in units) <= 1
-        for at, unit in enumerate(units):
-            following = units[at + 1].kind if at + 1 < len(units) else Kind.CUE
-            if Cue.AFFIX in unit.cues:  # "leather-free" is a ban, and "gluten-free" two words
-                if (units[at - 1].kind if unit.sense.after else following) is not Kind.VALUE:
-                    unit.become(Kind.WORD)
-            elif at and units[at - 1].kind is Kind.WORD and unit.key in self._grammar.lists["nouns"]:
-                unit.become(Kind.WORD)
-            elif at and units[at - 1].kind is Kind.NUMBER and unit.key in self._grammar.lists["measures"]:
-                units[at - 1].become(Kind.WORD)
-            elif Cue.ADJACENT in unit.cues and following is Kind.CUE:
-                unit.sense = Sense(cues=frozenset({Cue.FILLER}))
-            elif Cue.NO in unit.cues and at + 1 < len(units) and _starts_afresh(units[at + 1]):
-                unit.sense = Sense(cues=frozenset({Cue.NO, Cue.SLIP}))  # "no it's blue"
-            elif unit.rivals:
+        for at, (before, unit, after) in enumerate(
+            zip([_EDGE, *units], units, [*units[1:], _EDGE], strict=False)
+        ):
+            self._check_place(before, unit, after)
+            if unit.rivals:
                 self._settle(text, units, at, asked if alone or unit.kind is Kind.VALUE else None)
         return units
+
+    def _check_place(self, before: Unit, unit: Unit, after: Unit) -> None:
+        """Take its sense from a cue that stands where it cannot have it."""
+        lists = self._grammar.lists
+        if Cue.AFFIX in unit.cues:  # "leather-free" is a ban, and "gluten-free" two words
+            if (before if unit.sense.after else after).kind is not Kind.VALUE:
+                unit.become(Kind.WORD if unit.key not in lists["particles"] else Kind.CUE)
+        elif before.kind is Kind.WORD and unit.key in lists["nouns"]:
+            unit.become(Kind.WORD)
+        elif before.kind is Kind.NUMBER and unit.key in lists["measures"]:
+            before.become(Kind.WORD)
+        elif before.key in ("a", "an") and unit.sense.before is Stance.BAN and after.kind is Kind.WORD:
+            unit.become(Kind.WORD)  # "a no fear hoodie"
+        elif Cue.ADJACENT in unit.cues and after.kind is Kind.CUE:
+            unit.sense = Sense(cues=frozenset({Cue.FILLER}))
+        elif Cue.NO in unit.cues and (
+            Cue.SUBJECT in after.cues or after.key.split(" ")[0] in lists["openers"]
+        ):
+            unit.sense = Sense(cues=frozenset({Cue.NO, Cue.SLIP}))  # "no it's blue"
 
     def _next(self, tokens: list[Token], words: list[str], at: int) -> tuple[int, Unit]:
         token, lexicon = tokens[at], self._lexicon
@@ -56,7 +67,7 @@ class Tagger:
         bounds = (
             end == cue_end and sense and Cue.OR_LESS in sense.cues and NUMBER in words[max(at - 3, 0) : at]
         )
-        if bounds or (end == at + 1 and self._is_plain_word(words, at)):  # "fifty bucks tops"
+        if bounds or (end == at + 1 and self._is_plain_word(words, at, token.joined)):  # "fifty bucks tops"
             end = at
         far, listed = lexicon.listed_at(tokens, at, max(end, cue_end))
         if listed:
@@ -122,10 +133,12 @@ class Tagger:
                     return (inner, sense) if plain else match(words, at, at + 1) or (at, None)
         return end, sense
 
-    def _is_plain_word(self, words: list[str], at: int) -> bool:
+    def _is_plain_word(self, words: list[str], at: int, joined: bool) -> bool:
         """Whether a word that is also a value is something else here: "to watch", "they ripped"."""
         lists = self._grammar.lists
         if words[at] in lists["containers"] and words[at + 1 : at + 2] == ["of"]:
+            return True
+        if at and joined and words[at - 1] in ("no", "anti"):
             return True
         verb = words[at] in lists["verbs"] or (words[at].endswith("ed") and words[at - 1] in lists["actors"])
         return words[at] in lists["parts"] or (at > 0 and verb and words[at - 1] in lists["before_verbs"])
@@ -182,10 +195,6 @@ class Tagger:
         )
 
 
-def _starts_afresh(unit: Unit) -> bool:
-    return Cue.SUBJECT in unit.cues or unit.key.split(" ")[0] in ("it", "that", "they", "sorry")
-
-
 def _inside_word(tokens: list[Token], at: int) -> bool:
     if at >= len(tokens) or not tokens[at].joined:
         return False
@@ -209,7 +218,9 @@ def _negate(units: list[Unit], unit: Unit) -> bool:
     for at in range(len(units) - 1, max(len(units) - 5, -1), -1):
         earlier = units[at]
         if refusable and earlier.sense.before in _REFUSALS and Cue.NO not in earlier.cues:
-            negated = Sense(cues=frozenset({Cue.SMALL_TALK}))
+            negated = (
+                Sense(Stance.MUST) if Cue.EXCEPT in unit.cues else Sense(cues=frozenset({Cue.SMALL_TALK}))
+            )
         elif not (Cue.NOT in earlier.cues and earlier.sense.before) or earlier.cues & {Cue.NO, Cue.ADJACENT}:
             if earlier.kind is not Kind.CUE or earlier.sense.before or earlier.cues & _STOPS_NEGATION:
                 return False

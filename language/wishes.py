@@ -1,4 +1,4 @@
-"""Mentions to the acts that change facts, each addressed to the fact that the state already holds."""
+"""What a message wants, as acts, each addressed to the fact that the state already holds."""
 
 from collections.abc import Iterator
 
@@ -6,12 +6,12 @@ from shopwalker.language.amounts import budget_after
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
-from shopwalker.state import Bind, Demote, Exclude, Fact, Forget, Lift, Mode, Source, Status
+from shopwalker.language.withdrawals import BANNED, shades, withdraw
+from shopwalker.state import Bind, Demote, Fact, Forget, Lift, Mode, Source, Status
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
 from shopwalker.state.words import key
 
-_BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
 _IGNORED = (Stance.SKIP, Stance.OWN, Stance.DENY)
 _TURNS = frozenset({Cue.CORRECT, Cue.SLIP, Cue.RETRACT})
 
@@ -31,7 +31,7 @@ class Wishes:
         bound = {(act.attribute, act.value) for act in acts if isinstance(act, Bind)}
         for _, mention in self._said:
             if not mention.wanted:
-                acts += self._withdraw(mention, bound)
+                acts += withdraw(mention, bound, self._message)
         spared = (
             act for act in acts if not (isinstance(act, Forget) and (act.attribute, act.value) in bound)
         )
@@ -127,7 +127,7 @@ class Wishes:
             if mention.cued and not clause.listed:
                 yield Demote(attribute, value, message.settings.hedged)
             return
-        if fact.status in _BANNED and (mention.stance is Stance.OKAY or message.said(Cue.RELENT)):
+        if fact.status in BANNED and (mention.stance is Stance.OKAY or message.said(Cue.RELENT)):
             yield Lift(attribute, value)
         others = [f for f in self._state.wanted(attribute) if f.value != value]
         if attribute == CATEGORY and self._mentions_kind_of(mention, others):
@@ -135,7 +135,7 @@ class Wishes:
         mode, superseded = self._mode(clause, mention, others)
         yield self._bind(clause, mention, mode)
         if mode is Mode.REPLACE:
-            yield from (act for other in others for act in self._shades(other))
+            yield from (act for other in others for act in shades(other, self._state))
         if (message.corrects or message.said(Cue.INSTEAD)) and not self._adds(clause, mention):
             superseded += self._corrected(mention)
         yield from (Forget(old.attribute, old.value) for old in superseded)
@@ -192,12 +192,6 @@ class Wishes:
     def _is_declared(self, fact: Fact) -> bool:
         return key(fact.value) in self._vocabulary.declared.get(fact.attribute, ())
 
-    def _shades(self, gone: Fact) -> Iterator[Forget]:
-        for fact in self._state.wanted():
-            unclaimed = fact.attribute in (FEATURE, TEXT) and not fact.quoted
-            if unclaimed and fact.words.lower() == f"{fact.value} {gone.value}":
-                yield Forget(fact.attribute, fact.value)
-
     def _bind(self, clause: Clause, mention: Unit, mode: Mode) -> Bind:
         settings = self._message.settings
         must = mention.stance is Stance.MUST
@@ -223,85 +217,19 @@ class Wishes:
             mention.text,
             confidence=confidence,
             mode=mode,
-            source=self._source(mention, clause.listed),
+            source=self._message.source(mention, clause.listed),
             words=self._message.text[mention.start : mention.end],
             must=must,
             quoted=mention.kind is Kind.QUOTE,
         )
-
-    def _source(self, mention: Unit, listed: bool = False) -> Source:
-        message = self._message
-        if message.said(Cue.OVERRIDE):
-            return Source.OVERRIDE
-        answers = listed or mention.kind in (Kind.WORD, Kind.QUOTE)
-        answers = answers or message.asked in (OPEN_QUESTION, mention.attribute)
-        return Source.ANSWERED if message.asked and answers and not message.corrects else Source.VOLUNTEERED
 
     def _budget(self) -> Iterator[ShopperAct]:
         message, settings = self._message, self._message.settings
         amounts = [mention for mention in message.mentions if mention.kind is Kind.AMOUNT]
         if amounts and (budget := budget_after(amounts, self._state.budget, settings)):
             words = message.text[amounts[0].start : amounts[-1].end]
-            source = self._source(amounts[-1], any(clause.listed for clause in message.clauses))
+            source = message.source(amounts[-1], any(clause.listed for clause in message.clauses))
             must = any(amount.stance is Stance.MUST for amount in amounts)
             yield message.bind(BUDGET, budget.value, mode=Mode.REPLACE, source=source, words=words, must=must)
         elif any(amount.stance in (Stance.DROP, Stance.RELAX, Stance.ANY) for amount in amounts):
             yield Forget(BUDGET)
-
-    def _withdraw(self, mention: Unit, bound: set[tuple[str, str]]) -> Iterator[ShopperAct]:
-        attribute, value, stance = mention.attribute, mention.text, mention.stance
-        fact = self._state.fact(attribute, value)
-        covered = [
-            f
-            for f in self._state.wanted()
-            if self._covers(mention, f) and (f.attribute, f.value) not in bound
-        ]
-        replaced = any(name == attribute for name, _ in bound)
-        if stance is Stance.ANY and attribute == CATEGORY:
-            return
-        if stance is Stance.RELAX:
-            yield from (Demote(f.attribute, f.value, self._message.settings.hedged) for f in covered)
-            return
-        # "Men's, not women's" and "a skirt, not a shirt" put a slip right, and rule nothing out.
-        slip = replaced and covered and (attribute == CATEGORY or self._message.said(Cue.MEANT))
-        if stance is Stance.BAN and not slip:
-            confidence = (
-                self._message.settings.text if mention.kind is Kind.WORD else self._message.settings.ban
-            )
-            words = self._message.text[mention.start : mention.end]
-            yield Exclude(attribute, value, confidence, self._source(mention), words)
-            covered = [other for other in covered if other != fact]
-            yield from self._shades(fact)
-        elif (
-            fact.status is Status.CONTRADICTED
-            and stance is Stance.DROP
-            and not self._message.said(Cue.RELENT)
-        ):
-            yield Forget(attribute, value)
-        elif fact.status in _BANNED and not replaced:
-            yield Lift(attribute, value)
-        for other in covered:
-            yield Forget(other.attribute, other.value)
-            yield from self._shades(other)
-            if other.attribute == CATEGORY and not any(name == CATEGORY for name, _ in bound):
-                yield from self._leave(other, mention)
-
-    def _covers(self, mention: Unit, fact: Fact) -> bool:
-        """Whether withdrawing the mention withdraws this fact: itself, a kind of it, or a phrase with it."""
-        if fact.attribute == mention.attribute and (
-            fact.value == mention.text or self._vocabulary.narrows(fact.attribute, fact.value, mention.text)
-        ):
-            return True
-        inside = f" {mention.key} " in f" {key(fact.value)} " and not fact.quoted
-        return inside and fact.attribute in (FEATURE, TEXT, CATEGORY)
-
-    def _leave(self, category: Fact, mention: Unit) -> Iterator[ShopperAct]:
-        """With no new category to start a cascade, what was said of the old one is withdrawn here."""
-        if mention.attribute != CATEGORY:  # "not for hiking" leaves the boots of "hiking boots"
-            yield Bind(
-                CATEGORY, category.value.split()[-1], category.confidence, Mode.NARROW, words=category.words
-            )
-        elif len(self._state.wanted(CATEGORY)) == 1:
-            for fact in self._state.wanted():
-                if self._vocabulary.schema.descends(fact.attribute, CATEGORY):
-                    yield Forget(fact.attribute, fact.value)

@@ -42,7 +42,11 @@ def _weigh_values(phrase: list[Unit], message: Message) -> None:
                 if noun or (following.kind is Kind.VALUE and not whole and Cue.FILLER in unit.lead):
                     unit.become(Kind.WORD)
                 unit.weak = following.kind is not Kind.NAME
-            trim = Cue.WITH in unit.lead and not message.vocabulary.schema[unit.attribute].multiple
+            trim = (
+                Cue.WITH in unit.lead
+                and not message.corrects
+                and not message.vocabulary.schema[unit.attribute].multiple
+            )
             unit.part = not whole and (noun or trim) and Cue.PERSON not in phrase[-1].cues
 
 
@@ -109,4 +113,6 @@ def _is_word(unit: Unit, message: Message) -> bool:
 def _is_fragment(clause: Clause) -> bool:
     """Whether the clause is only a thing or a list of things: "oh and thumb holes"."""
     mentions = clause.mentions
+    if sum(Cue.FILLER in unit.cues for unit in clause.units) > 2:
+        return False
     return Cue.SUBJECT not in clause.cues and all(mention.link is not Link.NONE for mention in mentions[1:])
