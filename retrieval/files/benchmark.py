@@ -40,6 +40,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
                 currency=source.shop.currency or "USD",
                 rating=_number(row.get("average_rating")),
                 rating_count=int(_number(row.get("rating_number")) or 0),
+                image=row["image"] if isinstance(row.get("image"), str) else None,
             )
 
 
