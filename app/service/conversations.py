@@ -10,6 +10,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from attrs import frozen
@@ -53,6 +54,8 @@ class Conversations:
         self.shoppers = Shoppers(store, settings)
         self._live: dict[str, tuple[tuple[Engine, str], Session]] = {}
         self._lock = threading.Lock()
+        # Turns that share the interpreter only slow each other, unless they wait for a language model.
+        self._thinking = nullcontext() if engine.config.llm.enabled else threading.Lock()
 
     def swap(self, engine: Engine) -> None:
         """Requests under way finish on the old engine. Live sessions go, as they would keep it in memory."""
@@ -126,8 +129,9 @@ class Conversations:
                 raise Refusal(
                     409, f"a conversation ends after {self.settings.max_turns} turns: start a new one"
                 )
-            session = self._take(id, engine, stored)
-            reply = act(session).to_data()
+            with self._thinking:
+                session = self._take(id, engine, stored)
+                reply = act(session).to_data()
             turn = {"log": session.save()["turns"][-1], "request": request, "key": key, "reply": reply}
             entry = json.dumps({**turn, "time": time.time()})
             if self.store.append("conversation", id, entry, self.settings.session_days, len(stored.entries)):

@@ -1,5 +1,6 @@
 """Runs an app on a socket. The one module that knows uvicorn."""
 
+import gc
 import logging
 import multiprocessing
 import signal
@@ -46,6 +47,7 @@ def run(make_app: Callable[[], Any], listener: socket.socket, workers: int = 1) 
 def _worker(make_app: Callable[[], Any]) -> Any:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("shopwalker.service").setLevel(logging.INFO)
+    gc.set_threshold(20_000)  # at the default, collections keep walking the catalog and the live sessions
     if parent := multiprocessing.parent_process():
 
         def follow_parent() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -43,6 +44,8 @@ class SqliteStore:
     def __init__(self, path: str) -> None:
         self._path = path
         self._idle: list[sqlite3.Connection] = []
+        self._writer = threading.Lock()
+        self._failed_at = 0.0
         # Conversations are personal, so a new file is its owner's alone.
         if not os.path.exists(path):
             os.close(os.open(path, os.O_CREAT, 0o600))
@@ -59,15 +62,15 @@ class SqliteStore:
             db.executescript("PRAGMA journal_mode = WAL")
 
     def read(self, kind: Kind, key: str) -> list[str]:
-        return self._run(
+        return self._column(
             "SELECT entry FROM logs JOIN entries ON log = id"
             " WHERE kind = ? AND key = ? AND expires > ? ORDER BY position",
             (kind, key, time.time()),
         )
 
     def append(self, kind: Kind, key: str, entry: str, days: float, at: int | None = None) -> bool:
-        now = time.time()
-        with self._connection() as db:
+        with self._writing() as db:
+            now = time.time()
             try:
                 db.execute(
                     "INSERT INTO appends VALUES (?, ?, ?, ?, ?, ?)",
@@ -78,20 +81,36 @@ class SqliteStore:
         return True
 
     def delete(self, kind: Kind, key: str) -> None:
-        self._run("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
+        with self._writing() as db:
+            db.execute("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
 
     def latest(self, kind: Kind, limit: int) -> list[str]:
-        return self._run(
+        return self._column(
             "SELECT key FROM logs WHERE kind = ? AND expires > ? ORDER BY expires DESC LIMIT ?",
             (kind, time.time(), limit),
         )
 
     def check(self) -> None:
-        self._run("DELETE FROM logs WHERE false")
+        with self._writing() as db:
+            db.execute("DELETE FROM logs WHERE false")
 
-    def _run(self, statement: str, values: tuple[object, ...] = ()) -> list[str]:
+    def _column(self, query: str, values: tuple[object, ...]) -> list[str]:
         with self._connection() as db:
-            return [text for (text,) in db.execute(statement, values)]
+            return [text for (text,) in db.execute(query, values)]
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        """Writers queue here, as SQLite's own waiting is unfair. If one fails, those behind it give up."""
+        queued_at = time.monotonic()
+        with self._writer:
+            if self._failed_at > queued_at:
+                raise StoreDown(f"{self._path}: an earlier write failed")
+            try:
+                with self._connection() as db:
+                    yield db
+            except StoreDown:
+                self._failed_at = time.monotonic()
+                raise
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

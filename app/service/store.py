@@ -3,7 +3,7 @@
 from typing import Literal, Protocol
 
 Kind = Literal["conversation", "shopper"]
-PATIENCE = 2.0  # seconds, after which a silent store counts as down
+PATIENCE = 5.0  # seconds, after which a silent store counts as down
 
 
 class StoreDown(OSError):
