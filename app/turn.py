@@ -24,6 +24,8 @@ from shopwalker.state import (
     Act,
     Asked,
     Bind,
+    Fact,
+    Offered,
     Reconsider,
     Remark,
     Shown,
@@ -92,26 +94,15 @@ class Pipeline:
         heard = heard.note(self._upkeep(dialogue.state, heard, acts))
         plan = self.plan(heard, advice)
         message = Message(dialogue.state, acts, plan, self.index, self.config.shop)
-        question, posed = self._question(message)
+        offered = None if self._benchmark else message.replaced()
+        question, posed = _question(plan, offered)
         shown = Shown(tuple(self.index.catalog.ids[row] for row in plan.rows))
-        sentences = dict.fromkeys([*message.sentences(), *([question.text] if question else [])])
+        sentences = dict.fromkeys([*message.sentences(offered), *([question.text] if question else [])])
         products = () if brief else tuple(self._matches(plan, message.currency))
         reply = Reply(
             " ".join(sentences) or "Here is what I have.", question, products, understood(acts), advice.usage
         )
         return heard.note([shown, *posed]), reply
-
-    def _question(self, message: Message) -> tuple[Question | None, list[Act]]:
-        """The question, and the act that records it. A contradiction's is in the state already."""
-        state, ask = message.plan.belief.state, message.plan.ask
-        if contradicted := state.having(Status.CONTRADICTED):
-            return Question(contradicted[0].attribute, wording.contradiction_text(contradicted), _YES_NO), []
-        if not self._benchmark and (offer := message.offer()):
-            return Question(offer.attribute, f"Shall I keep {offer.value} as well?", _YES_NO), [offer]
-        if ask:
-            question = Question(ask.attribute, wording.question_text(ask, state), ask.options)
-            return question, [Asked(ask.attribute, ask.options)]
-        return None, []
 
     def plan(self, heard: Dialogue, advice: Advice) -> Plan:
         belief = advice.rescore(self._searcher.believe(heard.state, heard.standing), heard.standing)
@@ -149,6 +140,20 @@ class Pipeline:
                 product.shops,
                 variant.id or None,
             )
+
+
+def _question(plan: Plan, offered: Fact | None) -> tuple[Question | None, list[Act]]:
+    """The question, and the act that records it. A contradiction's is in the state already."""
+    state, ask = plan.belief.state, plan.ask
+    if contradicted := state.having(Status.CONTRADICTED):
+        return Question(contradicted[0].attribute, wording.contradiction_text(contradicted), _YES_NO), []
+    if offered:
+        question = Question(offered.attribute, f"Shall I keep {offered.value} as well?", _YES_NO)
+        return question, [Offered(offered.attribute, offered.value)]
+    if ask:
+        question = Question(ask.attribute, wording.question_text(ask, state), ask.options)
+        return question, [Asked(ask.attribute, ask.options)]
+    return None, []
 
 
 def understood(acts: Sequence[Act]) -> bool:

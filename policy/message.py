@@ -1,6 +1,7 @@
 """The reply's sentences: what changed, answers to asides, and what to know about the page."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import shorten
 
 from attrs import frozen
 
@@ -8,6 +9,7 @@ from shopwalker.policy.plan import Plan
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.wording import describe, listed, money
 from shopwalker.retrieval import why
+from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Accept,
@@ -18,7 +20,6 @@ from shopwalker.state import (
     Lift,
     Like,
     Mode,
-    Offered,
     Order,
     OverrideReset,
     Reject,
@@ -31,18 +32,15 @@ from shopwalker.state import (
     Topic,
     Undo,
 )
-from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
 
 _TIED = 1e-3
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
-_NOTED = ("Got it: {}.", "Looking for {}.", "Noted: {}.", "All right: {}.")
+_NOTED = ("Got it: {}.", "Understood: {}.", "Noted: {}.", "All right: {}.")
 _REMARKS = {
     Topic.GREETING: ("Hello!", "Hello again!"),
     Topic.THANKS: ("You're welcome.", "My pleasure."),
-    Topic.SMALL_TALK: (
-        "I'm here to help you find things.",
-        "Happy to chat, though finding things is my trade.",
-    ),
+    Topic.SMALL_TALK: ("All right.", "I see."),
     Topic.JUST_LOOKING: ("Take your time.", "No hurry."),
     Topic.DEFLECTION: ("Then I'll go by what you have told me.", "Leave it to me."),
     Topic.MORE: ("Here are some others.", "Try these.", "Here is another selection."),
@@ -73,23 +71,27 @@ class Message:
     def currency(self) -> str | None:
         return self.index.catalog.at(self.plan.rows[0] if self.plan.rows else 0).currency
 
-    def offer(self) -> Offered | None:
+    def replaced(self) -> Fact | None:
         """A hard value that another has just replaced, and that the shopper may want beside it."""
         state = self.plan.belief.state
         replacing = {f.attribute for f in state.wanted() if f.turn == state.turn and f.mode is Mode.REPLACE}
         for fact in self._gone():
             kept_category = not any(gone.attribute == CATEGORY for gone in self._gone())
             if fact.status is Status.HARD and fact.attribute in replacing - {BUDGET} and kept_category:
-                return Offered(fact.attribute, fact.value)
+                return fact
         return None
 
-    def sentences(self) -> Iterator[str]:
-        unmatched = why.unmatched(self.index, self.plan.belief.request)
+    def sentences(self, offered: Fact | None) -> Iterator[str]:
+        request = self.plan.belief.request
+        unmatched = why.unmatched(self.index, request)
+        if len(unmatched) < len(request):
+            # Beside something that fits, an adjective that no listing uses is not worth a sentence.
+            unmatched = [fact for fact in unmatched if fact.attribute not in (TEXT, FEATURE)]
         for act in self.acts:
             yield from filter(None, [self._answer(act)])
         if not any(isinstance(act, Undo | Restart) for act in self.acts):
-            yield from self._changes(unmatched)
-        if self.plan.belief.state.facts != self.before.facts or Remark(Topic.MORE) in self.acts:
+            yield from self._changes(unmatched, offered)
+        if self.plan.belief.state.facts != self.before.facts:
             yield from self._page(unmatched)
 
     def _pick(self, wordings: Sequence[str]) -> str:
@@ -123,7 +125,7 @@ class Message:
             case Sort(order):
                 return _ORDERS[order]
             case Decline(attribute):
-                return f"Any {attribute.replace('_', ' ').replace(BUDGET, 'price')}, then."
+                return f"Any {attribute.replace('_', ' ').replace(BUDGET, 'price').replace('color', 'colour')}, then."
             case Lift(_, value):
                 return f"{value.capitalize()} is no longer ruled out."
         return {
@@ -141,9 +143,11 @@ class Message:
         price = self.index.facets.prices[self.plan.belief.offers[self.index.catalog.rows([id])[0]]]
         costs = f"costs {money(price, product.currency)}" if price >= 0 else "has no listed price"
         lines = (*product.features, *product.description)[:3] if topic is Topic.DETAILS else ()
-        return " ".join([f"{product.title} {costs}.", *(f"{line[:200].rstrip('.')}." for line in lines)])
+        return " ".join(
+            [f"{product.title} {costs}.", *(f"{shorten(line, 240).rstrip('.')}." for line in lines)]
+        )
 
-    def _changes(self, unmatched: Sequence[Fact]) -> Iterator[str]:
+    def _changes(self, unmatched: Sequence[Fact], offered: Fact | None) -> Iterator[str]:
         state = self.plan.belief.state
         bound = {(act.attribute, act.value) for act in self.acts if isinstance(act, Bind | Lift)}
         new = [f for f in state.facts if f.turn == state.turn and (f.wanted or f.status is Status.EXCLUDED)]
@@ -153,7 +157,7 @@ class Message:
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
         declined = {act.attribute for act in self.acts if isinstance(act, Decline)}
-        if gone := [fact for fact in self._gone() if fact.attribute not in declined]:
+        if gone := [fact for fact in self._gone() if fact.attribute not in declined and fact != offered]:
             yield f"I have dropped {self._named(gone)}."
 
     def _ids(self) -> list[str]:
@@ -166,8 +170,12 @@ class Message:
         elif fresh := [fact for fact in unmatched if fact.turn == belief.state.turn]:
             alone = len(unmatched) == len(belief.request)
             yield f"Nothing in the catalog fits {self._named(fresh, 'or')}{'; here is what it has' * alone}."
-        if relaxed := [fact for fact in belief.filtered.relaxed if fact not in unmatched]:
+        relaxed = [fact for fact in belief.filtered.relaxed if fact not in unmatched]
+        grades = (self.index.grader.wanted(f).grades[belief.offers[rows]] for f in relaxed if f.wanted)
+        if any(not f.wanted for f in relaxed) or any((each == Grade.MISSES).any() for each in grades):
             yield f"Nothing fits all of that, so I relaxed {self._named(relaxed)}. These come closest."
+        elif relaxed:
+            yield f"None of these listings confirms {self._named(relaxed, 'or')}."
         evidence = belief.scores[rows[:3]] - belief.terms["prior"][rows[:3]] - belief.terms["seen"][rows[:3]]
         if (
             not self.plan.ask

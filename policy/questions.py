@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,11 +14,12 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.facets import Tier
 from shopwalker.retrieval.index import Index
-from shopwalker.retrieval.prose import SIZE
+from shopwalker.retrieval.prose import AUDIENCE, SIZE
 from shopwalker.state import (
     Asked,
     Budget,
     Decline,
+    Exhaust,
     Phase,
     Remark,
     SlotStatus,
@@ -25,8 +28,7 @@ from shopwalker.state import (
     Turn,
     Vocabulary,
 )
-from shopwalker.state.schema import BUDGET, OPEN_QUESTION
-from shopwalker.state.words import key
+from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
 _SHARED = 0.9  # an option that nearly all have decides nothing
@@ -44,7 +46,8 @@ def choose_question(
     chances /= chances.sum()
     worth = np.where(np.arange(len(rows)) < settings.page, 1 / np.log2(np.arange(len(rows)) + 2), 0)
     said = [act for turn in turns for act in turn.acts]
-    shrugs = sum(isinstance(act, Decline) or act == Remark(Topic.DEFLECTION) for act in said)
+    shrugs = sum(isinstance(act, Decline | Exhaust) or act == Remark(Topic.DEFLECTION) for act in said)
+    shrugs += sum(slot.status is SlotStatus.ASKED for slot in state.slots)
     answers = PolicySettings().answers | dict(settings.answers)  # type: ignore[operator]
 
     def gain(attribute: str, improvement: float) -> float:
@@ -52,6 +55,8 @@ def choose_question(
         return round(chance * improvement - settings.question_cost, 4)
 
     offered = dict(_askable(belief, index, rows, chances))
+    if CATEGORY in offered and all(fact.attribute == AUDIENCE for fact in belief.request):
+        offered = {CATEGORY: offered[CATEGORY]}  # nobody has a size before they know of what
     gains = {name: gain(name, _improvement(options, chances, worth)) for name, options in offered.items()}
     best = max(gains, key=lambda name: gains[name], default=None)
     if best and gains[best] > 0:
@@ -80,28 +85,23 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     held = np.zeros((len(distinct), len(rows)), bool)
     held[lines, owners[passing][places]] = True
     shares = held @ chances
+    vocabulary = index.vocabulary
     banned = {
-        (f.attribute, index.vocabulary.canonical(f.attribute, f.value)) for f in state.having(Status.EXCLUDED)
+        (f.attribute, vocabulary.canonical(f.attribute, f.value)) for f in state.having(Status.EXCLUDED)
     }
-    chosen: dict[str, dict[str, tuple[str, Array]]] = defaultdict(dict)
+    found: dict[str, dict[str, tuple[str, Array]]] = defaultdict(dict)
     for line in np.argsort(-shares, kind="stable")[:150]:
         attribute, value, label, _ = facets.values[distinct[line]]
-        taken = chosen[attribute]
-        # A shopper's size is theirs whatever the others' are, so sizes are all offered.
-        enough = (
-            len(taken) == 2 * _OPTIONS
-            if attribute == SIZE
-            else len(taken) == _OPTIONS or shares[line] > _SHARED
-        )
-        if enough or (attribute, value) in banned:
-            continue
         # A mere heading ("sleeve length") is nothing that listings themselves name.
         named = 5 * len(facets.holders(attribute, value, Tier.NAMED)) > len(facets.holders(attribute, value))
-        family = index.vocabulary.family
-        if named and not any(v in family(attribute, value) or value in family(attribute, v) for v in taken):
-            taken[value] = label, held[line]
-    offered = {attribute: dict(taken.values()) for attribute, taken in chosen.items()}
-    offered[SIZE] = _in_order(offered.get(SIZE, {}), index.vocabulary)
+        # A shopper's size is theirs however many products have it.
+        if named and (attribute, value) not in banned and (shares[line] <= _SHARED or attribute == SIZE):
+            found[attribute][value] = label, held[line]
+    offered = {
+        attribute: _options(attribute, values, chances, vocabulary)
+        for attribute, values in found.items()
+        if state.slot(attribute).status is SlotStatus.OPEN
+    }
     offered[BUDGET] = _price_bands(
         facets.prices[belief.offers[rows]], index.catalog.at(int(rows[0])).currency
     )
@@ -110,14 +110,26 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
             yield attribute, options
 
 
-def _in_order(sizes: Options, vocabulary: Vocabulary) -> Options:
-    """Named sizes as the schema lists them, then bare numbers. "Italian 40" is there as 40 already."""
-    named = list(vocabulary.declared.get(SIZE, ()))
-    places: dict[str, tuple[int, float]] = {
-        size: (0, named.index(key(size))) for size in sizes if key(size) in named
-    }
-    places |= {size: (1, float(size)) for size in sizes if size.replace(".", "", 1).isdecimal()}
-    return {size: sizes[size] for size in sorted(places, key=places.__getitem__)}
+def _options(
+    attribute: str, values: dict[str, tuple[str, Array]], chances: Array, vocabulary: Vocabulary
+) -> Options:
+    """The first few values that are no kinds of each other; everyday words, if those cover most products."""
+    declared = list(vocabulary.declared.get(attribute, ()))
+    if attribute == SIZE:
+        # As the schema lists them, then bare numbers. "Italian 40" is there as 40 already.
+        places = {v: float(declared.index(v) - len(declared)) for v in values if v in declared}
+        places |= {v: float(v) for v in values if v.replace(".", "", 1).isdecimal()}
+        commonest = [value for value in values if value in places][: 2 * _OPTIONS]
+        return dict(values[value] for value in sorted(commonest, key=places.__getitem__))
+    everyday = [value for value in values if value in declared]
+    covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.5
+    narrows, taken = partial(vocabulary.narrows, attribute), list[str]()
+    for value in everyday if covered else values:
+        if len(taken) < _OPTIONS and not any(
+            narrows(value, other) or narrows(other, value) for other in taken
+        ):
+            taken.append(value)
+    return dict(values[value] for value in taken)
 
 
 def _price_bands(prices: Array, currency: str | None) -> Options:
@@ -126,6 +138,6 @@ def _price_bands(prices: Array, currency: str | None) -> Options:
     cuts = [None, *sorted({float(f"{price:.1g}") for price in thirds}), None]
     bands = {
         price_range(Budget(low, high), currency): (prices >= (low or 0)) & (prices <= (high or np.inf))
-        for low, high in zip(cuts, cuts[1:], strict=False)  # noqa: RUF007
+        for low, high in pairwise(cuts)
     }
     return {band: keeps for band, keeps in bands.items() if keeps.any()}

@@ -49,17 +49,17 @@ class PolicySettings:
     # storefront
     page: int = field(default=10, validator=_POSITIVE)
     seen: float = 0.4  # the demotion of a product that was shown
-    unconfirmed: float = 6.0  # that of one that does not confirm a hard fact, if most listings would
+    unconfirmed: float = 12.0  # that of one that does not confirm a hard fact, if most listings would
     diversity: float = weight(
         1.0, 0.0, 3.0, part=0.0
     )  # the demotion of a twin of one above it, when browsing
     question_cost: float = weight(0.03, 0.0, 0.15)  # the gain that a question must beat
-    patience: float = 0.75  # what is left of the chance of an answer after each "I don't mind"
+    patience: float = 0.75  # what is left of the chance of an answer after each one not given
     # The chance that a shopper can answer, by attribute. `other` also stands for those not named.
     answers: Mapping[str, float] = field(
         factory=lambda: {
             "category": 0.95, "audience": 0.9, "size": 0.7, "color": 0.65, "budget": 0.6, "material": 0.45,
-            "use_case": 0.4, "style": 0.4, "feature": 0.3, "brand": 0.15, "other": 0.4,
+            "use_case": 0.25, "style": 0.25, "feature": 0.2, "brand": 0.15, "other": 0.4,
         }
     )  # fmt: skip
 

@@ -31,7 +31,8 @@ from shopwalker.state.words import key
 
 _CANDIDATES = 200
 _VARIED = 40  # the candidates among which a page is varied
-_RELEVANT = 0.7  # the share of the best evidence that a product needs to be sorted by price or rating
+_FITTING = 0.4  # the share of the best evidence that a product needs to be sorted, or asked about
+_VAGUE = 0.4  # a shop's own categories overlap, so absence from one says only this much
 _EXPLORING = 4  # how much more varied the second half of an exploring page is
 
 
@@ -39,29 +40,31 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
     state, acts = belief.state, turns[-1].acts
     more = Remark(Topic.MORE) in acts or state.phase is Phase.EXPLORING
     belief = belief.adding("unconfirmed", _unconfirmed(belief, index, settings))
-    rows = top(np.where(belief.allowed, belief.scores, -np.inf), _CANDIDATES)
-    rows = rows[belief.allowed[rows]]
-    relevant = _relevant(belief, rows)
+    fitting = _fitting(belief)
     seen = np.zeros_like(belief.scores)
     if not any(isinstance(act, Sort) for act in acts):
         seen[index.catalog.rows(state.browsing.seen)] = -(CERTAIN if more else settings.seen)
+    candidates = _best(belief, fitting, _CANDIDATES)
     belief = belief.adding("seen", seen)
-    rows = rows[top(belief.scores[rows], len(rows))]
 
     page = index.catalog.rows(state.browsing.page)
-    aside = not more and all(isinstance(act, Remark | Undo | Accept | EndOfMessage) for act in acts)
-    if aside and page:
+    if page and not more and all(isinstance(act, Remark | Undo | Accept | EndOfMessage) for act in acts):
         earlier = [act for turn in turns[-2:-1] for act in turn.acts if isinstance(act, Asked)]
         if earlier and state.phase is not Phase.CLOSED and any(_interrupts(act) for act in acts):
             return Plan(belief, page, Ask(earlier[0].attribute, "it is still unanswered", earlier[0].options))
     elif state.browsing.order is not Order.BEST:
-        page = _sorted(belief, index, relevant[seen[relevant] > -CERTAIN] if more else relevant)[
-            : settings.page
-        ]
+        page = _sorted(belief, index, _best(belief, fitting, len(fitting)))[: settings.page]
     else:
-        page = _varied(belief, index, rows[:_VARIED], settings)
+        # Asked for more when every fit has been shown, we say so and show nothing else.
+        spent = more and seen[fitting].all()
+        page = _varied(belief, index, _best(belief, fitting if spent else belief.allowed, _VARIED), settings)
     closed = state.phase is Phase.CLOSED
-    return Plan(belief, page, None if closed else choose_question(belief, index, relevant, turns, settings))
+    return Plan(belief, page, None if closed else choose_question(belief, index, candidates, turns, settings))
+
+
+def _best(belief: Belief, among: Array, count: int) -> Array:
+    rows = np.flatnonzero(among)
+    return rows[top(belief.scores[rows], count)]
 
 
 def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Array:
@@ -70,12 +73,13 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
     hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
     for group in alternatives(hard, index.vocabulary):
         attribute, vocabulary = group[0].attribute, index.vocabulary
-        # A shop's own categories overlap too much for absence from one to mean anything.
-        vague = attribute == CATEGORY and key(group[0].value) not in vocabulary.declared.get(CATEGORY, ())
-        if group[0].must or not (vague or vocabulary.schema[attribute].multiple):
+        if group[0].must or not vocabulary.schema[attribute].multiple:
+            vague = attribute == CATEGORY and key(group[0].value) not in vocabulary.declared.get(CATEGORY, ())
+            cost = settings.unconfirmed * index.facets.filled(attribute) ** 2 * (_VAGUE if vague else 1)
             grades = index.facets.of_products(index.grader.wanted(*group).grades, belief.offers)
-            telling = index.facets.filled(attribute) ** 2
-            term -= (grades != Grade.MEETS) * np.float32(settings.unconfirmed * telling)
+            term -= np.float32(cost) * (grades != Grade.MEETS) + np.float32(cost / 2) * (
+                grades == Grade.MISSES
+            )
     return term
 
 
@@ -83,17 +87,20 @@ def _interrupts(act: object) -> bool:
     return isinstance(act, Remark) and act.topic not in (Topic.DEFLECTION, Topic.JUST_LOOKING)
 
 
-def _relevant(belief: Belief, rows: Array) -> Array:
-    """Those of `rows` that are much what was asked for, however popular the others are."""
-    evidence = belief.scores[rows] - belief.terms["prior"][rows]
-    best = evidence.max(initial=-np.inf)
-    return rows[evidence >= best - max(1, (1 - _RELEVANT) * best)]
+def _fitting(belief: Belief) -> Array:
+    """The products that are much what was asked for, however popular the others are."""
+    unconfirmed = belief.terms["unconfirmed"]
+    confirmed = belief.allowed & (unconfirmed >= unconfirmed.max(where=belief.allowed, initial=-np.inf) - 1)
+    evidence = belief.scores - belief.terms["prior"] - unconfirmed
+    best = evidence.max(where=confirmed, initial=-np.inf)
+    return np.asarray(confirmed & (evidence >= best - max(1, (1 - _FITTING) * best)))
 
 
 def _sorted(belief: Belief, index: Index, rows: Array) -> list[int]:
     prices = index.facets.prices[belief.offers[rows]]
     by = {Order.CHEAPEST: prices, Order.DEAREST: -prices, Order.RATING: -index.ratings[rows]}
-    return [int(row) for row in rows[np.argsort(by[belief.state.browsing.order], kind="stable")]]
+    passed = belief.terms["seen"][rows] <= -CERTAIN
+    return rows[np.lexsort((by[belief.state.browsing.order], passed))].tolist()  # type: ignore[no-any-return]
 
 
 def _varied(belief: Belief, index: Index, rows: Array, settings: PolicySettings) -> list[int]:

@@ -12,7 +12,7 @@ _PLAIN = frozenset({CATEGORY, "color", "material", "style", "feature", "text"})
 # Each question has a wording for when the product is known, and one for when it is not.
 _QUESTIONS = {
     CATEGORY: ("", "What kind of thing are you after"),
-    "audience": ("Who will be wearing the {thing}", "Who is it for"),
+    "audience": ("Who are you buying the {thing} for", "Who is it for"),
     "size": ("What size do you need the {thing} in", "What size do you need"),
     "color": ("Is there a colour you would like for the {thing}", "Is there a colour you would like"),
     "material": ("What should the {thing} be made of", "What should it be made of"),

@@ -41,17 +41,19 @@ def apply_filters(
     left = passing
     relaxed: list[Fact] = []
     for group, failing, cost in _filters(index, state, excluded, groups, settings):
-        narrower = left & ~failing
+        narrower, fact = left & ~failing, group[0]
+        confirmed = (
+            narrower & (index.grader.wanted(*group).grades == Grade.MEETS) if fact.wanted else narrower
+        )
         # What is no must filters only if something confirms it. Else silence would beat an honest listing.
-        lenient = group[0].wanted and group[0].attribute != CATEGORY and not _strict(group)
-        if (narrower & (index.grader.wanted(*group).grades == Grade.MEETS) if lenient else narrower).any():
-            left = narrower
+        if (narrower if _strict(group) or fact.attribute == CATEGORY else confirmed).any():
+            left = confirmed if fact.attribute == CATEGORY and confirmed.any() else narrower
             if cost is not None:
                 passing = passing & ~failing
                 penalty -= failing * np.float32(cost)
         else:
             relaxed.extend(group)
-            if group[0].attribute == BUDGET:
+            if fact.attribute == BUDGET:
                 penalty -= settings.filter * _beyond(facets.prices, state.budget)
     # What comes closest is at least the right kind of thing.
     return Filtered(left if relaxed else passing, penalty, tuple(relaxed))

@@ -77,6 +77,11 @@ class Grader:
         parents = vocabulary.family(attribute, value)[1:]
         ends = [vocabulary.canonical(attribute, end) for end in value.split()[1:][-1:]]
         heads = [end for end in ends if len(holders(attribute, end))]
+        if declared and heads:
+            # Any boot is near a cowboy boot, and a sneaker is near a running shoe, but not any shoe.
+            heads = [
+                kin for kin in (*heads, *parents) if kin in parents and vocabulary.family(attribute, kin)[1:]
+            ][:1]
         if attribute in (CATEGORY, BRAND):
             grades[:] = Grade.MISSES if known or heads else Grade.UNKNOWN  # every listing says what it is
         elif not vocabulary.schema[attribute].multiple:

@@ -1,7 +1,7 @@
 """The schema's phrases in a listing's running text, less those that mislead."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from itertools import compress, product
 from typing import Any
@@ -96,7 +96,8 @@ class Prose:
         done, count = 0, len(said)
         for start in compress(range(count), map(self._tree.__contains__, said)):
             if start >= done:
-                node, end, longest = self._tree, start, ()
+                node, end = self._tree, start
+                longest: Sequence[tuple[str, str]] = ()
                 while end < count and (node := node.get(said[end], _NOWHERE)):
                     end += 1
                     if "" in node:

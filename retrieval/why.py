@@ -9,6 +9,7 @@ from shopwalker.retrieval.belief import Belief, alternatives
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.state import Fact, Source, Status
+from shopwalker.state.schema import BRAND, CATEGORY, TEXT
 
 _KINDS = ((Grade.MEETS,), (Grade.MISSES,), (Grade.UNKNOWN, Grade.NEAR))
 
@@ -29,8 +30,9 @@ def whys(index: Index, belief: Belief, rows: Sequence[int], describe: Callable[[
         met = index.grader.wanted(*group).grades[offers] == Grade.MEETS
         for fact in group:
             grades = index.grader.wanted(fact).grades[offers]
-            # A product that meets one alternative has not missed the others.
-            graded.append((describe(fact), np.where(met & (grades != Grade.MEETS), -1, grades).tolist()))
+            # A product that meets one alternative has not missed the others, and stray words are no demand.
+            moot = (met | (fact.attribute == TEXT)) & (grades != Grade.MEETS)
+            graded.append((describe(fact), np.where(moot, -1, grades).tolist()))
     for fact in belief.state.having(Status.EXCLUDED):
         having = index.grader.excluded(fact.attribute, fact.value)[offers]
         graded.append((describe(fact), np.where(having, Grade.MISSES, Grade.MEETS).tolist()))
@@ -41,6 +43,9 @@ def whys(index: Index, belief: Belief, rows: Sequence[int], describe: Callable[[
 
 
 def unmatched(index: Index, facts: Sequence[Fact]) -> list[Fact]:
-    """Those of some wishes of which no listing has so much as a word."""
-    wordless = (fact for fact in facts if not fact.quoted and not index.text.rarest(fact.value, 1))
-    return [fact for fact in wordless if index.grader.wanted(fact).grades.max() <= Grade.UNKNOWN]
+    """Those of some wishes that nothing fits: a thing that the shop lacks, or words that no listing has."""
+    things = (CATEGORY, BRAND)
+    doubted = (
+        f for f in facts if not f.quoted and (f.attribute in things or not index.text.phrases(f.value))
+    )
+    return [fact for fact in doubted if index.grader.wanted(fact).grades.max() < Grade.MEETS]

@@ -109,7 +109,12 @@ def test_an_item_outranks_its_accessories(shop):
 
 def test_liking_draws_similar_products_and_rejecting_removes_one(shop):
     engine = shop("Alpine Trail Boots", "City Boots", "Alpine Summit Boots", *["Hat"] * 9)
-    assert titles(engine, [BOOTS], [Like("p0"), Reject("p0")])[:2] == ["Alpine Summit Boots", "City Boots"]
+    assert titles(engine, [BOOTS], [Like("p0")])[:3] == [
+        "Alpine Trail Boots",
+        "Alpine Summit Boots",
+        "City Boots",
+    ]
+    assert "City Boots" not in titles(engine, [BOOTS], [Reject("p1")])
 
 
 def test_the_named_terms_add_up_to_the_score(demo):
