@@ -13,7 +13,7 @@ WOMEN, MEN = r"women|unisex", r"\bmen|unisex"
 BLUE, GREY = "blue|navy|indigo|marine|denim|sky|cobalt|midnight", "gr[ae]y|charcoal|slate|anthracite|smoke"
 WHITE = "white|ivory|cream"
 DRESS, PANTS, SHOES = r"dress(?!.?s(ho|hi))", "pant|trouser|jean|denim|chino", "shoe|boot|sandal|sneaker"
-COAT, KNIT = "coat|jacket|outerwear|blazer", "knit|sweater|cardigan|pullover"
+COAT, KNIT = "coat|jacket|outerwear|blazer", "knits|knitwear|sweater|cardigan|pullover"
 TEE = r"t-shirt|\btee"
 CASHMERE = r"(100|[5-9]\d)% [a-z ]{0,12}cashmere|^[^%]*cashmere[^%]*$"
 
