@@ -57,7 +57,7 @@ def reordering(belief: Belief, index: Index, rows: Sequence[int]) -> Task[Array]
         for product in map(index.catalog.at, rows)
     ]
     data = _need(belief) | {"products": products}
-    return Task("order", _REORDER, data, record(ids=array(choice(listed), len(rows))), term)
+    return Task("order", _REORDER, data, record(ids=array(choice(listed), len(rows), len(rows))), term)
 
 
 def _need(belief: Belief) -> dict[str, Any]:

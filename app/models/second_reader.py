@@ -84,7 +84,7 @@ class SecondReader:
         act = record(
             words=STRING, act=choice(_ACTS), attribute=choice(self.vocabulary.attributes), value=STRING
         )
-        return Task("reading", _INSTRUCTIONS, data, record(acts=array(act, _MOST_ACTS)), self._merged)
+        return Task("reading", _INSTRUCTIONS, data, record(acts=array(act, 0, _MOST_ACTS)), self._merged)
 
     def _merged(self, answer: Any) -> Sequence[Act]:
         """Our acts, but for those that the model corrects, and then its own."""
@@ -130,7 +130,7 @@ class SecondReader:
                 bind = Bind(attribute, value, source=self._source(attribute), words=proposal.words)
                 # What is only inferred leans, and replaces nothing.
                 return bind if within(value, self.text) else evolve(bind, confidence=_INFERRED, mode=Mode.ADD)
-            case "Exclude" if self._is_value(attribute, value):
+            case "Exclude" if self._is_value(attribute, value) and self._named(value):
                 return Exclude(attribute, value, source=self._source(attribute), words=proposal.words)
         raise ValueError("an act names something that is not in the message, the dialogue or the catalog")
 
@@ -141,6 +141,11 @@ class SecondReader:
         open_ended = attribute == CATEGORY or vocabulary.schema[attribute].multiple
         known = any(meaning.attribute == attribute for meaning in vocabulary.meanings(value))
         return known or (open_ended and within(value, self.text))
+
+    def _named(self, value: str) -> bool:
+        """An exclusion hides products, so it is never inferred. Our reader's values have no typos."""
+        spelled = (own.value for own in self.ours if isinstance(own, Bind))
+        return any(within(value, text) for text in (self.text, *spelled))
 
     def _named_budget(self, budget: Budget) -> bool:
         named = {float(number) for number in re.findall(r"\d+(?:\.\d+)?", self.text.replace(",", ""))}

@@ -35,5 +35,5 @@ def choice(options: Iterable[str]) -> Shape:
     return {"type": "string", "enum": list(options)}
 
 
-def array(items: Shape, most: int) -> Shape:
-    return {"type": "array", "items": items, "maxItems": most}
+def array(items: Shape, least: int, most: int) -> Shape:
+    return {"type": "array", "items": items, "minItems": least, "maxItems": most}
