@@ -134,7 +134,7 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
     elif message.said(Cue.DEFLECT) and asked in (None, OPEN_QUESTION):
         yield Remark(Topic.DEFLECTION)
     elif message.said(Cue.EXHAUST):
-        yield Exhaust(asked or OPEN_QUESTION)
+        yield from map(Exhaust, dict.fromkeys((asked or OPEN_QUESTION, OPEN_QUESTION)))
     elif asked and (shrugs or message.said(Cue.BOTH) or (_says_no(message) and not message.said(Cue.MORE))):
         # Having no more to say is not taking back what was said.
         stated = any(fact.source is not Source.PROFILE for fact in state.wanted(asked))

@@ -13,6 +13,7 @@ from shopwalker.language.spelling import Speller
 from shopwalker.language.units import Clause, Kind, Unit
 from shopwalker.state import Bind, Fact, Source, State, Vocabulary
 from shopwalker.state.schema import OPEN_QUESTION
+from shopwalker.state.words import key
 
 
 @frozen
@@ -64,6 +65,10 @@ class Message:
 
     def said(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
+
+    def holds(self, mention: Unit) -> bool:
+        """Whether the state wants these words, as a value or as part of one."""
+        return any(f" {mention.key} " in f" {key(fact.value)} " for fact in self.state.wanted())
 
     def is_guess(self, category: Fact) -> bool:
         """Whether the reader only guessed at this category, so that another takes its place unasked."""

@@ -43,7 +43,9 @@ def _akin(one: str, other: str, message: Message) -> bool:
 def _is_noun(unit: Unit, message: Message) -> bool:
     plain = unit.kind is Kind.WORD and unit.key.replace(" ", "").isalpha() and Cue.PERSON not in unit.cues
     quality = unit.key in message.grammar.lists["qualities"] or unit.text.endswith(_ADJECTIVE_ENDINGS)
-    return plain and (CATEGORY in unit.rivals or not quality)
+    return plain and (
+        not quality or (CATEGORY in unit.rivals and message.lexicon.is_distinctive(unit.key, CATEGORY))
+    )
 
 
 def _find_head(phrase: list[Unit], message: Message) -> None:
@@ -71,7 +73,13 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
         paid_for = any(m.kind is Kind.AMOUNT for m in earlier[-1:])  # "$40 to spend on a blouse"
         return (unnamed or vacant) and (paid_for or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
-    if vacant or message.corrects or all(message.is_guess(fact) for fact in current):
+    if vacant or not current:
+        return True
+    opens = phrase[0] is clause.mentions[0]
+    sought = Cue.REQUEST in mention.lead or mention.cued
+    if message.corrects:
+        return opens or sought or Cue.ARTICLE in mention.lead or Cue.INSTEAD in clause.cues
+    if all(map(message.is_guess, current)) and Cue.THE not in mention.lead and not message.holds(mention):
         return True
     if clause.listed or (message.describes and any(fact.quoted for fact in current)):
         return False
@@ -84,8 +92,7 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         return not message.describes
     # Otherwise the message must be little more than the thing's name.
     quoting = any(fact.quoted for fact in current) and bool(words)  # a line such as "Tie closure"
-    opens = phrase[0] is clause.mentions[0] and Cue.THE not in mention.lead
-    return opens and not (quoting or message.describes or mention.weak)
+    return opens and not (Cue.THE in mention.lead or quoting or message.describes or mention.weak)
 
 
 def _has_left(message: Message) -> bool:
@@ -138,7 +145,7 @@ def _guess(message: Message) -> list[Unit]:
             if after and after[0].key == "of":
                 continue  # "a bundle of"
             countable = Cue.ARTICLE in head.lead or head.text != head.key
-            requested = Cue.REQUEST in head.lead
+            requested = Cue.REQUEST in head.lead or (Cue.ARTICLE in head.lead and _has_left(message))
             opens = phrase[0] is message.mentions[0] and Cue.FILLER not in head.lead
             if CATEGORY not in head.rivals:
                 fits = vacant and countable and requested and message.speller.is_word(head.text)
@@ -171,26 +178,31 @@ def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
     return [mention]
 
 
+def _modifies(unit: Unit, clause: Clause) -> bool:
+    return any(unit in phrase[:-1] and phrase[-1].attribute == CATEGORY for phrase in clause.phrases())
+
+
 def find_wearer(message: Message) -> None:
     """A relative suggests an audience, unless they only give advice: "for my wife", "my wife says"."""
     stated = {m.attribute for m in message.mentions if m.kind is Kind.VALUE and m.wanted}
     for clause in message.clauses:
         for at, unit in enumerate(clause.units):
-            group = unit.kind is Kind.VALUE and unit.stance is Stance.OWN
+            group = unit.kind is Kind.VALUE and Cue.THE in unit.lead and not _modifies(unit, clause)
             if not (Cue.PERSON in unit.cues or (group and unit.key in message.grammar.lists["people"])):
                 continue
             meanings = [m for m in message.vocabulary.meanings(unit.sense.about or unit.text) if m.declared]
             attribute = meanings[0].attribute if meanings else ""
             advises = any(Cue.HEARSAY in later.cues for later in clause.units[at + 1 : at + 4])
             known = bool(attribute and message.state.wanted(attribute)) and not message.corrects
-            addressed = Cue.FOR in unit.lead or Cue.REQUEST in clause.cues
-            opening = not message.state.wanted(CATEGORY) and not advises
+            early = unit in clause.mentions[:2] and not unit.lead & {Cue.PREPOSITION, Cue.WITH}
+            addressed = Cue.FOR in unit.lead or (early and Cue.REQUEST in clause.cues)
+            opening = early and not (advises or message.state.wanted(CATEGORY))
             if unit.stance in (Stance.BAN, Stance.DROP, Stance.SKIP) or not (addressed or opening):
                 unit.stance = Stance.SKIP
             elif group:
                 unit.stance, unit.weak = Stance.WANT, True
             else:
-                unit.stance = Stance.SKIP if unit.key in message.grammar.lists["pronouns"] else Stance.WANT
+                unit.stance = Stance.SKIP if unit.key in message.grammar.lists["unlisted"] else Stance.WANT
                 if attribute and attribute not in stated and not (known and Cue.FOR not in unit.lead):
                     stated.add(attribute)
                     who = unit.sense.about

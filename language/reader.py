@@ -85,6 +85,9 @@ class Reader:
             self._speller,
             self._settings,
         )
+        dropped = (m for m in message.mentions if m.stance is Stance.DROP)
+        if Cue.CHANGE in cues and any(m.kind is not Kind.WORD or message.holds(m) for m in dropped):
+            cues.add(Cue.CORRECT)
         words = sum(mention.kind is Kind.WORD for mention in message.mentions)
         lines = [quote.attribute for quote in quotes] + [
             fact.attribute for fact in state.facts if fact.quoted

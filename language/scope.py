@@ -106,7 +106,11 @@ def _stands_alone(cue: Unit, clause: Clause) -> bool:
     """Whether a cue that usually comes first also works last: "leather I hate", "blue ideally"."""
     if Cue.NOT in cue.cues:
         return Cue.NO in cue.cues and cue is clause.units[-1] and clause.units[-2].kind is Kind.VALUE
-    return cue.sense.before in _REACHES_BACK and cue in clause.units[-3:]
+    return (
+        cue.sense.before in _REACHES_BACK
+        and cue in clause.units[-3:]
+        and Cue.THOSE not in clause.units[-1].cues
+    )
 
 
 def _forward(mentions: list[Unit], first: Unit, cue: Unit) -> list[Unit]:
@@ -181,7 +185,7 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
 def _apply(stance: Stance, scope: list[Unit], schema: Schema) -> None:
     for mention in scope:
         # That their own boots hurt is no reason to rule boots out.
-        kept = stance is Stance.BAN and mention.stance is Stance.OWN and mention.attribute == CATEGORY
+        kept = stance is Stance.BAN and mention.stance is Stance.OWN and mention.attribute in (CATEGORY, "")
         mention.stance, mention.cued = Stance.OWN if kept else stance, True
     if stance in _AGAINST or stance is Stance.RELAX:
         starts = [at for at, mention in enumerate(scope) if not at or mention.link is not Link.PHRASE]

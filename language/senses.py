@@ -66,6 +66,7 @@ class Cue(StrEnum):
     REQUEST = auto()
     FRAME = auto()  # introduces a list of requirements
     CORRECT = auto()
+    CHANGE = auto()  # a verb that corrects only if it withdraws a value: "swap", "forget"
     INSTEAD = auto()
     MEANT = auto()  # what it corrects was a slip of the tongue
     SLIP = auto()  # corrects only within its own message

@@ -93,6 +93,9 @@ class Speller:
         if not ranked or ranked[0][0] > _DEAREST:
             return word
         meant = ranked[0][-1]
+        coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "drapey" is made of "drape"
+        if coined and meant not in self._grammar_words and meant not in self._schema_words:
+            return word
         dwarfed = uses * _DWARFED <= self.frequency(meant)
         if not self.is_english(word):
             return meant if dwarfed or meant in self._grammar_words else word

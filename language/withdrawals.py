@@ -54,7 +54,7 @@ def _rules_out(mention: Unit, fact: Fact, held: bool, replaced: bool, message: M
     return (
         unasked
         and mention.attribute != CATEGORY
-        and Cue.CORRECT in mention.lead
+        and Cue.CHANGE in mention.lead
         and not message.said(Cue.RELENT)
     )
 
