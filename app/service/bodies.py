@@ -29,7 +29,9 @@ class Profile(BaseModel):
 
 class Start(_Request):
     profile: Profile | None = None
-    shopper: Name | None = Field(None, description="Your own id for the shopper. Needs the operator's token.")
+    shopper: Name | None = Field(
+        default=None, description="Your own id for the shopper. Needs the operator's token."
+    )
 
 
 class Message(_Request):

@@ -6,6 +6,7 @@ from attrs import field, frozen, validators
 
 _ORIGIN = re.compile(r"\*|https?://[\w.:\[\]-]+", re.ASCII)
 _POSITIVE = validators.gt(0)
+_DAYS = validators.and_(validators.gt(0.0), validators.le(36500.0))
 
 
 @frozen
@@ -21,8 +22,8 @@ class ServiceSettings:
     # The shop's own servers, which speak for many shoppers.
     unlimited_addresses: tuple[str, ...] = ("127.0.0.1", "::1")
     # Both count from the last message.
-    session_days: float = field(default=7.0, validator=[_POSITIVE, validators.le(36500)])
-    shopper_days: float = field(default=365.0, validator=[_POSITIVE, validators.le(36500)])
+    session_days: float = field(default=7.0, validator=_DAYS)
+    shopper_days: float = field(default=365.0, validator=_DAYS)
     # For how many separate needs a value must be wanted before it counts as a lasting preference.
     lasting_after: int = field(default=2, validator=_POSITIVE)
     cached_sessions: int = field(default=500, validator=validators.ge(0))

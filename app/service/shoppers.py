@@ -11,13 +11,14 @@ from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
-from shopwalker.fst import Dialogue
+from shopwalker.fst import Dialogue, LogError
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import Store
 from shopwalker.state import Fact, Schema, Source, Status
 from shopwalker.state.acts import Forget
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
+FORMAT = 1
 _ONE_OFF = {CATEGORY, BUDGET, TEXT, "use_case"}
 _HABIT = re.compile(
     r"\b(?<!n't )(?<!not )(always|usually|normally|generally|typically|only (ever|wear|buy)|tend to"
@@ -40,11 +41,14 @@ class Shoppers:
         self._store, self._settings = store, settings
 
     def record(self, shopper: str, conversation: str, note: dict[str, Any]) -> None:
-        entry = json.dumps({"format": 1, "conversation": conversation, "time": time.time(), **note})
+        entry = json.dumps({"format": FORMAT, "conversation": conversation, "time": time.time(), **note})
         self._store.append("shopper", shopper, entry, self._settings.shopper_days)
 
     def notes(self, shopper: str) -> dict[str, dict[str, Any]]:
-        return {note["conversation"]: note for note in map(json.loads, self._store.read("shopper", shopper))}
+        notes = list(map(json.loads, self._store.read("shopper", shopper)))
+        if any(note["format"] != FORMAT for note in notes):
+            raise LogError("the shopper's record has a newer format: upgrade Shopwalker")
+        return {note["conversation"]: note for note in notes}
 
     def preferences(self, shopper: str, schema: Schema) -> list[dict[str, str]]:
         since = time.time() - self._settings.shopper_days * 86400

@@ -86,7 +86,15 @@ def test_a_turn_that_sqlite_cannot_take_gives_503_and_leaves_no_trace(service, t
 
 def test_a_new_export_is_swapped_in_and_a_broken_one_is_not(launch, talk, eventually, tmp_path):
     def export(*ids):
-        rows = ({"parent_asin": id, "title": f"Black boots {id}", "categories": ["Boots"]} for id in ids)
+        rows = (
+            {
+                "parent_asin": id,
+                "title": f"Black boots {id}",
+                "categories": ["Boots"],
+                "details": {ids[0]: id},
+            }
+            for id in ids
+        )
         catalog.write_text("\n".join(map(json.dumps, rows)))
 
     catalog, config = tmp_path / "catalog.jsonl", tmp_path / "config.toml"

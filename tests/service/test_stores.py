@@ -27,6 +27,13 @@ def test_of_racing_writers_exactly_one_wins(place):
             )
 
 
+def test_a_crowd_of_writers_is_never_taken_for_a_failure(place):
+    workers = [open_store(place) for _ in range(2)]
+    with ThreadPoolExecutor(80) as pool:
+        assert all(pool.map(lambda i: workers[i % 2].append("shopper", "a", str(i), 1), range(400)))
+    assert sorted(map(int, workers[0].read("shopper", "a"))) == list(range(400))
+
+
 def test_logs_are_listed_latest_first_until_deleted(place):
     store = open_store(place)
     for key in "abca":
