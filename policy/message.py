@@ -49,6 +49,7 @@ _REMARKS = {
         "I didn't understand that one, so I have left the search as it was.",
     ),
 }
+_NAMES = {BUDGET: "price", "color": "colour"}
 _ORDERS = {
     Order.BEST: "Best matches first.",
     Order.CHEAPEST: "Cheapest first.",
@@ -125,7 +126,7 @@ class Message:
             case Sort(order):
                 return _ORDERS[order]
             case Decline(attribute):
-                return f"Any {attribute.replace('_', ' ').replace(BUDGET, 'price').replace('color', 'colour')}, then."
+                return f"Any {_NAMES.get(attribute, attribute).replace('_', ' ')}, then."
             case Lift(_, value):
                 return f"{value.capitalize()} is no longer ruled out."
         return {

@@ -20,9 +20,9 @@ class BeliefSettings:
     quote: float = weight(8.0, 3.0, 14.0, part=0.0)  # a quoted line or shelf
     text: float = weight(0.9, 0.3, 1.5)  # a point of BM25 in the whole listing
     title: float = weight(0.6, 0.0, 1.5)  # the title's BM25, against the whole listing's
-    kind: float = weight(0.3, 0.0, 1.5)  # likewise that of the category path and the brand
-    head: float = weight(0.3, 0.0, 1.0, part=0.0)  # likewise that of the word for what the thing is
-    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
+    kind: float = weight(0.55, 0.0, 1.5)  # likewise that of the category path and the brand
+    head: float = weight(0.45, 0.0, 1.0, part=0.0)  # likewise that of the word for what the thing is
+    phrase: float = weight(0.45, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
     meets: float = weight(1.0, 0.1, 3.0)  # a confirmed facet
     near: float = weight(0.5, 0.1, 0.9)  # the share of that for a near or merely mentioned one
     selectivity: float = weight(0.1, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
