@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 import httpx
 import pytest
 
+from shopwalker import Engine
 from shopwalker.service.client import RemoteSession
 from shopwalker.service.watch import Watch
 
@@ -113,6 +114,15 @@ def test_a_new_export_is_swapped_in_and_a_broken_one_is_not(launch, talk, eventu
     reply = server.http.post(f"{path}/messages", json={"text": "no suede"}).json()
     assert {product["id"] for product in reply["products"]} == {"new1", "new2", "new3"}
     assert "black" in [fact["value"] for fact in server.http.get(path).json()["facts"]]
+
+
+def test_a_worker_goes_on_with_the_old_catalog_after_another_has_indexed_the_new(tmp_path):
+    catalog = tmp_path / "catalog.jsonl"
+    engines = []
+    for id in ("old", "new"):
+        catalog.write_text(json.dumps({"parent_asin": id, "title": "Black boots", "categories": ["Boots"]}))
+        engines.append(Engine.open(catalog))
+    assert [engine.start().say("black boots").products[0].id for engine in engines] == ["old", "new"]
 
 
 def test_a_file_is_loaded_only_once_it_stands_still(tmp_path):

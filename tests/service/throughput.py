@@ -11,6 +11,7 @@ import itertools
 import json
 import statistics
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import time
@@ -38,7 +39,7 @@ async def converse(port, texts, seconds):
         head = await reader.readuntil(b"\r\n\r\n")
         answer = await reader.readexactly(int(head.lower().split(b"content-length:")[1].split()[0]))
         if head.split()[1] != b"200":
-            raise SystemExit(f"{path}: {head.split()[1].decode()} {answer.decode()}")
+            raise RuntimeError(f"{path}: {head.split()[1].decode()} {answer.decode()}")
         return answer
 
     id = json.loads(await post("/sessions", {}))["id"]
@@ -84,6 +85,7 @@ def main():
                 rate, seconds = asyncio.run(load(port, conversations))
             finally:
                 server.terminate()
+                sys.stderr.write(server.stderr.read())
     percentiles = statistics.quantiles(seconds, n=100)
     print(f"{len(conversations)} conversations at once, {len(seconds)} turns, no error")
     print(f"service, {args.workers} workers: {rate:.0f} turns/s", end="; ")
