@@ -49,7 +49,7 @@ class PolicySettings:
     # storefront
     page: int = field(default=10, validator=_POSITIVE)
     seen: float = 0.4  # the demotion of a product that was shown
-    unconfirmed: float = 10.0  # that of one that does not confirm a hard fact, if most listings would
+    unconfirmed: float = 10.0  # that of one that does not confirm a hard fact
     diversity: float = weight(
         1.0, 0.0, 3.0, part=0.0
     )  # the demotion of a twin of one above it, when browsing

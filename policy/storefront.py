@@ -33,6 +33,7 @@ _CANDIDATES = 200
 _VARIED = 40  # the candidates among which a page is varied
 _FITTING = 0.4  # the share of the best evidence that a product needs to be sorted, or asked about
 _VAGUE = 0.25  # a shop's own categories overlap, so absence from one says only this much
+_SOFT = 0.3  # and a mere wish only this much
 _EXPLORING = 4  # how much more varied the second half of an exploring page is
 
 
@@ -73,14 +74,14 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
     A listing's silence says most in a shop that keeps variants, or where few listings are silent.
     """
     term = np.zeros_like(belief.scores)
-    hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
-    for group in alternatives(hard, index.vocabulary):
+    for group in alternatives(filter(index.grader.is_facet, belief.stated), index.vocabulary):
         attribute, vocabulary = group[0].attribute, index.vocabulary
         if group[0].must or not vocabulary.schema[attribute].multiple:
             vague = attribute == CATEGORY and key(group[0].value) not in vocabulary.declared.get(CATEGORY, ())
             grades = index.facets.of_products(index.grader.wanted(*group).grades, belief.offers)
             spoken = 1 if index.facets.varied else index.facets.filled(attribute) ** 2
-            cost = settings.unconfirmed * (_VAGUE if vague else spoken)
+            hard = any(fact.status is Status.HARD for fact in group)
+            cost = settings.unconfirmed * (_VAGUE if vague else spoken) * (1 if hard else _SOFT)
             term -= np.float32(cost) * (grades != Grade.MEETS) + np.float32(cost / 2) * (
                 grades == Grade.MISSES
             )

@@ -40,9 +40,13 @@ class Belief:
         return evolve(self, terms={**self.terms, name: term}, scores=self.scores + term)
 
     @property
+    def stated(self) -> list[Fact]:
+        return [fact for fact in self.state.wanted() if fact.source is not Source.PROFILE]
+
+    @property
     def request(self) -> list[Fact]:
         """What the shopper wants and can be searched for: no exclusion, no budget, no profile."""
-        return [f for f in self.state.wanted() if f.source is not Source.PROFILE and f.attribute != BUDGET]
+        return [fact for fact in self.stated if fact.attribute != BUDGET]
 
 
 def alternatives(facts: Iterable[Fact], vocabulary: Vocabulary) -> list[Group]:

@@ -42,12 +42,10 @@ def apply_filters(
     relaxed: list[Fact] = []
     for group, failing, cost in _filters(index, state, excluded, groups, settings):
         narrower, fact = left & ~failing, group[0]
-        confirmed = (
-            narrower & (index.grader.wanted(*group).grades == Grade.MEETS) if fact.wanted else narrower
-        )
-        # What is no must filters only if something confirms it. Else silence would beat an honest listing.
-        if (narrower if _strict(group) or fact.attribute == CATEGORY else confirmed).any():
-            left = confirmed if fact.attribute == CATEGORY and confirmed.any() else narrower
+        # What is no must filters only if something bears it out. Else silence would beat an honest listing.
+        borne = narrower & (index.grader.wanted(*group).grades >= Grade.NEAR) if fact.wanted else narrower
+        if (narrower if _strict(group) or fact.attribute == CATEGORY else borne).any():
+            left = borne if fact.attribute == CATEGORY and borne.any() else narrower
             if cost is not None:
                 passing = passing & ~failing
                 penalty -= failing * np.float32(cost)

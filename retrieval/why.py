@@ -8,7 +8,7 @@ from attrs import frozen
 from shopwalker.retrieval.belief import Belief, alternatives
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
-from shopwalker.state import Fact, Source, Status
+from shopwalker.state import Fact, Status
 from shopwalker.state.schema import BRAND, CATEGORY, TEXT
 
 _KINDS = ((Grade.MEETS,), (Grade.MISSES,), (Grade.UNKNOWN, Grade.NEAR))
@@ -25,8 +25,7 @@ class Why:
 
 def whys(index: Index, belief: Belief, rows: Sequence[int], describe: Callable[[Fact], str]) -> list[Why]:
     offers, graded = belief.offers[list(rows)], []
-    stated = [fact for fact in belief.state.wanted() if fact.source is not Source.PROFILE]
-    for group in alternatives(stated, index.vocabulary):
+    for group in alternatives(belief.stated, index.vocabulary):
         met = index.grader.wanted(*group).grades[offers] == Grade.MEETS
         for fact in group:
             grades = index.grader.wanted(fact).grades[offers]
