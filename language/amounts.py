@@ -35,6 +35,7 @@ def _read_clause(
 ) -> None:
     units = clause.units
     priced = Cue.SPEND in clause.cues or any(u.kind is Kind.NAME and u.attribute == BUDGET for u in units)
+    crowded = sum(unit.kind in (Kind.WORD, Kind.NUMBER) for unit in units) > 1
     for at, unit in enumerate(units):
         if unit.kind is Kind.WORD and (thousands := _THOUSANDS.fullmatch(unit.key)):
             beside = {cue for other in units[max(at - 2, 0) : at + 2] for cue in other.cues}
@@ -48,7 +49,8 @@ def _read_clause(
         before, after = _cues_beside(earlier[::-1]), _cues_beside(units[last + 1 : last + 1 + _REACH])
         money = any(Cue.CURRENCY in each.cues for each in units[max(at - 1, 0) : last + 2])
         bare = not _counts(units, last) and Cue.COUNT not in before
-        bounded = before & _BEFORE or after & _AFTER or (last > at and Cue.TO in units[at + 1].cues)
+        limits = (before & _BEFORE | after & _AFTER) - ({Cue.ABOUT} if crowded else set())
+        bounded = limits or (last > at and Cue.TO in units[at + 1].cues)
         bounded = bounded or (last > at and "between" in units[at - 1].key)
         guess = _likeliest(unit, clause, state, figures) if bare else None
         if has_sizes and not money and _said_size(units, at, state) and not (bounded and priced):

@@ -19,7 +19,8 @@ def find_product(message: Message) -> None:
     wanted = [(clause, mention) for clause, mention in named if mention.wanted]
     chosen = _choose([each for each in wanted if _could_be_asked_for(*each, message)], message)
     for clause, mention in wanted:
-        told = Cue.SUBJECT in clause.cues and not (mention.cued or Cue.REQUEST in clause.cues)
+        late = any(m.kind is Kind.WORD for m in clause.mentions[:2]) and Cue.FILLER in mention.lead
+        told = (late or Cue.SUBJECT in clause.cues) and not (mention.cued or Cue.REQUEST in clause.cues)
         mention.weak = mention.weak or (told and not message.corrects)
     chosen = chosen or _guess(message) or _owned(named, message)
     for _, mention in named:
@@ -86,8 +87,11 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
     if message.asked == CATEGORY or any(_akin(mention.text, fact.value, message) for fact in current):
         return True
     if Cue.REQUEST in mention.lead:
-        return not message.describes or Cue.SUBJECT in clause.cues or clause.question
+        plainly = Cue.THE not in mention.lead and (Cue.SUBJECT in clause.cues or clause.question)
+        return plainly or not message.describes
     words = [m for m in message.mentions if m.kind is Kind.WORD and Cue.PERSON not in m.cues]
+    if mention.stance is Stance.WANT and Cue.SUBJECT in clause.cues and message.asked:
+        return False  # "she lives in leggings"
     if mention.cued or Cue.ALSO in clause.cues or phrase[0].link is not Link.NONE:
         return not message.describes
     # Otherwise the message must be little more than the thing's name.
@@ -148,7 +152,13 @@ def _guess(message: Message) -> list[Unit]:
             requested = Cue.REQUEST in head.lead or (Cue.ARTICLE in head.lead and _has_left(message))
             opens = phrase[0] is message.mentions[0] and Cue.FILLER not in head.lead
             if CATEGORY not in head.rivals:
-                fits = vacant and countable and requested and message.speller.is_word(head.text)
+                fits = (
+                    vacant
+                    and countable
+                    and requested
+                    and Cue.THE not in head.lead
+                    and message.speller.is_word(head.text)
+                )
             elif vacant:
                 fits = requested or opens
             else:
@@ -185,6 +195,8 @@ def _modifies(unit: Unit, clause: Clause) -> bool:
 def find_wearer(message: Message) -> None:
     """A relative suggests an audience, unless they only give advice: "for my wife", "my wife says"."""
     stated = {m.attribute for m in message.mentions if m.kind is Kind.VALUE and m.wanted}
+    said = {word for clause in message.clauses for unit in clause.units for word in unit.key.split()}
+    treats = not said.isdisjoint(message.grammar.lists["treats"])
     for clause in message.clauses:
         for at, unit in enumerate(clause.units):
             group = unit.kind is Kind.VALUE and Cue.THE in unit.lead and not _modifies(unit, clause)
@@ -196,7 +208,9 @@ def find_wearer(message: Message) -> None:
             known = bool(attribute and message.state.wanted(attribute)) and not message.corrects
             early = unit in clause.mentions[:2] and not unit.lead & {Cue.PREPOSITION, Cue.WITH}
             addressed = Cue.FOR in unit.lead or (early and Cue.REQUEST in clause.cues)
-            opening = early and not (advises or message.state.wanted(CATEGORY))
+            # "My dad loves fishing", "my mum is retiring and I want to get her something"
+            wishes = any(later.sense.before is Stance.WANT for later in clause.units[at + 1 : at + 3])
+            opening = early and (wishes or treats) and not (advises or message.state.wanted(CATEGORY))
             if unit.stance in (Stance.BAN, Stance.DROP, Stance.SKIP) or not (addressed or opening):
                 unit.stance = Stance.SKIP
             elif group:

@@ -27,10 +27,10 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
             )
             leads = following and following.sentence == clause.sentence and not near and not clause.mentions
             # "She can't stand it when I wear green"
-            conditional = following and following.units[0].key in ("when", "if") and Cue.NOT not in cue.cues
-            if leads and (
-                cue.sense.before in (Stance.MUST, Stance.MAYBE) or (conditional and cue.sense.before)
-            ):
+            if following and following.units[0].key == "when" and cue.sense.before is Stance.BAN:
+                carried = cue
+                continue
+            if leads and cue.sense.before in (Stance.MUST, Stance.MAYBE):
                 carried = cue
             elif leads and Cue.FRAME in clause.cues:
                 continue
@@ -70,12 +70,16 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
         if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
             # "I don't think leather is for me"
             stance = NEGATED.get(sense.after, Stance.SKIP) if seen[-1].stance is Stance.DENY else sense.after
-            _apply(stance, _backward(seen), schema)
+            settled = (Stance.BAN, Stance.ANY) if stance in WANTING else ()  # "no logo is best"
+            _apply(stance, [m for m in _backward(seen) if m.stance not in settled], schema)
             chatter, wide, pending, seen = stance in _AGAINST, None, None, []
             if sense.before is Stance.BAN and follows:  # "too" has named the fault: "medium is too small"
                 _apply(Stance.SKIP, [next(u for u in clause.units[at:] if u.kind is not Kind.CUE)], schema)
         elif unit.key == "have" and at and Cue.PERSON in clause.units[at - 1].cues:
             unit.sense, pending = Sense(Stance.OWN), unit
+        elif pending and (Cue.AND in unit.cues or Cue.RETRACT in pending.cues):
+            unused.append(pending)
+            pending = unit if sense.before else None
         elif sense.before:
             pending = pending if pending and _holds(pending, unit) else unit
             chatter = chatter and sense.before not in WANTING
@@ -104,7 +108,7 @@ def _loses(mention: Unit, previous: Unit) -> bool:
 
 def _stands_alone(cue: Unit, clause: Clause) -> bool:
     """Whether a cue that usually comes first also works last: "leather I hate", "blue ideally"."""
-    if Cue.NOT in cue.cues:
+    if Cue.NOT in cue.cues or Cue.INSTEAD in cue.cues:
         return Cue.NO in cue.cues and cue is clause.units[-1] and clause.units[-2].kind is Kind.VALUE
     return (
         cue.sense.before in _REACHES_BACK
@@ -157,6 +161,8 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
     elif stance is Stance.ANY:
         scope = [mention for mention in scope if mention.kind is Kind.NAME]
     elif stance in _AGAINST:
+        if any(mention.stance is Stance.BAN for mention in mentions):
+            return True
         values = [m for m in mentions if m.kind is Kind.VALUE and m.attribute != CATEGORY]
         if not any(mention.kind in (Kind.VALUE, Kind.AMOUNT) for mention in scope) and values:
             scope = values[-1:]
@@ -167,8 +173,6 @@ def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, sche
         requested = scope[0].wanted and (scope[0].cued or head) and not echoed
         if requested and (stance is Stance.BAN or Cue.RETRACT not in cue.cues):
             return False
-        if scope[0].stance in _AGAINST and stance is Stance.DROP:
-            return True
     elif stance is Stance.OWN:
         scope = [
             m for m in scope if not (m.cued and m.stance is not Stance.WANT) and Cue.REQUEST not in m.lead

@@ -106,12 +106,15 @@ class Speller:
     def _cost(self, word: str, candidate: str, slips: int) -> int:
         """Missed, doubled and swapped letters are likelier than wrong ones; shopping words than others."""
         letters = iter(candidate)
+        slips = 1 if set(word) == set(candidate) and len(word) == len(candidate) else slips
         if set(word) == set(candidate) or all(letter in letters for letter in word):
             oddness = 5 if len(word) == 3 and candidate in self._schema_words and len(candidate) > 3 else 0
         else:
             wrong = set(word) ^ set(candidate)
             alike = len(wrong) == 1 or any(wrong <= set(group) for group in _CONFUSED)
-            alike = alike and (len(word) == len(candidate) or len(word) > 5)  # "paleo" is not "pale"
+            alike = alike and (
+                len(word) == len(candidate) or word[-1] == candidate[-1] or len(word) > 5
+            )  # "paleo" is not "pale"
             oddness = 1 if alike and len(word) > 3 else 5
         rarity = 0 if candidate in self._schema_words or candidate in self._grammar_words else 3
         return 2 * slips + oddness + rarity + 2 * (candidate[0] != word[0] and word[:2] != candidate[1::-1])

@@ -154,6 +154,8 @@ class Tagger:
         before = text[max(unit.start - 2, 0) : unit.start].strip()
         capital = text[unit.start : unit.end].istitle() and before.islower() and not text.istitle()
         choices = (unit.attribute, *unit.rivals)
+        if unit.kind is Kind.WORD and at and units[at - 1].key in ("to", "in") and capital:
+            return  # a place: "off to Bali"
         following = units[at + 1] if at + 1 < len(units) else None
         if unit.kind is Kind.CUE:  # a word as common as "guess" or "next"
             modifies = following is not None and following.attribute == CATEGORY

@@ -80,7 +80,7 @@ def _forms(written: str, grammar: Grammar, speller: Speller) -> list[tuple[str, 
     plain = written if written.isascii() and "'" not in written else "".join(words(written))
     if written in grammar.respelled:
         plain = written
-    elif clitic := _CLITIC.fullmatch(written):
+    elif (clitic := _CLITIC.fullmatch(written)) and (clitic[2] != "n't" or clitic[1] in grammar.words):
         stem, ending = clitic.groups()
         if ending == "'s" and stem not in grammar.lists["pronouns"]:
             # A possessive, or an "is" that only the next word gives away.

@@ -100,8 +100,9 @@ def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Messag
         first.stance = first.stance if len(message.mentions) > 1 else Stance.SKIP
     # A word that shades a value goes when the value goes: "bright" with "blue".
     following = phrase[at + len(run) : at + len(run) + 1]
-    if following and following[0].kind is Kind.VALUE and following[0] is phrase[-1]:
-        first.end = following[0].end if following[0].attribute != CATEGORY else first.end
+    if following and following[0].kind is Kind.VALUE and following[0].attribute != CATEGORY:
+        shades = following[0] is phrase[-1] or first.key in message.grammar.lists["shades"]
+        first.end = following[0].end if shades else first.end
 
 
 def _is_word(unit: Unit, message: Message) -> bool:

@@ -1,0 +1,110 @@
+import pytest
+
+from shopwalker.state import (
+    Accept,
+    Asked,
+    Decline,
+    Exhaust,
+    Like,
+    Offered,
+    Order,
+    Reconsider,
+    Reject,
+    Remark,
+    Sort,
+    Source,
+    Topic,
+)  # fmt: skip
+
+COLORS = Asked("color", ("black", "Sake", "red"))
+
+
+@pytest.mark.parametrize(
+    ("said", "value"),
+    [("red", "red"), ("sake", "sake"), ("the first", "black"), ("the last one please", "red")],
+)
+def test_an_option_or_its_place_answers_the_question(talk, said, value):
+    [fact] = talk.say("boots").note(COLORS).say(said).state.wanted("color")
+    assert (fact.value, fact.source) == (value, Source.ANSWERED)
+
+
+@pytest.mark.parametrize(("asked", "size", "most"), [("size", ["40"], None), ("budget", [], 40)])
+def test_a_bare_number_is_read_against_the_question(talk, asked, size, most):
+    state = talk.say("boots").note(Asked(asked)).say("40").state
+    assert ([fact.value for fact in state.wanted("size")], state.budget.max) == (size, most)
+
+
+def test_a_place_chooses_among_price_options(talk):
+    talk.say("boots").note(Asked("budget", ("under $30", "$30 to $60"))).say("the second")
+    assert talk.state.snapshot()["budget"] == {"min": 30, "max": 60}
+
+
+def test_a_value_of_another_attribute_is_volunteered(talk):
+    assert (
+        talk.say("boots").note(COLORS).say("leather").state.fact("material", "leather").source
+        == "volunteered"
+    )
+
+
+@pytest.mark.parametrize(
+    ("question", "said", "acts"),
+    [
+        (COLORS, "no", [Decline("color")]),
+        (COLORS, "oh I don't mind really, I'm too tired for opinions", [Decline("color")]),
+        (COLORS, "that's all", [Exhaust("color"), Exhaust("other")]),
+        (Asked("material"), "not important", [Exhaust("material")]),
+        (Asked("other"), "no idea", [Exhaust("other")]),
+        (Asked("other"), "you choose", [Remark(Topic.DEFLECTION)]),
+    ],
+)
+def test_a_shrug_ends_the_question_and_takes_nothing_back(talk, question, said, acts):
+    assert talk.say("leather boots").note(question).say(said).acts == acts
+    assert talk.facts == {"boots", "leather"}
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"), [("yes", {"black", "brown"}), ("both", {"black", "brown"}), ("no", {"brown"})]
+)
+def test_an_offer_to_keep_the_old_value_is_taken_or_left(talk, said, facts):
+    assert talk.say("black", "make it brown").note(Offered("color", "black")).say(said).facts == facts
+
+
+@pytest.mark.parametrize(
+    "said", ["mostly for school, she lives in leggings", "a wolf charm and a quote about being brave"]
+)
+def test_a_noun_in_a_descriptive_answer_does_not_change_the_product(talk, said):
+    talk.say("a cotton sweatshirt").note(Asked("other")).say(said)
+    assert [fact.value for fact in talk.state.wanted("category")] == ["sweatshirt"]
+    assert "cotton" in talk.facts
+
+
+@pytest.mark.parametrize(
+    ("said", "acts"),
+    [
+        ("more like the second one", [Like("p2")]),
+        ("I like the 2nd but not the 3rd", [Like("p2"), Reject("p3")]),
+        ("not that one", [Reject("p1")]),
+        ("I'll take it", [Accept("p1")]),
+        ("I'll take number 3", [Accept("p3")]),
+        ("I'll take the red one", [Accept("p2")]),
+        ("how much is the last one?", [Remark(Topic.PRICE, "p3")]),
+        ("is the second one waterproof?", [Remark(Topic.DETAILS, "p2")]),
+        ("cheapest first", [Sort(Order.CHEAPEST)]),
+        ("those won't impress my brother", [Remark(Topic.MORE)]),
+        ("more like the ninth one", [Remark(Topic.NOT_UNDERSTOOD)]),
+        ("do you ship to Canada?", [Remark(Topic.SHOP, "delivery")]),
+        ("can I return the sandals if they don't fit?", [Remark(Topic.SHOP, "returns")]),
+    ],
+)
+def test_references_to_the_page_and_questions_for_the_shop(talk, said, acts):
+    assert talk.say("boots", said).acts == acts
+
+
+@pytest.mark.parametrize(("said", "most"), [("cheaper", 45), ("cheaper than the second one", 72)])
+def test_cheaper_is_measured_from_the_page(talk, said, most):
+    assert talk.say("boots", said).state.budget.max == most
+
+
+def test_only_a_change_of_mind_brings_passed_over_products_back(talk):
+    assert Reconsider() not in talk.say("red boots", "leather").acts
+    assert Reconsider() in talk.say("blue").acts
