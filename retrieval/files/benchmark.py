@@ -9,6 +9,7 @@ from shopwalker.retrieval.files.source import Record, Source
 from shopwalker.retrieval.product import Product
 
 ID = "parent_asin"
+_PICTURES = ("https://", "http://", "data:image/")
 
 
 def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
@@ -40,7 +41,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
                 currency=source.shop.currency or "USD",
                 rating=_number(row.get("average_rating")),
                 rating_count=int(_number(row.get("rating_number")) or 0),
-                image=row["image"] if isinstance(row.get("image"), str) else None,
+                image=image if (image := str(row.get("image"))).startswith(_PICTURES) else None,
             )
 
 

@@ -81,6 +81,13 @@ def test_bad_and_repeated_rows_are_reported_by_line(read):
     assert report.skipped[3].reason == "repeats the id 'B01' of line 2"
 
 
+@pytest.mark.parametrize(
+    ("image", "kept"), [("https://i.example/1", True), ("javascript:x", False), (3, False)]
+)
+def test_an_image_is_kept_only_if_it_is_an_address(read, image, kept):
+    assert read(lines(ROW | {"image": image}), "c.jsonl")[0]["B01"].image == (image if kept else None)
+
+
 def test_half_an_emoji_is_replaced_and_a_whole_one_kept(read):
     product = read(lines(ROW | {"title": "a\ud83d b😀 \\ud83d"}), "c.jsonl")[0]["B01"]
     assert product.title == "a\ufffd b😀 \\ud83d"
