@@ -14,7 +14,7 @@ from shopwalker.retrieval.text import stems
 from shopwalker.state.codec import structure
 
 _SEARCH_WORDS = 12
-_REWRITTEN = 3.0  # the most that they add, which is less than breaking a filter takes away
+_REWRITTEN = 6.0  # the most that they add: about as much as one of the shopper's own words
 _TIE = 1e-3
 _REWRITE = (
     "A shopper has a vague need. Give up to twelve search words that the titles of fitting products would"

@@ -16,12 +16,11 @@ class SemanticSettings:
     # What the model was trained to find before each kind of text.
     request_prefix: str = "query: "
     listing_prefix: str = "passage: "
-    buying: float = weight(2.8, 0.5, 6.0)  # what a standard deviation of similarity is worth
-    browsing: float = weight(3.2, 0.5, 6.0)  # likewise while browsing
-    kind: float = field(
-        default=0.65, validator=[validators.ge(0), validators.le(1)]
-    )  # what it is, against what it is like
-    most: float = weight(8.0, 3.0, 12.0)  # the bound of the term
+    buying: float = weight(4.0, 1.0, 8.0)  # what a standard deviation of similarity is worth
+    browsing: float = weight(4.5, 1.0, 8.0)  # likewise while browsing
+    most: float = weight(12.0, 6.0, 20.0)  # the bound of the term
+    # The share of what a product is, against what it is like.
+    kind: float = field(default=0.6, validator=[validators.ge(0), validators.le(1)])
 
 
 @frozen
@@ -29,8 +28,8 @@ class RerankSettings:
     enabled: bool = field(default=False, metadata={"part": False})
     model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     depth: int = field(default=20, validator=_SHORT_LIST)
-    logit: float = weight(0.5, 0.0, 2.0)  # what a point of the model's score is worth
-    most: float = weight(6.0, 2.0, 10.0)  # the bound of the term
+    logit: float = weight(1.5, 0.0, 4.0)  # what a point of the model's score is worth
+    most: float = weight(12.0, 4.0, 20.0)  # the bound of the term
 
 
 @frozen
