@@ -7,7 +7,7 @@ from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.units import Clause, Kind, Unit
 from shopwalker.state import Budget, State
-from shopwalker.state.schema import BUDGET, OPEN_QUESTION
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION
 
 SIZE = "size"
 _REACH = 7  # units between a number and its cues
@@ -52,7 +52,7 @@ def _read_clause(
         limits = (before & _BEFORE | after & _AFTER) - ({Cue.ABOUT} if crowded else set())
         bounded = limits or (last > at and Cue.TO in units[at + 1].cues)
         bounded = bounded or (last > at and "between" in units[at - 1].key)
-        guess = _likeliest(unit, clause, state, figures) if bare else None
+        guess = _likeliest(unit, clause, state, figures) if bare and not money else None
         if has_sizes and not money and _said_size(units, at, state) and not (bounded and priced):
             _size(units, at, last)
         elif money or (bare and (priced or guess == BUDGET or (bounded and not _aged(units, at)))):
@@ -101,7 +101,13 @@ def _counts(units: list[Unit], at: int) -> bool:
     following = units[at + 1] if at + 1 < len(units) else None
     if following is None:
         return False
-    return following.kind is Kind.WORD or Cue.COUNT in following.cues or following.attribute == "category"
+    plural = following.attribute == FEATURE and following.text != following.key
+    return (
+        following.kind is Kind.WORD
+        or Cue.COUNT in following.cues
+        or following.attribute == CATEGORY
+        or plural
+    )
 
 
 def _aged(units: list[Unit], at: int) -> bool:

@@ -2,6 +2,7 @@
 
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
+from shopwalker.state import State, Status
 from shopwalker.state.schema import CATEGORY
 
 _SOUGHT = frozenset({Cue.REQUEST, Cue.FOR})
@@ -20,13 +21,28 @@ def hear_complaints(clauses: list[Clause], bad_words: frozenset[str]) -> None:
         elif complains and topic and topic[0].link is Link.PHRASE:
             continue  # "a sweat wicking mesh"
         if topic and complains:
+            # "The zipper on my jacket broke" is no reason to do without zippers.
+            part = any(m.attribute == CATEGORY and Cue.PREPOSITION in m.lead for m in clause.mentions)
             for value in topic:
-                value.stance, value.cued = Stance.BAN, True
+                value.stance, value.cued = Stance.SKIP if part else Stance.BAN, True
             for word in words:
                 word.stance = Stance.SKIP
         elif topic and Cue.SUBJECT in clause.cues and topic[0].stance is Stance.DENY:
             for value in topic:  # "I can't pull off yellow"
                 value.stance = Stance.BAN
+
+
+def extend_bans(clauses: list[Clause], state: State) -> None:
+    """A bare value tagged on to a ban is banned too: "I hate red. Orange too"."""
+    banned = {fact.attribute for fact in state.having(Status.EXCLUDED) if fact.turn == state.turn}
+    banned -= {fact.attribute for fact in state.wanted()}
+    for clause in clauses:
+        mentions = clause.mentions
+        bare = all(not m.cued and m.kind is Kind.VALUE and m.attribute in banned for m in mentions)
+        edges = clause.units[0].cues & {Cue.OR, Cue.SAME} or Cue.ALSO in clause.units[-1].cues
+        for mention in mentions if bare and edges else ():
+            mention.stance, mention.cued = Stance.BAN, True
+        banned = {m.attribute for m in mentions[-1:] if m.stance is Stance.BAN} if mentions else banned
 
 
 def _topic(clause: Clause) -> list[Unit]:

@@ -93,7 +93,7 @@ def _turns_page_down(message: Message) -> bool:
     for clause in message.clauses:
         if alone or Cue.THOSE in clause.cues:
             stances = {stance for unit in clause.units for stance in (unit.sense.before, unit.sense.after)}
-            names = any(mention.kind is not Kind.WORD for mention in clause.mentions)
+            names = any(m.kind is not Kind.WORD and m.stance is not Stance.OWN for m in clause.mentions)
             if stances & {Stance.BAN, Stance.DENY} and not names:
                 return True
     return False

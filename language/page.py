@@ -35,7 +35,8 @@ def on_page(message: Message) -> Iterator[ShopperAct]:
         if products and (clause.cues & _QUERIES or Cue.TAKE in clause.cues):
             clause.mute()
         if clause.cues & {Cue.CHEAPER, Cue.DEARER} and not any(
-            m.kind is Kind.AMOUNT for m in message.mentions
+            m.kind is Kind.AMOUNT or (m.kind is Kind.VALUE and m.stance is Stance.BAN and m in clause.units)
+            for m in message.mentions
         ):
             yield from _move_budget(Cue.CHEAPER in clause.cues, latest, message)
 

@@ -16,7 +16,7 @@ def find_product(message: Message) -> None:
         for phrase in clause.phrases():
             _find_head(phrase, message)
     named = [(c, m) for c in message.clauses for m in c.mentions if m.attribute == CATEGORY]
-    wanted = [(clause, mention) for clause, mention in named if mention.wanted]
+    wanted = [(clause, mention) for clause, mention in named if mention.wanted][: message.settings.most_facts]
     chosen = _choose([each for each in wanted if _could_be_asked_for(*each, message)], message)
     for clause, mention in wanted:
         late = any(m.kind is Kind.WORD for m in clause.mentions[:2]) and Cue.FILLER in mention.lead
@@ -56,7 +56,12 @@ def _find_head(phrase: list[Unit], message: Message) -> None:
         modifier.become(Kind.WORD)
     if named and (after := phrase[phrase.index(head := named[-1]) + 1 :]):
         noun = after[0]
-        if head.text == head.key and _is_noun(noun, message) and message.speller.frequency(noun.key):
+        if (
+            head.text == head.key
+            and head.stance is not Stance.OWN
+            and _is_noun(noun, message)
+            and message.speller.frequency(noun.key)
+        ):
             head.text, head.key, head.end = f"{head.text} {noun.text}", f"{head.key} {noun.key}", noun.end
             head.stance, head.weak = noun.stance, True
             noun.become(Kind.CUE)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from shopwalker.language import answers, clauses, page, scope
 from shopwalker.language.amounts import SIZE, read_numbers
-from shopwalker.language.complaints import hear_complaints
+from shopwalker.language.complaints import extend_bans, hear_complaints
 from shopwalker.language.grammar import english
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
@@ -17,7 +17,7 @@ from shopwalker.language.spelling import Speller
 from shopwalker.language.tagging import Tagger
 from shopwalker.language.tokens import tokenise
 from shopwalker.language.units import Clause, Kind
-from shopwalker.state import Remark, State, Topic, Vocabulary
+from shopwalker.state import Asked, Remark, State, Topic, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 from shopwalker.state.words import key
@@ -49,7 +49,7 @@ class Reader:
         if (option := _option_chosen(message)) is not None:
             assert message.asked
             if message.asked == BUDGET:
-                return self.read(option, message.state)
+                return self.read(option, evolve(message.state, question=Asked(BUDGET)))
             return Reading((answers.answer(message.asked, option.lower(), message),))
         acts = acts_of(message)
         if not acts:
@@ -72,6 +72,7 @@ class Reader:
             clauses.link(clause)
         scope.assign(parts, schema)
         hear_complaints(parts, self._grammar.lists["complaints"])
+        extend_bans(parts, state)
         cues = set().union(*(clause.cues for clause in parts))
         message = Message(
             text,

@@ -71,7 +71,10 @@ def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
             # "I don't think leather is for me"
             stance = NEGATED.get(sense.after, Stance.SKIP) if seen[-1].stance is Stance.DENY else sense.after
             settled = (Stance.BAN, Stance.ANY) if stance in WANTING else ()  # "no logo is best"
-            _apply(stance, [m for m in _backward(seen) if m.stance not in settled], schema)
+            scope = [mention for mention in _backward(seen) if mention.stance not in settled]
+            shown = scope and scope[-1].attribute == CATEGORY and scope[-1].lead & {Cue.THE, Cue.THOSE}
+            # "These boots are ugly" is said of the page.
+            _apply(Stance.OWN if shown and stance is Stance.BAN else stance, scope, schema)
             chatter, wide, pending, seen = stance in _AGAINST, None, None, []
             if sense.before is Stance.BAN and follows:  # "too" has named the fault: "medium is too small"
                 _apply(Stance.SKIP, [next(u for u in clause.units[at:] if u.kind is not Kind.CUE)], schema)

@@ -22,5 +22,5 @@ class ReaderSettings:
     # "Cheaper" asks for this share less than the price referred to, "pricier" for this share more.
     price_step: float = field(default=0.1, validator=_PROBABILITY)
     repair_typos: bool = field(default=True, metadata={"part": False})
-    # The most facts that one message may state. Its later words are left out.
-    most_facts: int = field(default=48, validator=validators.ge(1))
+    # The most facts that one message may state. Words that no rule claims get half of that room.
+    most_facts: int = field(default=64, validator=validators.ge(1))

@@ -11,7 +11,7 @@ _COMMON_FROM = 50  # listings have typos too, but none is made this often
 _DWARFED = 20  # a word this many times rarer than its neighbour may be a slip for it
 _DEAREST = 6  # the highest cost of a repair
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_CONFUSED = ("aeiouy", "cksz", *(row[at : at + 2] for row in _KEYBOARD for at in range(len(row))))
+_CONFUSED = ("aeiouy", "cksz", "gj", *(row[at : at + 2] for row in _KEYBOARD for at in range(len(row))))
 _TWO_SLIPS_FROM = 7  # letters
 
 
@@ -87,7 +87,13 @@ class Speller:
         if len(word) > 3:
             found += near(word, self._catalog_words.get(word[0], ()), slips)
         ranked = sorted(
-            (self._cost(word, meant, slips), meant not in self._schema_words, -self.frequency(meant), meant)
+            (
+                self._cost(word, meant, slips),
+                slips,
+                meant not in self._schema_words,
+                -self.frequency(meant),
+                meant,
+            )
             for meant, slips in found
         )
         if not ranked or ranked[0][0] > _DEAREST:
@@ -98,7 +104,7 @@ class Speller:
             return word
         dwarfed = uses * _DWARFED <= self.frequency(meant)
         if not self.is_english(word):
-            return meant if dwarfed or meant in self._grammar_words else word
+            return meant if dwarfed or meant in self._schema_words or meant in self._grammar_words else word
         # A good word is left alone, unless it is a common value with two letters swapped: "sliver".
         swapped = len(word) > 4 and sorted(word) == sorted(meant) and meant in self._schema_words
         return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word

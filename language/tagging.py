@@ -76,6 +76,8 @@ class Tagger:
             unit.rivals, unit.number = lexicon.listed(listed), number
             return far, unit
         if end > at and end >= cue_end:
+            if phrase in lexicon.names and _inside_word(tokens, end):
+                return end, _unit(Kind.WORD, tokens[at:end], phrase)
             if phrase in lexicon.names:
                 return end, _unit(Kind.NAME, tokens[at:end], phrase, lexicon.names[phrase])
             unit = _unit(Kind.VALUE, tokens[at:end], phrase, lexicon.declared[phrase][0])

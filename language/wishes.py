@@ -58,7 +58,9 @@ class Wishes:
                 name = unit.attribute, self._canonical(unit.attribute, unit.text)
                 old = said[name][1] if name in said else unit
                 mere_repeat = unit.stance is Stance.WANT and (old.wanted or not unit.cued) and old is not unit
-                if not mere_repeat and len(said) < self._message.settings.most_facts:
+                # Chatter must not use up the room for the values that come after it.
+                room = self._message.settings.most_facts // (2 if unit.kind is Kind.WORD else 1)
+                if not mere_repeat and (name in said or len(said) < room):
                     said[name] = clause, unit
         return [(clause, unit) for clause, unit in said.values() if not self._outgoing(clause, unit, said)]
 

@@ -12,8 +12,10 @@ PAGE = [
     Listed("p2", "Red Suede Boot", 80.0),
     Listed("p3", "Green Rain Boot", 20.0),
 ]
-_WORDS = "hat sweater wrap thumb hole dinosaur unicorn bright strap sole rack lanyard paleo pale beginner classic quiksilver"
-_USES = Counter(dict.fromkeys(_WORDS.split(), 5) | {"silver": 200, "stainless": 100, "classic": 300})
+_WORDS = "hat sweater wrap thumb hole dinosaur unicorn bright strap sole rack lanyard paleo pale classic"
+_USES = Counter(
+    dict.fromkeys(_WORDS.split(), 5) | {"quiksilver": 5, "silver": 200, "stainless": 100, "classic": 300}
+)
 
 
 class Talk:

@@ -69,7 +69,13 @@ def test_typography_makes_no_difference(reader):
 
 
 def test_one_message_states_a_bounded_number_of_facts(reader):
-    assert len(reader.read(", ".join(f"size {n}" for n in range(1, 400))).acts) == 48
+    assert len(reader.read(", ".join(f"size {n}" for n in range(1, 400))).acts) == 64
+
+
+def test_a_long_ramble_leaves_room_for_the_request_at_its_end(talk):
+    assert {"boots", "red"} <= talk.say(
+        ". ".join(f"wrap {n}x" for n in range(200)) + ". I need red boots"
+    ).facts
 
 
 def test_only_a_message_that_no_rule_claims_is_unsure(reader):
