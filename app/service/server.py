@@ -12,6 +12,7 @@ from functools import partial
 from typing import Any
 
 import uvicorn
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from uvicorn.supervisors import Multiprocess
 
 
@@ -48,6 +49,7 @@ def _worker(make_app: Callable[[], Any]) -> Any:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("shopwalker.service").setLevel(logging.INFO)
     gc.set_threshold(20_000)  # at the default, collections keep walking the catalog and the live sessions
+    threadpool_limits(1)  # numpy's helper threads spin between small sums, on the other workers' cores
     if parent := multiprocessing.parent_process():
 
         def follow_parent() -> None:
