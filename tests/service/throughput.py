@@ -68,10 +68,11 @@ def main():
 
     engine = Engine.open(args.catalog)
     start = time.perf_counter()
-    for texts in conversations:
-        session = engine.start()
-        for text in texts:
-            session.say(text)
+    sessions = [engine.start() for _ in conversations]
+    for texts in itertools.zip_longest(*conversations):  # interleaved, as the service meets them
+        for session, text in zip(sessions, texts, strict=True):
+            if text is not None:
+                session.say(text)
     alone = sum(map(len, conversations)) / (time.perf_counter() - start)
 
     with tempfile.TemporaryDirectory() as folder:
