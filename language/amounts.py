@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
@@ -62,9 +63,10 @@ def _read_clause(
         else:
             unit.become(Kind.WORD)
     if any(unit.kind is Kind.AMOUNT for unit in units):
-        for unit in units:
+        for before, unit in pairwise([units[0], *units]):
             if unit.kind is Kind.NAME and unit.attribute == BUDGET:
-                unit.become(Kind.CUE)
+                for spent in (unit, before) if Cue.ARTICLE in before.cues else (unit,):
+                    spent.become(Kind.CUE)
 
 
 def _ends_phrase(units: list[Unit], at: int) -> bool:

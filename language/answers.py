@@ -58,6 +58,7 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
             and clause.units[-1].sense.after
             and len(clause.mentions) == 1
         )
+        or (not name.cued and len(clause.mentions) == 1 and message.shrugs)
         or (Cue.WHICHEVER in name.lead and not clause.question)
         or (stance is Stance.OKAY and Cue.THE not in name.lead)
     ) and not (stance is Stance.BAN and clause.cues & {Cue.CHEAPER, Cue.DEARER}):

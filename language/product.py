@@ -78,10 +78,12 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         earlier = message.mentions[: message.mentions.index(phrase[0])]
         unnamed = not current and not any(m.attribute == CATEGORY or _is_noun(m, message) for m in earlier)
         paid_for = any(m.kind is Kind.AMOUNT for m in earlier[-1:])  # "$40 to spend on a blouse"
-        return (unnamed or vacant) and (paid_for or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
+        # With nothing before it that it could go with, the preposition is a verb's: "look at", "deal with".
+        stray = not earlier and not any(unit.key in message.grammar.lists["things"] for unit in clause.units)
+        return (unnamed or vacant) and (paid_for or stray or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
     if vacant or not current:
         return True
-    opens = phrase[0] is clause.mentions[0]
+    opens = phrase[0] in clause.mentions[: 2 if Cue.ARTICLE in mention.lead else 1]
     sought = Cue.REQUEST in mention.lead or mention.cued
     if message.corrects:
         return opens or sought or Cue.ARTICLE in mention.lead or Cue.INSTEAD in clause.cues

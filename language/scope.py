@@ -1,5 +1,7 @@
 """Scope: which mentions each stance applies to."""
 
+from attrs import define, field
+
 from shopwalker.language.senses import NEGATED, WANTING, Cue, Sense, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
 from shopwalker.state import Schema
@@ -16,7 +18,7 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
     """Give every mention its stance."""
     carried: Unit | None = None
     for at, clause in enumerate(clauses):
-        unused, carried = _within(clause, carried, schema), None
+        unused, carried = _Walk(clause, schema, carried).run(), None
         following = clauses[at + 1] if at + 1 < len(clauses) else None
         earlier = next((other for other in reversed(clauses[max(at - 2, 0) : at]) if other.mentions), None)
         for cue in unused:
@@ -38,62 +40,89 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
                 clause.loose.append(stance)
 
 
-def _within(clause: Clause, pending: Unit | None, schema: Schema) -> list[Unit]:
-    """Apply the clause's stances to its own mentions, and return the cues that found none."""
-    unused: list[Unit] = []
-    seen: list[Unit] = []
-    wide: Stance | None = None
-    chatter = False
-    for at, unit in enumerate(clause.units):
-        sense = unit.sense
-        if unit.kind is not Kind.CUE:
-            if chatter and unit.kind is Kind.WORD and not (pending and Cue.NO in pending.cues):
-                unit.stance = Stance.SKIP
-            elif pending and pending.sense.before:
-                asks = at == 1 and pending.key == "would not" and unit.kind is Kind.VALUE
-                stance = Stance.WANT if asks else pending.sense.before  # "wouldn't black be nice?"
-                if unit.kind is Kind.AMOUNT:
-                    wide = None
-                elif Cue.ARTICLE not in pending.cues:
-                    wide = stance if stance in _WIDE or Cue.WIDE in pending.cues else None
-                _apply(stance, _forward(clause.mentions, unit, pending), schema)
-            elif Cue.THAN in unit.lead and seen and _loses(unit, seen[-1]):
-                _apply(Stance.DROP, _forward(clause.mentions, unit, unit), schema)
-            elif not unit.cued and wide and not (wide is Stance.DENY and unit.kind is Kind.AMOUNT):
-                unit.stance = wide
-            seen.append(unit)
-            pending = None
-            continue
-        follows = any(later.kind is not Kind.CUE for later in clause.units[at + 1 : at + 6])
-        if sense.after is Stance.BAN and not sense.before and at and clause.units[at - 1].key == "that":
-            continue  # "a print that is cheesy" is asked for
-        if sense.after and seen and not (sense.before and follows and sense.after in WANTING):
-            # "I don't think leather is for me"
-            stance = NEGATED.get(sense.after, Stance.SKIP) if seen[-1].stance is Stance.DENY else sense.after
-            settled = (Stance.BAN, Stance.ANY) if stance in WANTING else ()  # "no logo is best"
-            scope = [mention for mention in _backward(seen) if mention.stance not in settled]
-            shown = scope and scope[-1].attribute == CATEGORY and scope[-1].lead & {Cue.THE, Cue.THOSE}
-            # "These boots are ugly" is said of the page.
-            _apply(Stance.OWN if shown and stance is Stance.BAN else stance, scope, schema)
-            chatter, wide, pending, seen = stance in _AGAINST, None, None, []
-            if sense.before is Stance.BAN and follows:  # "too" has named the fault: "medium is too small"
-                _apply(Stance.SKIP, [next(u for u in clause.units[at:] if u.kind is not Kind.CUE)], schema)
-        elif unit.key == "have" and at and Cue.PERSON in clause.units[at - 1].cues:
-            unit.sense, pending = Sense(Stance.OWN), unit
+@define
+class _Walk:
+    """One pass over a clause, which applies its stances to its own mentions."""
+
+    clause: Clause
+    schema: Schema
+    pending: Unit | None  # the cue that waits for a mention
+    wide: Stance | None = None  # the stance of later mentions that have none of their own
+    venting: bool = False  # a complaint was made, and words after it only enlarge on it
+    seen: list[Unit] = field(factory=list)
+    unused: list[Unit] = field(factory=list)
+
+    def run(self) -> list[Unit]:
+        """Returns the cues that found no mention."""
+        for at, unit in enumerate(self.clause.units):
+            if unit.kind is Kind.CUE:
+                self._cue(unit, at)
+            else:
+                self._mention(unit, at)
+        pending, seen = self.pending, self.seen
+        if pending and seen and _stands_alone(pending, self.clause) and not seen[-1].cued:
+            _apply(pending.sense.before or Stance.WANT, _backward(seen), self.schema)
+        elif pending:
+            self.unused.append(pending)
+        return self.unused
+
+    def _mention(self, unit: Unit, at: int) -> None:
+        pending, self.pending = self.pending, None
+        if self.venting and unit.kind is Kind.WORD and not (pending and Cue.NO in pending.cues):
+            unit.stance = Stance.SKIP
+        elif pending and pending.sense.before is Stance.BAN and self._is_only_named(unit, at):
+            unit.stance, self.pending = Stance.OWN, pending
+        elif pending and pending.sense.before:
+            asks = at == 1 and pending.key == "would not" and unit.kind is Kind.VALUE
+            stance = Stance.WANT if asks else pending.sense.before  # "wouldn't black be nice?"
+            if Cue.ARTICLE not in pending.cues:
+                lasts = (stance in _WIDE or Cue.WIDE in pending.cues) and unit.kind is not Kind.AMOUNT
+                self.wide = stance if lasts else None
+            _apply(stance, _forward(self.clause.mentions, unit, pending), self.schema)
+        elif Cue.THAN in unit.lead and self.seen and _loses(unit, self.seen[-1]):
+            _apply(Stance.DROP, _forward(self.clause.mentions, unit, unit), self.schema)
+        elif not unit.cued and self.wide and not (self.wide is Stance.DENY and unit.kind is Kind.AMOUNT):
+            unit.stance = self.wide
+        self.seen.append(unit)
+
+    def _is_only_named(self, unit: Unit, at: int) -> bool:
+        """ "I don't want the coat in black" is against black."""
+        rest = self.clause.units[at + 1 : at + 4]
+        value = next((each for each in rest if each.kind is not Kind.CUE), None)
+        linked = bool(rest) and rest[0].key in ("in", "is", "to", "with", "made of", "made from")
+        described = linked and value is not None and value.kind is Kind.VALUE and value.attribute != CATEGORY
+        return unit.attribute == CATEGORY and described
+
+    def _cue(self, unit: Unit, at: int) -> None:
+        sense, units, pending = unit.sense, self.clause.units, self.pending
+        if sense.after is Stance.BAN and not sense.before and at and units[at - 1].key == "that":
+            return  # "a print that is cheesy" is asked for
+        following = next((later for later in units[at + 1 : at + 6] if later.kind is not Kind.CUE), None)
+        if sense.after and self.seen and not (sense.before and following and sense.after in WANTING):
+            self._look_back(sense.after)
+            if sense.before is Stance.BAN and following:  # it names the fault: "medium is too small"
+                _apply(Stance.SKIP, [following], self.schema)
+        elif unit.key == "have" and at and Cue.PERSON in units[at - 1].cues:
+            unit.sense, self.pending = Sense(Stance.OWN), unit
         elif pending and (Cue.AND in unit.cues or Cue.RETRACT in pending.cues):
-            unused.append(pending)
-            pending = unit if sense.before else None
+            self.unused.append(pending)
+            self.pending = unit if sense.before else None
         elif sense.before:
-            pending = pending if pending and _holds(pending, unit) else unit
-            chatter = chatter and sense.before not in WANTING
+            self.pending = pending if pending and _holds(pending, unit) else unit
+            self.venting = self.venting and sense.before not in WANTING
         elif sense.after:
-            unused.append(unit)
-            chatter, pending = sense.after in _AGAINST, pending if sense.after in WANTING else None
-    if pending and seen and _stands_alone(pending, clause) and not seen[-1].cued:
-        _apply(pending.sense.before or Stance.WANT, _backward(seen), schema)
-    elif pending:
-        unused.append(pending)
-    return unused
+            self.unused.append(unit)
+            self.venting, self.pending = sense.after in _AGAINST, pending if sense.after in WANTING else None
+
+    def _look_back(self, stance: Stance) -> None:
+        if self.seen[-1].stance is Stance.DENY:  # "I don't think leather is for me"
+            stance = NEGATED.get(stance, Stance.SKIP)
+        settled = (Stance.BAN, Stance.ANY) if stance in WANTING else ()  # "no logo is best"
+        scope = [mention for mention in _backward(self.seen) if mention.stance not in settled]
+        # "These boots are ugly" is said of the page.
+        shown = scope and scope[-1].attribute == CATEGORY and scope[-1].lead & {Cue.THE, Cue.THOSE}
+        _apply(Stance.OWN if shown and stance is Stance.BAN else stance, scope, self.schema)
+        self.venting, self.wide, self.pending, self.seen = stance in _AGAINST, None, None, []
 
 
 def _holds(pending: Unit, later: Unit) -> bool:

@@ -66,54 +66,49 @@ def _is_mere_noun(name: Unit, phrase: list[Unit], message: Message) -> bool:
 
 
 def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Message) -> None:
-    first, at = run[0], phrase.index(run[0])
+    """Make one mention of a run of words: its first unit takes in the others."""
+    first, person = run[0], Cue.PERSON in run[-1].cues
     known = [unit for unit in run if not unit.key.isalpha() or _is_word(unit, message)]
-    if (
-        first.wanted
-        and (Cue.REQUEST in first.lead or len(phrase) > 1)
-        and len(known) + len(phrase) > len(run)
-    ):
-        known = run  # beside words that are understood, an unknown one is a name, not noise
-    person = Cue.PERSON in run[-1].cues
+    # Beside words that are understood, an unknown one is a name and not noise.
+    if first.wanted and (known or len(phrase) > len(run)):
+        known = run
     for unit in run[1:]:
         unit.become(Kind.CUE)
-    speaks_of_self = Cue.SUBJECT in clause.cues and (first.stance is Stance.DENY or Cue.NOT in first.lead)
-    if not known or (speaks_of_self and Cue.NO not in first.lead):
+    denies = first.stance is Stance.DENY or (Cue.NOT in first.lead and Cue.NO not in first.lead)
+    lone_number = len(message.clauses) == 1 and run == clause.units and not first.key.strip("0123456789.")
+    if not known or lone_number or (denies and Cue.SUBJECT in clause.cues):  # "I'm not a runner"
         first.stance = Stance.SKIP
-        first.weak = not known
         return
     first.text = " ".join(unit.text for unit in known)
     first.key = " ".join(unit.key for unit in known)
-    first.end = run[-1].end
+    first.end = _end(first, phrase[phrase.index(run[-1]) :], message)
     # "No" before a long phrase belongs to its first word: "no mic earbud headphones".
     if first.stance in (Stance.OWN, Stance.DENY) or (len(known) >= _SHORT and Cue.NO in first.lead):
         first.stance, first.cued, first.attribute = Stance.WANT, False, TEXT
-    elif not first.wanted:
-        first.attribute = FEATURE if len(known) <= _SHORT else TEXT
     else:
-        described = any(unit.kind is Kind.VALUE for unit in phrase) or Cue.WITH in first.lead
-        sought = (first.cued and not first.lead & {Cue.FOR, Cue.PREPOSITION}) or _is_fragment(clause)
-        listed = all(message.speller.frequency(word) for word in first.key.split())
-        named = (described or sought) and (listed or first.cued or Cue.WITH in first.lead) and not person
-        first.attribute = FEATURE if named and len(known) <= _SHORT else TEXT
-    if first.attribute == TEXT and first.key.replace(".", "").isdigit() and not message.state.question:
-        first.stance = first.stance if len(message.mentions) > 1 else Stance.SKIP
-    # A word that shades a value goes when the value goes: "bright" with "blue".
-    following = phrase[at + len(run) : at + len(run) + 1]
-    if following and following[0].kind is Kind.VALUE and following[0].attribute != CATEGORY:
-        shades = following[0] is phrase[-1] or first.key in message.grammar.lists["shades"]
-        first.end = following[0].end if shades else first.end
+        feature = not first.wanted or (not person and _is_feature(first, phrase, clause, message))
+        first.attribute = FEATURE if feature and len(known) <= _SHORT else TEXT
 
 
 def _is_word(unit: Unit, message: Message) -> bool:
-    return message.speller.frequency(unit.key) > 0 or (
-        len(unit.key) > 1 and message.speller.is_word(unit.text)
-    )
+    speller = message.speller
+    return speller.frequency(unit.key) > 0 or (len(unit.key) > 1 and speller.is_word(unit.text))
 
 
-def _is_fragment(clause: Clause) -> bool:
-    """Whether the clause is only a thing or a list of things: "oh and thumb holes"."""
-    mentions = clause.mentions
-    if sum(Cue.FILLER in unit.cues for unit in clause.units) > 2:
-        return False
-    return Cue.SUBJECT not in clause.cues and all(mention.link is not Link.NONE for mention in mentions[1:])
+def _end(words: Unit, rest: list[Unit], message: Message) -> int:
+    """Words that shade a value reach over it, so that they go when it goes: "bright" with "blue"."""
+    shades = len(rest) == 2 or words.key in message.grammar.lists["shades"]
+    valued = len(rest) > 1 and rest[1].kind is Kind.VALUE and rest[1].attribute != CATEGORY
+    return rest[1 if shades and valued else 0].end
+
+
+def _is_feature(words: Unit, phrase: list[Unit], clause: Clause, message: Message) -> bool:
+    if Cue.WITH in words.lead or any(unit.kind is Kind.VALUE for unit in phrase):
+        return True
+    if words.cued and not words.lead & {Cue.FOR, Cue.PREPOSITION}:
+        # "My boots need company" asks for nothing.
+        return words.stance is not Stance.WANT or clause.mentions[0].stance is not Stance.OWN
+    # A clause that is only a thing or a list of things: "oh and thumb holes".
+    chatty = clause.cues & {Cue.SUBJECT, Cue.THANKS} or sum(Cue.FILLER in u.cues for u in clause.units) > 1
+    listed = all(mention.link is not Link.NONE for mention in clause.mentions[1:])
+    return listed and not chatty and all(map(message.speller.frequency, words.key.split()))

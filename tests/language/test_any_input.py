@@ -74,7 +74,7 @@ def test_one_message_states_a_bounded_number_of_facts(reader):
 
 def test_a_long_ramble_leaves_room_for_the_request_at_its_end(talk):
     assert {"boots", "red"} <= talk.say(
-        ". ".join(f"wrap {n}x" for n in range(200)) + ". I need red boots"
+        ". ".join(f"wrap {n}q" for n in range(200)) + ". I need red boots"
     ).facts
 
 
