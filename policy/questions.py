@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +11,6 @@ from shopwalker.policy.settings import PolicySettings
 from shopwalker.policy.wording import price_range
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
-from shopwalker.retrieval.facets import Tier
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE, SIZE
 from shopwalker.state import (
@@ -84,23 +82,22 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     distinct, lines = np.unique(values, return_inverse=True)
     held = np.zeros((len(distinct), len(rows)), bool)
     held[lines, owners[passing][places]] = True
-    shares = held @ chances
+    shares = np.einsum("vr,r->v", held, chances)
     vocabulary = index.vocabulary
     banned = {
         (f.attribute, vocabulary.canonical(f.attribute, f.value)) for f in state.having(Status.EXCLUDED)
     }
     found: dict[str, dict[str, tuple[str, Array]]] = defaultdict(dict)
-    for line in np.argsort(-shares, kind="stable")[:150]:
+    lines = np.flatnonzero(facets.named[distinct])
+    for line in lines[np.argsort(-shares[lines], kind="stable")[:100]].tolist():
         attribute, value, label, _ = facets.values[distinct[line]]
-        # A mere heading ("sleeve length") is nothing that listings themselves name.
-        named = 5 * len(facets.holders(attribute, value, Tier.NAMED)) > len(facets.holders(attribute, value))
         # A shopper's size is theirs however many products have it.
-        if named and (attribute, value) not in banned and (shares[line] <= _SHARED or attribute == SIZE):
+        if (attribute, value) not in banned and (shares[line] <= _SHARED or attribute == SIZE):
             found[attribute][value] = label, held[line]
     offered = {
         attribute: _options(attribute, values, chances, vocabulary)
         for attribute, values in found.items()
-        if state.slot(attribute).status is SlotStatus.OPEN
+        if len(values) > 1 and state.slot(attribute).status is SlotStatus.OPEN
     }
     offered[BUDGET] = _price_bands(
         facets.prices[belief.offers[rows]], index.catalog.at(int(rows[0])).currency
@@ -114,21 +111,22 @@ def _options(
     attribute: str, values: dict[str, tuple[str, Array]], chances: Array, vocabulary: Vocabulary
 ) -> Options:
     """The first few values that are no kinds of each other; everyday words, if those cover most products."""
-    declared = list(vocabulary.declared.get(attribute, ()))
+    declared = vocabulary.declared.get(attribute, {})
     if attribute == SIZE:
         # As the schema lists them, then bare numbers. "Italian 40" is there as 40 already.
-        places = {v: float(declared.index(v) - len(declared)) for v in values if v in declared}
+        places = {v: float(list(declared).index(v) - len(declared)) for v in values if v in declared}
         places |= {v: float(v) for v in values if v.replace(".", "", 1).isdecimal()}
         commonest = [value for value in values if value in places][: 2 * _OPTIONS]
         return dict(values[value] for value in sorted(commonest, key=places.__getitem__))
     everyday = [value for value in values if value in declared]
     covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.5
-    narrows, taken = partial(vocabulary.narrows, attribute), list[str]()
+    taken: dict[str, set[str]] = {}
     for value in everyday if covered else values:
-        if len(taken) < _OPTIONS and not any(
-            narrows(value, other) or narrows(other, value) for other in taken
-        ):
-            taken.append(value)
+        above = {value, value.rpartition(" ")[2], *vocabulary.family(attribute, value)}
+        if not any(other in above or value in taken[other] for other in taken):
+            taken[value] = above
+        if len(taken) == _OPTIONS:
+            break
     return dict(values[value] for value in taken)
 
 

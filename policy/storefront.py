@@ -115,9 +115,9 @@ def _varied(belief: Belief, index: Index, rows: Array, settings: PolicySettings)
         return [int(row) for row in rows[:size]]
     values, places = index.facets.held.gather(belief.offers[rows])
     distinct, columns = np.unique(values, return_inverse=True)
-    held = np.zeros((len(rows), len(distinct)))
+    held = np.zeros((len(rows), len(distinct)), np.float32)
     held[places, columns] = 1
-    shared = held @ held.T
+    shared = np.einsum("if,jf->ij", held, held)  # a matrix product would wake BLAS's threads, which then spin
     alike = shared / np.maximum(1, shared.diagonal() + shared.diagonal()[:, None] - shared)
     scores, nearest, page = belief.scores[rows].astype(float), np.zeros(len(rows)), []
     for place in range(size):

@@ -128,6 +128,10 @@ class Facets:
         self.values: Sequence[tuple[str, str, str, int]] = data["values"]
         self.held = Lists(arrays["held_starts"], arrays["held_values"])
         self._holders = {tier: Lists(arrays[f"{tier}_starts"], arrays[f"{tier}_offers"]) for tier in Tier}
+        # Whether listings name a value themselves, unlike a mere heading such as "sleeve length".
+        self.named = 5 * np.diff(self._holders[Tier.NAMED].starts) > np.diff(
+            self._holders[Tier.CONFIRMED].starts
+        )
         self._ids: dict[tuple[str, str], int] = {}
         counts: dict[str, dict[str, int]] = defaultdict(dict)
         for number, (attribute, value, _, count) in enumerate(self.values):

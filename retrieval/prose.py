@@ -31,14 +31,15 @@ _PARTS = frozenset({"trim", "lining", "lined", "sole", "outsole", "insole", "pat
 # fmt: on
 _SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
 _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")  # a literal start is quick to find
-_TITLE_END = re.compile(r",| [-\u2013|] | ?\(| (?:for|with|w/|in|compatible|fits?|by) ")
+_TITLE_END = re.compile(r",| [-\u2013|] | ?\(| (?:with|w/|in|by) ")
+_PURPOSE = re.compile(r" (?:for|compatible|fits) ")
 _STOP, _PAUSE = "xxstop", "xxpause"  # punctuation, as words
 _NOWHERE: dict[str, Any] = {}
 
 
 def title_phrases(title: str) -> list[str]:
-    """What a thing is comes last in the first of these: a "watch box for men" is no watch."""
-    return _TITLE_END.split(title.lower())
+    """The phrases that may say what a thing is, which comes last in one: a "case for a watch" is no watch."""
+    return _TITLE_END.split(_PURPOSE.split(title.lower(), 1)[0])
 
 
 def without_siblings(text: str) -> str:

@@ -32,6 +32,7 @@ def confirmed(attribute, title="Item", options=None, **fields):
         ("material", {"features": ("Nickel free, no wool",)}, set()),
         ("material", {"details": {"Outer Material": "Suede"}}, {"suede"}),
         ("category", {"title": "Leather Watch Band for Dive Watch"}, {"watch band"}),
+        ("category", {"title": "Travel Case for Dive Watch"}, set()),
         ("category", {"title": "Sweater Dress"}, {"dress"}),
         ("category", {"categories": ("Clothing, Shoes & Jewelry", "Women", "Boots")}, {"boot"}),
         ("audience", {"categories": ("men's coats & jackets",)}, {"men"}),
