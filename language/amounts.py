@@ -63,9 +63,9 @@ def _read_clause(
         else:
             unit.become(Kind.WORD)
     if any(unit.kind is Kind.AMOUNT for unit in units):
-        for before, unit in pairwise([units[0], *units]):
+        for previous, unit in pairwise([units[0], *units]):
             if unit.kind is Kind.NAME and unit.attribute == BUDGET:
-                for spent in (unit, before) if Cue.ARTICLE in before.cues else (unit,):
+                for spent in (unit, previous) if Cue.ARTICLE in previous.cues else (unit,):
                     spent.become(Kind.CUE)
 
 

@@ -20,11 +20,9 @@ from shopwalker.state import (
     Source,
     Status,
     Topic,
-)  # fmt: skip
+)
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION, TEXT
-
-_INDIFFERENT = (Stance.ANY, Stance.DROP, Stance.BAN)
 
 
 def on_attributes(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
@@ -50,29 +48,33 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
         yield from (_again(fact, message, stance is Stance.MUST) for fact in held)
     elif stance is Stance.MAYBE and name.cued and held and attribute != BUDGET:
         yield from (Demote(attribute, fact.value, message.settings.hedged) for fact in held)
-    elif (
-        stance in (*_INDIFFERENT, Stance.RELAX)
-        or (
-            stance is Stance.MAYBE
-            and name.cued
-            and clause.units[-1].sense.after
-            and len(clause.mentions) == 1
-        )
-        or (not name.cued and len(clause.mentions) == 1 and message.shrugs)
-        or (Cue.WHICHEVER in name.lead and not clause.question)
-        or (stance is Stance.OKAY and Cue.THE not in name.lead)
-    ) and not (stance is Stance.BAN and clause.cues & {Cue.CHEAPER, Cue.DEARER}):
+    elif _is_waived(name, clause, message):
         yield _no_preference(attribute, message)
         yield from brand_names(message) if attribute == BRAND else ()
+
+
+def _is_waived(name: Unit, clause: Clause, message: Message) -> bool:
+    alone = len(clause.mentions) == 1
+    match name.stance:
+        case Stance.ANY | Stance.DROP | Stance.RELAX:
+            return True
+        case Stance.BAN:  # "no particular brand", but not "the price is too high"
+            return not clause.cues & {Cue.CHEAPER, Cue.DEARER}
+        case Stance.MAYBE if name.cued and alone and clause.units[-1].sense.after:
+            return True  # "the budget is flexible"
+        case Stance.OKAY if Cue.THE not in name.lead:
+            return True
+    return (Cue.WHICHEVER in name.lead and not clause.question) or (
+        alone and not name.cued and message.shrugs
+    )
 
 
 def _no_preference(attribute: str, message: Message) -> ShopperAct:
     if attribute == OPEN_QUESTION:
         return Remark(Topic.DEFLECTION)
     # Declining clears the slot, and no one who is shopping for boots means that of the boots.
-    return (
-        Exhaust(attribute) if attribute == CATEGORY and message.state.wanted(CATEGORY) else Decline(attribute)
-    )
+    keeps = attribute == CATEGORY and message.state.wanted(CATEGORY)
+    return Exhaust(attribute) if keeps else Decline(attribute)
 
 
 def _again(fact: Fact, message: Message, must: bool) -> Bind:
@@ -118,6 +120,9 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
         f for f in state.wanted() if f.turn == state.turn and f.attribute not in (CATEGORY, TEXT, BUDGET)
     ]
     shrugs = message.shrugs or (not latest and Stance.RELAX in loose) or message.said(Cue.DEFLECT, Cue.SHRUG)
+    takes_all = (len(options) == 1 and message.said(Cue.YES)) or (
+        len(options) == 2 and message.said(Cue.BOTH)
+    )
     if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
         yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
     elif state.offer and _says_no(message) and not message.said(Cue.MORE):
@@ -126,11 +131,7 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
         yield Demote(latest[-1].attribute, latest[-1].value, message.settings.hedged)
     elif latest and Stance.MUST in loose:
         yield _again(latest[-1], message, must=True)
-    elif (
-        asked
-        and asked != BUDGET
-        and (len(options), True) in ((1, Cue.YES in message.cues), (2, Cue.BOTH in message.cues))
-    ):
+    elif asked and asked != BUDGET and takes_all:
         yield from (answer(asked, option.lower(), message) for option in options)
     elif message.said(Cue.DEFLECT) and asked in (None, OPEN_QUESTION):
         yield Remark(Topic.DEFLECTION)

@@ -72,7 +72,7 @@ class Lexicon:
         return found
 
     def _may_be_misplaced(self, token: Token, before: str) -> bool:
-        """A good but rare word may be a typo where a commoner one is due: "stainless steal"."""
+        """A good but rare word may be a typo where a commoner one is due: "surgical steal"."""
         known = token.key in self.declared or token.word in self._grammar.words
         return (
             len(token.key) > 4

@@ -101,7 +101,7 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
     elif Cue.TAKE in clause.cues and not (changed and clause.question):
         yield Accept(product.id)
     elif before is None and any(m.kind is Kind.WORD and m.start < pointer.start for m in clause.mentions):
-        return  # "I'll ruin the first one"
+        return  # "I might lose the first one"
     elif Cue.SIMILAR in clause.cues or not (
         clause.cues & {Cue.CHEAPER, Cue.DEARER} or Stance.ANY in clause.loose
     ):

@@ -83,6 +83,14 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         return (unnamed or vacant) and (paid_for or stray or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
     if vacant or not current:
         return True
+    after = clause.units[clause.units.index(mention) + 1 :][:1]
+    if (
+        after
+        and after[0].kind is Kind.NAME
+        and mention.text == mention.key
+        and not mention.lead & {Cue.ARTICLE, Cue.REQUEST}
+    ):
+        return False  # "shoe size 9"
     opens = phrase[0] in clause.mentions[: 2 if Cue.ARTICLE in mention.lead else 1]
     sought = Cue.REQUEST in mention.lead or mention.cued
     if message.corrects:
@@ -98,7 +106,7 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         return plainly or not message.describes
     words = [m for m in message.mentions if m.kind is Kind.WORD and Cue.PERSON not in m.cues]
     if mention.stance is Stance.WANT and Cue.SUBJECT in clause.cues and message.asked:
-        return False  # "she lives in leggings"
+        return False  # "he loves jeans"
     if mention.cued or Cue.ALSO in clause.cues or phrase[0].link is not Link.NONE:
         return not message.describes
     # Otherwise the message must be little more than the thing's name.
@@ -181,14 +189,14 @@ def _guess(message: Message) -> list[Unit]:
 
 
 def _owned(named: list[tuple[Clause, Unit]], message: Message) -> list[Unit]:
-    """With nothing else asked for, they want another of what they have: "my slippers fell apart"."""
+    """With nothing else asked for, they want another of what they have: "my gloves fell apart"."""
     another = message.said(Cue.ANOTHER)
     owned = [m for _, m in named if m.stance is Stance.OWN and (another or not m.lead & _OBLIQUE)]
     if not owned or (message.state.wanted(CATEGORY) and not (another and message.said(Cue.REQUEST))):
         return []
     mention = owned[0]
     if not another and any(_is_noun(m, message) for m in message.mentions if m.start < mention.start):
-        mention.stance = Stance.WANT  # "a stand for my earrings" has its own noun
+        mention.stance = Stance.WANT  # "a rack for my ties" has its own noun
         mention.become(Kind.WORD)
         return []
     mention.stance, mention.weak = Stance.WANT, not another

@@ -74,33 +74,26 @@ class Reader:
         hear_complaints(parts, self._grammar.lists["complaints"])
         extend_bans(parts, state)
         cues = set().union(*(clause.cues for clause in parts))
-        message = Message(
-            text,
-            parts,
-            cues,
-            state,
-            page,
-            vocabulary,
-            self._lexicon,
-            self._grammar,
-            self._speller,
-            self._settings,
-        )
-        dropped = (m for m in message.mentions if m.stance is Stance.DROP)
-        if Cue.CHANGE in cues and any(m.kind is not Kind.WORD or message.holds(m) for m in dropped):
-            cues.add(Cue.CORRECT)
-        words = sum(mention.kind is Kind.WORD for mention in message.mentions)
-        lines = [quote.attribute for quote in quotes] + [
-            fact.attribute for fact in state.facts if fact.quoted
-        ]
-        message.quotes = any(attribute != CATEGORY for attribute in lines) or bool(
-            lines and Cue.FRAME in cues
-        )
-        if message.quotes and message.said(Cue.RELENT, Cue.RETRACT, Cue.UNDO) and message.mentions:
-            cues.add(Cue.OVERRIDE)
-        long_answer = words >= _DESCRIBES_FROM and state.question is not None
-        message.describes = not message.corrects and (message.quotes or long_answer)
+        known = vocabulary, self._lexicon, self._grammar, self._speller, self._settings
+        message = Message(text, parts, cues, state, page, *known)
+        _place_in_dialogue(message)
         return message
+
+
+def _place_in_dialogue(message: Message) -> None:
+    """Decide whether the message corrects what was said, or only adds to the picture."""
+    mentions, state = message.mentions, message.state
+    dropped = (mention for mention in mentions if mention.stance is Stance.DROP)
+    if message.said(Cue.CHANGE) and any(m.kind is not Kind.WORD or message.holds(m) for m in dropped):
+        message.cues.add(Cue.CORRECT)
+    quoted = {m.attribute for m in mentions if m.kind is Kind.QUOTE} | {
+        f.attribute for f in state.facts if f.quoted
+    }
+    message.quotes = bool(quoted - {CATEGORY} or (quoted and message.said(Cue.FRAME)))
+    if message.quotes and mentions and message.said(Cue.RELENT, Cue.RETRACT, Cue.UNDO):
+        message.cues.add(Cue.OVERRIDE)
+    long_answer = state.question is not None and sum(m.kind is Kind.WORD for m in mentions) >= _DESCRIBES_FROM
+    message.describes = not message.corrects and (message.quotes or long_answer)
 
 
 def _read_as_listing(parts: list[Clause]) -> None:

@@ -176,7 +176,7 @@ def _backward(mentions: list[Unit]) -> list[Unit]:
 
 
 def _reach_back(cue: Unit, stance: Stance, clause: Clause, earlier: Clause, schema: Schema) -> bool:
-    """Let a stance with nothing to apply to take the clause before: "Satin? No thanks"."""
+    """Let a stance with nothing to apply to take the clause before: "Lace? Never"."""
     mentions = earlier.mentions
     echoed = earlier.question and not earlier.cues & {Cue.REQUEST}
     of_page = clause.cues & _ABOUT_THE_PAGE and mentions[-1].wanted and earlier.sentence != clause.sentence

@@ -99,7 +99,7 @@ class Speller:
         if not ranked or ranked[0][0] > _DEAREST:
             return word
         meant = ranked[0][-1]
-        coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "drapey" is made of "drape"
+        coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "swishy" is made of "swish"
         if coined and meant not in self._grammar_words and meant not in self._schema_words:
             return word
         dwarfed = uses * _DWARFED <= self.frequency(meant)
@@ -120,7 +120,7 @@ class Speller:
             alike = len(wrong) == 1 or any(wrong <= set(group) for group in _CONFUSED)
             alike = alike and (
                 len(word) == len(candidate) or word[-1] == candidate[-1] or len(word) > 5
-            )  # "paleo" is not "pale"
+            )  # "tango" is not "tang"
             oddness = 1 if alike and len(word) > 3 else 5
         rarity = 0 if candidate in self._schema_words or candidate in self._grammar_words else 3
         return 2 * slips + oddness + rarity + 2 * (candidate[0] != word[0] and word[:2] != candidate[1::-1])

@@ -67,7 +67,7 @@ class Tagger:
         bounds = (
             end == cue_end and sense and Cue.OR_LESS in sense.cues and NUMBER in words[max(at - 3, 0) : at]
         )
-        if bounds or (end == at + 1 and self._is_plain_word(words, at, token.joined)):  # "fifty bucks tops"
+        if bounds or (end == at + 1 and self._is_plain_word(words, at, token.joined)):  # "$30 tops"
             end = at
         far, listed = lexicon.listed_at(tokens, at, max(end, cue_end))
         if listed:
@@ -157,7 +157,7 @@ class Tagger:
         capital = text[unit.start : unit.end].istitle() and before.islower() and not text.istitle()
         choices = (unit.attribute, *unit.rivals)
         if unit.kind is Kind.WORD and at and units[at - 1].key in ("to", "in") and capital:
-            return  # a place: "off to Bali"
+            return  # a place: "going to Columbia"
         following = units[at + 1] if at + 1 < len(units) else None
         if unit.kind is Kind.CUE:  # a word as common as "guess" or "next"
             modifies = following is not None and following.attribute == CATEGORY

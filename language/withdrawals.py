@@ -47,7 +47,7 @@ def withdraw(mention: Unit, bound: set[tuple[str, str]], message: Message) -> It
 
 def _rules_out(mention: Unit, fact: Fact, held: bool, replaced: bool, message: Message) -> bool:
     if mention.stance is Stance.BAN:
-        # "Men's, not women's" and "a skirt, not a shirt" put a slip right.
+        # "Men's, not women's" and "a cap, not a cape" put a slip right.
         return not (held and replaced and (mention.attribute == CATEGORY or message.said(Cue.MEANT)))
     # "Get rid of the pink ones" takes nothing back if pink was never asked for.
     unasked = fact.status is Status.ABSENT and not (held or replaced) and mention.kind is Kind.VALUE

@@ -82,7 +82,7 @@ def _gather(run: list[Unit], phrase: list[Unit], clause: Clause, message: Messag
     first.text = " ".join(unit.text for unit in known)
     first.key = " ".join(unit.key for unit in known)
     first.end = _end(first, phrase[phrase.index(run[-1]) :], message)
-    # "No" before a long phrase belongs to its first word: "no mic earbud headphones".
+    # "No" before a long phrase belongs to its first word: "no drill curtain rod".
     if first.stance in (Stance.OWN, Stance.DENY) or (len(known) >= _SHORT and Cue.NO in first.lead):
         first.stance, first.cued, first.attribute = Stance.WANT, False, TEXT
     else:
@@ -106,7 +106,7 @@ def _is_feature(words: Unit, phrase: list[Unit], clause: Clause, message: Messag
     if Cue.WITH in words.lead or any(unit.kind is Kind.VALUE for unit in phrase):
         return True
     if words.cued and not words.lead & {Cue.FOR, Cue.PREPOSITION}:
-        # "My boots need company" asks for nothing.
+        # "My coat needs replacing" asks for nothing.
         return words.stance is not Stance.WANT or clause.mentions[0].stance is not Stance.OWN
     # A clause that is only a thing or a list of things: "oh and thumb holes".
     chatty = clause.cues & {Cue.SUBJECT, Cue.THANKS} or sum(Cue.FILLER in u.cues for u in clause.units) > 1
