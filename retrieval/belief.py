@@ -67,8 +67,7 @@ class Searcher:
         self._index, self._settings = index, settings
         self._prior = settings.prior * index.popularity
         # A turn mostly repeats the facts of the one before.
-        self._facet, self._profile = lru_cache(maxsize=48)(self._worth), lru_cache(maxsize=8)(self._tastes)
-        self._phrase = lru_cache(maxsize=512)(self._bm25)
+        self._facet, self._profile = lru_cache(maxsize=96)(self._worth), lru_cache(maxsize=8)(self._tastes)
 
     def believe(self, state: State, turns: Sequence[Turn]) -> Belief:
         index, settings, facets = self._index, self._settings, self._index.facets
@@ -164,14 +163,10 @@ class Searcher:
             for pair in pairwise(stems(message)):
                 if worth := self._settings.phrase * min(weights.get(pair[:1], 0), weights.get(pair[1:], 0)):
                     weights.setdefault(pair, worth)
-        found = ((self._phrase(phrase), weight) for phrase, weight in weights.items())
-        return self._sum((rows, scores * np.float32(weight)) for (rows, scores), weight in found)
-
-    def _bm25(self, phrase: tuple[str, ...]) -> tuple[Array, Array]:
-        settings, hits = self._settings, self._index.text.hits(*phrase)
-        body, title, kind, head = hits.scores
-        fielded = body + settings.title * title + settings.kind * kind + settings.head * head
-        return hits.rows, settings.text * fielded
+        settings, hits = self._settings, self._index.text.hits
+        fields = settings.text * np.array([1, settings.title, settings.kind, settings.head], np.float32)
+        found = ((hits(*phrase), weight * fields) for phrase, weight in weights.items())
+        return self._sum((each.rows, each.scores * worth.repeat(each.counts)) for each, worth in found)
 
     def _sum(self, parts: Iterable[tuple[Array, Array | float]]) -> Array:
         term = np.zeros(len(self._index.catalog), np.float32)

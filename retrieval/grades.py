@@ -36,7 +36,7 @@ class Graded:
 class Grader:
     def __init__(self, facets: Facets, text: Text, quotes: Quotes, vocabulary: Vocabulary) -> None:
         self._facets, self._text, self._quotes, self._vocabulary = facets, text, quotes, vocabulary
-        self._wanted, self.excluded = lru_cache(maxsize=128)(self._best), lru_cache(maxsize=32)(self._exclude)
+        self._wanted, self.excluded = lru_cache(maxsize=256)(self._best), lru_cache(maxsize=32)(self._exclude)
 
     def wanted(self, *alternatives: Fact) -> Graded:
         return self._wanted(*((fact.attribute, fact.value, fact.quoted) for fact in alternatives))
@@ -117,15 +117,15 @@ class Grader:
         said, hits = stems(phrase), self._text.hits
         if said and value not in self._vocabulary.counts.get(attribute, ()):
             found = hits(*said)
-            denied = [hits(denial, *said).rows for denial in _DENIALS] + [hits(*said, "free").rows]
-            rows = found.headed if attribute in (CATEGORY, BRAND) else found.rows
+            denied = [hits(denial, *said).anywhere for denial in _DENIALS] + [hits(*said, "free").anywhere]
+            rows = found.named if attribute in (CATEGORY, BRAND) else found.anywhere
             if value not in self._vocabulary.declared.get(attribute, ()):
                 having |= self._offers(np.setdiff1d(rows, np.concatenate(denied)))
         return having
 
     def _mentions(self, phrase: str, *, headed: bool = False) -> Array:
         found = [self._text.hits(stem) for stem in stems(phrase) if stem not in STOP]
-        each = [self._offers(hits.headed if headed else hits.rows) for hits in found]
+        each = [self._offers(hits.named if headed else hits.anywhere) for hits in found]
         return reduce(np.logical_and, each) if each else self._offers(np.empty(0, np.int32))
 
     def _offers(self, rows: Array) -> Array:

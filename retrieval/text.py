@@ -90,22 +90,25 @@ def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[s
 
 @frozen(eq=False)
 class Hits:
-    """The rows that have a word or phrase, in order, and one line of scores for each of `FIELDS`."""
+    """The rows that have a word or phrase, with their scores: `counts` for each of `FIELDS` in turn."""
 
     rows: Array
     scores: Array
+    counts: Array
 
     @property
-    def headed(self) -> Array:
+    def anywhere(self) -> Array:
+        return self.rows[: self.counts[0]]
+
+    @property
+    def named(self) -> Array:
         """The rows that have it in their title, category or brand."""
-        rows: Array = self.rows[self.scores[1:].any(axis=0)]
-        return rows
+        return self.rows[self.counts[0] :]
 
     @property
     def heads(self) -> Array:
         """The rows that are this kind of thing."""
-        rows: Array = self.rows[self.scores[-1] > 0]
-        return rows
+        return self.rows[len(self.rows) - self.counts[-1] :]
 
 
 class Text:
@@ -113,7 +116,7 @@ class Text:
         index = tantivy.Index.open(str(folder))
         index.config_reader(reload_policy="manual")
         self._schema, self._searcher = index.schema, index.searcher()
-        self.hits = lru_cache(maxsize=2048)(self._hits)
+        self.hits = lru_cache(maxsize=4096)(self._hits)
         self.phrases = lru_cache(maxsize=4096)(self._phrases)
         self.frequency = lru_cache(maxsize=1 << 14)(self._frequency)
 
@@ -154,14 +157,16 @@ class Text:
 
     def _hits(self, *phrase: str) -> Hits:
         most = min(map(self.frequency, phrase), default=0)
-        found, body = self._search(self._query("body", phrase), most) if most else ([], [])
-        order = np.argsort(found)
-        rows, scores = np.array(found, np.int32)[order], np.zeros((len(FIELDS), len(found)), np.float32)
-        scores[0] = np.array(body)[order]
-        for line, name in enumerate(FIELDS[1:] if len(phrase) == 1 else FIELDS[1:2], 1):
-            found, field = self._search(self._query(name, phrase), len(rows)) if len(rows) else ([], [])
-            scores[line, rows.searchsorted(found)] = field
-        return Hits(rows, scores)
+        rows: list[int] = []
+        scores: list[float] = []
+        counts = np.zeros(len(FIELDS), np.intp)
+        for place, name in enumerate(FIELDS if len(phrase) == 1 else FIELDS[:2]):
+            if most:
+                found, worth = self._search(self._query(name, phrase), most)
+                rows += found
+                scores += worth
+                counts[place], most = len(found), most if place else len(found)
+        return Hits(np.array(rows, np.int32), np.array(scores, np.float32), counts)
 
     def _query(self, field: str, phrase: Sequence[str]) -> Query:
         if len(phrase) == 1:
