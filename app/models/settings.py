@@ -16,8 +16,8 @@ class SemanticSettings:
     # What the model was trained to find before each kind of text.
     request_prefix: str = "query: "
     listing_prefix: str = "passage: "
-    buying: float = weight(4.0, 1.0, 8.0)  # what a standard deviation of similarity is worth
-    browsing: float = weight(4.5, 1.0, 8.0)  # likewise while browsing
+    buying: float = weight(3.3, 1.0, 8.0)  # what a standard deviation of similarity is worth
+    browsing: float = weight(3.8, 1.0, 8.0)  # likewise while browsing
     most: float = weight(12.0, 6.0, 20.0)  # the bound of the term
     # The share of what a product is, against what it is like.
     kind: float = field(default=0.6, validator=[validators.ge(0), validators.le(1)])
@@ -27,8 +27,8 @@ class SemanticSettings:
 class RerankSettings:
     enabled: bool = field(default=False, metadata={"part": False})
     model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
-    depth: int = field(default=20, validator=_SHORT_LIST)
-    logit: float = weight(1.5, 0.0, 4.0)  # what a point of the model's score is worth
+    depth: int = field(default=10, validator=_SHORT_LIST)
+    logit: float = weight(0.8, 0.0, 4.0)  # what a point of the model's score is worth
     most: float = weight(12.0, 4.0, 20.0)  # the bound of the term
 
 
