@@ -1,7 +1,8 @@
 """The vocabulary, arranged for finding its phrases among tokens."""
 
 import re
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 
 from shopwalker.language.grammar import Grammar
 from shopwalker.language.spelling import Speller, near
@@ -16,6 +17,14 @@ _DISTINCTIVE = 0.3  # of the products that use a word, the share that have it as
 _MEASURE = re.compile(r"([\d.]+) ?([a-z]+)")
 
 
+def _attributes_by_value(values: Mapping[str, Iterable[str]]) -> dict[str, tuple[str, ...]]:
+    attributes: dict[str, tuple[str, ...]] = {}
+    for attribute, phrases in values.items():
+        for phrase in phrases:
+            attributes[phrase] = (*attributes.get(phrase, ()), attribute)
+    return attributes
+
+
 class Lexicon:
     """Every table is built at its first use, so that opening an engine does not wait for it."""
 
@@ -23,20 +32,19 @@ class Lexicon:
         self._vocabulary = vocabulary
         self._grammar = grammar
         self._speller = speller
-        self.listed = lru_cache(maxsize=1 << 14)(self._listed)
 
     @cached_property
     def declared(self) -> dict[str, tuple[str, ...]]:
         """Key of a phrase of the schema -> the attributes that it is a value of."""
-        declared: dict[str, tuple[str, ...]] = {}
-        for attribute, phrases in self._vocabulary.declared.items():
-            for phrase in phrases:
-                declared[phrase] = (*declared.get(phrase, ()), attribute)
-        return declared
+        return _attributes_by_value(self._vocabulary.declared)
 
-    def _listed(self, phrase: str) -> tuple[str, ...]:
+    def listed(self, phrase: str) -> tuple[str, ...]:
         """The attributes that have this value in the catalog."""
-        return tuple([name for name, values in self._vocabulary.counts.items() if phrase in values])
+        return self._listed.get(phrase, ())
+
+    @cached_property
+    def _listed(self) -> dict[str, tuple[str, ...]]:
+        return _attributes_by_value(self._vocabulary.counts)
 
     @cached_property
     def names(self) -> dict[str, str]:
@@ -89,20 +97,32 @@ class Lexicon:
                     continue
                 break
             phrase = f"{phrase} {token.key}".lstrip()
+            if at == start + 2 and token.key in self._grammar.units and tokens[start].number is not None:
+                phrase = f"{tokens[start].number:g} {token.key}"  # "twelve volts"
             content = content or (
                 token.word not in self._grammar.in_phrases and token.key not in self.declared
             )
             if at <= beyond or not (content or at == start + 1):
                 continue
-            # "47cm" and "47 cm" are one.
             measure = _MEASURE.fullmatch(phrase)
-            for value in (" ".join(measure.groups()), "".join(measure.groups())) if measure else (phrase,):
+            for value in self._spellings(*measure.groups()) if measure else (phrase,):
                 if attributes := self.listed(value):
                     parts = value.split()
                     hides = parts[0] in ("no", "not") or any(part in self.declared for part in parts)
                     if not hides or (BRAND in attributes and self.is_distinctive(value, BRAND)):
                         found = at, value
         return found
+
+    def _spellings(self, number: str, unit: str) -> list[str]:
+        """ "18 volt", "18 v" and "18v" are one."""
+        return [f"{number}{gap}{form}" for form in self._grammar.units.get(unit, [unit]) for gap in (" ", "")]
+
+    def measure_as_listed(self, number: float, unit: str) -> str | None:
+        """The listings' one word for a measure whose unit they never write apart: "1000w"."""
+        if unit not in self._grammar.units or self._speller.frequency(unit):
+            return None
+        joined = (word for word in self._spellings(f"{number:g}", unit) if " " not in word)
+        return next(filter(self._speller.frequency, joined), None)
 
     def is_curated(self, attribute: str) -> bool:
         """A shop's short lists are its options. A marketplace's long ones hold a little of everything."""

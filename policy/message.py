@@ -70,7 +70,8 @@ class Message:
 
     @property
     def currency(self) -> str | None:
-        return self.index.catalog.at(self.plan.rows[0] if self.plan.rows else 0).currency
+        priced = self.before.wanted(BUDGET) or self.plan.belief.state.wanted(BUDGET)
+        return self.index.catalog.at([*self.plan.rows, 0][0]).currency if priced else None
 
     def replaced(self) -> Fact | None:
         """A hard value that another has just replaced, and that the shopper may want beside it."""

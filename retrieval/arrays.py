@@ -10,6 +10,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+_STRIDE = 16
 
 
 def digest(text: str) -> int:
@@ -19,12 +20,15 @@ def digest(text: str) -> int:
 
 def top(scores: Array, count: int) -> Array:
     """The places of the highest scores, best first. Ties go to the earlier place."""
-    places = np.arange(len(scores))
-    if count < len(scores):
+    # The best of a sample are a floor, which most scores are below.
+    floor = np.sort(scores[::_STRIDE])[-count] if count * _STRIDE < len(scores) else -np.inf
+    places = np.flatnonzero(scores >= floor)
+    if count < len(places):
         # Sorting beats partitioning here, which degrades when most scores are equal.
-        least = np.sort(scores)[-count]
-        above = np.flatnonzero(scores > least)
-        places = np.concatenate([above, np.flatnonzero(scores == least)[: count - len(above)]])
+        kept = scores[places]
+        least = np.sort(kept)[-count]
+        above = places[kept > least]
+        places = np.concatenate([above, places[kept == least][: count - len(above)]])
     return places[np.argsort(-scores[places], kind="stable")]
 
 

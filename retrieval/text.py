@@ -148,9 +148,10 @@ class Text:
         return sorted(telling, key=self.frequency)[:count]
 
     def nearest(self, text: str, count: int) -> list[int]:
-        """The rows that best match a text, by its rarest words."""
-        terms = [(Occur.Should, self._query("body", [stem])) for stem in self.rarest(text, 6)]
-        return self._search(Query.boolean_query(terms), count)[0] if terms else []
+        """The best of the rows that have most of a text's rarest words."""
+        terms = [(Occur.Should, self._query("body", [stem])) for stem in self.rarest(text, 7)]
+        query = Query.boolean_query(terms, minimum_number_should_match=len(terms) // 2 + 1)
+        return self._search(query, count)[0] if len(terms) > 2 else []
 
     def _frequency(self, stem: str) -> int:
         return self._searcher.doc_freq("body", stem)
