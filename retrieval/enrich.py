@@ -14,7 +14,7 @@ from shopwalker.state.words import key, words
 # attribute -> key of a value -> whether the listing confirms it, only hints at it, or denies it (None)
 Found = dict[str, dict[str, bool | None]]
 
-_PROSE = 2000  # characters; what comes later is mostly about the shop
+_PROSE = 1200  # characters; what comes later is mostly about the shop
 _NOT_IN_PROSE = frozenset({CATEGORY, AUDIENCE, SIZE, BRAND})
 _PLAIN = (str, int, float)
 _ANSWERS = {"yes": True, "true": True, "no": None, "false": None}

@@ -1,9 +1,11 @@
 """The index of some catalog files: built once, cached on disk, and shared read-only."""
 
+import gc
 import hashlib
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +77,7 @@ class Index:
 def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, progress: Progress) -> Index:
     content = _content(paths)
 
+    @_uncollected()
     def build(folder: Path) -> None:
         products, reports = read_catalogs(paths, settings)
         if _content(paths) != content:
@@ -85,6 +88,18 @@ def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, pr
     code = [path for name in _FORMAT for path in sorted(here.glob(f"{name}.py"))]
     name = _short(repr(([str(path.absolute()) for path in paths], settings, schema)))
     return cached(name, _short(content + _content(code)), build, lambda folder: Index(folder, schema))
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """A build makes millions of objects and no garbage, yet looking for it takes a fifth of the time."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _short(text: str) -> str:
