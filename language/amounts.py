@@ -13,6 +13,7 @@ from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION
 SIZE = "size"
 _REACH = 7  # units between a number and its cues
 _LARGEST_SIZE = 59
+_FEW = 5
 _SIZE_CODE = re.compile(r"\d{1,2}(\.5)?(t|w|m|r|l|xl?|d|ee+|x\d\dl?|w\d\dl)|[2-5]\d([a-j]|dd+)")
 _THOUSANDS = re.compile(r"(\d{1,3}(?:\.\d)?)k|grand")
 _BEFORE = frozenset({Cue.AT_MOST, Cue.AT_LEAST, Cue.ABOUT, Cue.RAISE, Cue.LOWER})
@@ -74,9 +75,10 @@ def _ends_phrase(units: list[Unit], at: int) -> bool:
 
 
 def _is_size_code(units: list[Unit], at: int, state: State) -> bool:
-    return bool(_SIZE_CODE.fullmatch(units[at].key)) and (
-        _said_size(units, at, state) or not _counts(units, at)
-    )
+    unit = units[at]
+    # "8 litres" may have become "8l", but a code is written as one word.
+    coded = _SIZE_CODE.fullmatch(unit.key) and unit.end - unit.start <= len(unit.key) + 1
+    return bool(coded) and (_said_size(units, at, state) or not _counts(units, at))
 
 
 def _range_end(units: list[Unit], at: int) -> int:
@@ -145,6 +147,9 @@ def _likeliest(unit: Unit, clause: Clause, state: State, known: list[tuple[float
     aimed = last[-1] is unit and Cue.TO in last[0].cues  # "push that to 75"
     if not unit.number or not (aimed or all(mention.kind is not Kind.WORD for mention in clause.units)):
         return None
+    sized = any(attribute == SIZE for _, attribute in known)
+    if unit.number < _FEW and Cue.REQUEST in clause.cues and not sized:
+        return None  # "I need 3" is how many
     if state.question and state.question.attribute == BUDGET:
         return BUDGET
     number = unit.number
@@ -177,7 +182,7 @@ def _amount(
 ) -> None:
     unit = units[at]
     low, high = sorted((unit.number or 0.0, units[last].number or 0.0))
-    change = (before | after) & {Cue.RAISE, Cue.LOWER}
+    change = (before if Cue.NOT in after else before | after) & {Cue.RAISE, Cue.LOWER}  # "$60 not more"
     if last > at and not any(each.key.endswith("from") and each.sense.before for each in units[:at]):
         unit.budget = Budget(None if Cue.AT_MOST in before or Cue.OR_LESS in after else low, high)
     elif last > at:  # "raise it from 50 to 80"

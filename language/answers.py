@@ -141,5 +141,11 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
         # Having no more to say is not taking back what was said.
         stated = any(fact.source is not Source.PROFILE for fact in state.wanted(asked))
         yield Exhaust(asked) if stated or asked == OPEN_QUESTION else Decline(asked)
+    elif asked == "audience" and not message.mentions and _for_oneself(message):
+        yield Exhaust(asked)  # it is an answer, though it names no audience
     elif shrugs:
         yield Remark(Topic.DEFLECTION)
+
+
+def _for_oneself(message: Message) -> bool:
+    return any(clause.units[-1].key.split(" ")[-1] in ("me", "myself") for clause in message.clauses)

@@ -58,6 +58,7 @@ class Grammar:
         self.respelled = {
             written: tuple(words.split()) for words, forms in section("respell") for written in forms.split()
         }
+        self.units = {form: forms.split() for _, forms in section("units") for form in forms.split()}
         self._classes = {f"@{name}": "|".join(words.split()) for name, words in section("classes")}
         self._slots: dict[str, _Slot] = {}
         senses = [(_sense(name, key), text) for name in _SECTIONS for key, text in section(name)]

@@ -109,6 +109,7 @@ class Lexicon:
                 if attributes := self.listed(value):
                     parts = value.split()
                     hides = parts[0] in ("no", "not") or any(part in self.declared for part in parts)
+                    hides = hides and not (measure and measure[2] in self._grammar.units)  # "8 l" is no large
                     if not hides or (BRAND in attributes and self.is_distinctive(value, BRAND)):
                         found = at, value
         return found

@@ -23,6 +23,7 @@ class Listed:
     id: str
     title: str = ""
     price: float | None = None
+    discussed: bool = False  # their last message asked about it
 
 
 @define

@@ -1,10 +1,10 @@
 """References to the products on the page, and questions for the shop."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from statistics import median
 
 from shopwalker.language.message import Listed, Message
-from shopwalker.language.senses import Cue, Stance
+from shopwalker.language.senses import Cue, Sense, Stance
 from shopwalker.language.units import Clause, Kind, Unit
 from shopwalker.state import Accept, Budget, Like, Mode, Order, Reject, Remark, Sort, Topic
 from shopwalker.state.acts import ShopperAct
@@ -12,6 +12,9 @@ from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
 
 _QUERIES = frozenset({Cue.PRICE, Cue.DETAILS})
+_RUNS = ("leading", "trailing")  # ordinals of several places: "the first three"
+_LISTS = ("compare", "between")
+_LAST_PLACE = 10
 
 
 def on_page(message: Message) -> Iterator[ShopperAct]:
@@ -46,17 +49,35 @@ def _takes(clause: Clause) -> bool:
 
 
 def _focus(message: Message) -> Listed | None:
-    """What "it" is: the product last singled out, else the top one."""
+    """What "it" is: the product just asked about or last singled out, else the top one."""
     browsing = message.state.browsing
-    singled = (listed for listed in message.page if listed.id in (browsing.chosen, browsing.liked))
-    return next(singled, message.page[0] if message.page else None)
+    discussed = [listed for listed in message.page if listed.discussed]
+    singled = [listed for listed in message.page if listed.id in (browsing.chosen, browsing.liked)]
+    return next(iter(discussed or singled or message.page), None)
 
 
-def place(unit: Unit, length: int) -> int | None:
-    """The index that an ordinal points at in a list of this length."""
-    number = int(unit.number or 0) if unit.sense.about == "numbered" else int(unit.sense.about)
+def read_places(clause: Clause) -> None:
+    """Bare numbers are places on the page in "compare 1 and 2" and "number 1 or 2"."""
+    counting = False
+    for unit in clause.units:
+        if counting and unit.kind is Kind.NUMBER and (unit.number or 0) <= _LAST_PLACE:
+            unit.kind, unit.sense = Kind.CUE, Sense(cues=frozenset({Cue.ORDINAL}), about="numbered")
+            clause.cues.add(Cue.ORDINAL)
+        elif unit.cues.isdisjoint((Cue.AND, Cue.OR)):
+            counting = unit.sense.about == "numbered" or (
+                Cue.DETAILS in unit.cues and unit.key.endswith(_LISTS)
+            )
+
+
+def places(unit: Unit, length: int) -> Sequence[int]:
+    """The indexes that an ordinal points at in a list of this length."""
+    about, number = unit.sense.about, int(unit.number or 0)
+    if about in _RUNS:
+        start = 0 if about == "leading" else length - number
+        return range(start, start + number) if number <= length else []
+    number = number if about == "numbered" else int(about)
     index = number - 1 if number >= 0 else length + number
-    return index if 0 <= index < length else None
+    return [index] if 0 <= index < length else []
 
 
 def _pointed_at(clause: Clause, message: Message) -> Iterator[tuple[Listed, Unit]]:
@@ -66,8 +87,8 @@ def _pointed_at(clause: Clause, message: Message) -> Iterator[tuple[Listed, Unit
     for unit in ordinals:
         if unit.sense.about == "cheapest":
             yield from [(min(priced, key=lambda listed: listed.price or 0), unit)] if priced else []
-        elif (index := place(unit, len(page))) is not None:
-            yield page[index], unit
+        elif not (unit.sense.about in _RUNS and clause.mentions):  # "the last two pairs broke"
+            yield from ((page[index], unit) for index in places(unit, len(page)))
     named = [m for m in clause.mentions if Cue.THE in m.lead and m.kind in (Kind.VALUE, Kind.WORD)]
     if ordinals or not page:
         return
@@ -102,6 +123,8 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
         yield Accept(product.id)
     elif before is None and any(m.kind is Kind.WORD and m.start < pointer.start for m in clause.mentions):
         return  # "I might lose the first one"
+    elif pointer.sense.about in _RUNS and not (before or after or Cue.SIMILAR in clause.cues):
+        return  # "the last two pairs I had"
     elif Cue.SIMILAR in clause.cues or not (
         clause.cues & {Cue.CHEAPER, Cue.DEARER} or Stance.ANY in clause.loose
     ):

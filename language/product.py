@@ -8,6 +8,7 @@ from shopwalker.state.words import key
 
 _OBLIQUE = frozenset({Cue.WITH, Cue.FOR, Cue.TO, Cue.BY, Cue.PREPOSITION})
 _ADJECTIVE_ENDINGS = ("y", "ed", "ing", "ble", "ful", "less", "ish", "ive", "ous", "al", "ic", "est", "proof")
+_GROWN_FROM = 13  # years, from which children's sizes no longer fit
 
 
 def find_product(message: Message) -> None:
@@ -44,6 +45,8 @@ def _akin(one: str, other: str, message: Message) -> bool:
 def _is_noun(unit: Unit, message: Message) -> bool:
     plain = unit.kind is Kind.WORD and unit.key.replace(" ", "").isalpha() and Cue.PERSON not in unit.cues
     quality = unit.key in message.grammar.lists["qualities"] or unit.text.endswith(_ADJECTIVE_ENDINGS)
+    if unit.text != unit.key and CATEGORY in unit.rivals and message.lexicon.is_curated(CATEGORY):
+        return plain  # "lights"
     return plain and (
         not quality or (CATEGORY in unit.rivals and message.lexicon.is_distinctive(unit.key, CATEGORY))
     )
@@ -156,7 +159,7 @@ def _guess(message: Message) -> list[Unit]:
     vacant = not message.state.wanted(CATEGORY) or _has_left(message) or message.said(Cue.RETRACT)
     for clause in message.clauses:
         for phrase in clause.phrases():
-            listed = [unit for unit in phrase if unit.kind is Kind.WORD][-1:]
+            listed = [unit for unit in phrase if unit.kind is Kind.WORD and not unit.key[:1].isdigit()][-1:]
             head = listed[0] if listed and vacant and CATEGORY in listed[0].rivals else phrase[-1]
             if clause.listed or not (head.wanted and _is_noun(head, message)) or head.lead & _OBLIQUE:
                 continue
@@ -165,7 +168,8 @@ def _guess(message: Message) -> list[Unit]:
                 continue  # "a bundle of"
             countable = Cue.ARTICLE in head.lead or head.text != head.key
             requested = Cue.REQUEST in head.lead or (Cue.ARTICLE in head.lead and _has_left(message))
-            opens = phrase[0] is message.mentions[0] and Cue.FILLER not in head.lead
+            stocked = Cue.ARTICLE in head.lead and message.lexicon.is_curated(CATEGORY)  # "a good drill"
+            opens = phrase[0] is message.mentions[0] and (stocked or Cue.FILLER not in head.lead)
             if CATEGORY not in head.rivals:
                 fits = (
                     vacant
@@ -218,11 +222,12 @@ def find_wearer(message: Message) -> None:
             if not (Cue.PERSON in unit.cues or (group and unit.key in message.grammar.lists["people"])):
                 continue
             meanings = [m for m in message.vocabulary.meanings(unit.sense.about or unit.text) if m.declared]
-            attribute = meanings[0].attribute if meanings else ""
+            attribute = meanings[0].attribute if meanings and (unit.number or 0) < _GROWN_FROM else ""
             advises = any(Cue.HEARSAY in later.cues for later in clause.units[at + 1 : at + 4])
             known = bool(attribute and message.state.wanted(attribute)) and not message.corrects
             early = unit in clause.mentions[:2] and not unit.lead & {Cue.PREPOSITION, Cue.WITH}
-            addressed = Cue.FOR in unit.lead or (early and Cue.REQUEST in clause.cues)
+            answers = early and bool(attribute) and message.asked == attribute and not advises
+            addressed = answers or Cue.FOR in unit.lead or (early and Cue.REQUEST in clause.cues)
             # "My dad loves fishing", "my mum is retiring and I want to get her something"
             wishes = any(later.sense.before is Stance.WANT for later in clause.units[at + 1 : at + 3])
             opening = early and (wishes or treats) and not (advises or message.state.wanted(CATEGORY))

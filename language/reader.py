@@ -1,16 +1,18 @@
 """The reader: one message to acts, through tokens, units, clauses and stances."""
 
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from attrs import evolve, frozen
 
-from shopwalker.language import answers, clauses, page, scope
+from shopwalker.language import answers, clauses, scope
 from shopwalker.language.amounts import SIZE, read_numbers
 from shopwalker.language.complaints import extend_bans, hear_complaints
 from shopwalker.language.grammar import english
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.moves import acts_of
+from shopwalker.language.page import places, read_places
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.spelling import Speller
@@ -67,6 +69,9 @@ class Reader:
         parts = clauses.split(units, schema)
         if quotes or any(fact.quoted for fact in state.facts):
             _read_as_listing(parts)
+        for clause in parts:
+            if Cue.ORDINAL in clause.cues or Cue.DETAILS in clause.cues:
+                read_places(clause)
         read_numbers(parts, state, SIZE in vocabulary.attributes, self._settings)
         for clause in parts:
             clauses.link(clause)
@@ -114,16 +119,21 @@ def _option_chosen(message: Message) -> str | None:
     if not question or not question.options:
         return None
     said = key(message.text)
-    if question.attribute != BUDGET and (same := [o for o in question.options if key(o) == said]):
-        return same[0]
+    if question.attribute != BUDGET:
+        same = [option for option in question.options if key(option) == said]
+        # "18" is enough for "18v", unless "18w" is offered too.
+        measured = [o for o in question.options if said and key(o).rstrip(f"{ascii_lowercase} ") == said]
+        if same or len(measured) == 1:
+            return (same or measured)[0]
     units = [unit for clause in message.clauses for unit in clause.units]
     ordinals = [unit for unit in units if Cue.ORDINAL in unit.cues and unit.sense.about != "cheapest"]
     verdicts = (Cue.SIMILAR, Cue.TAKE, Cue.PRICE, Cue.DETAILS, Cue.CHEAPER, Cue.DEARER, Cue.MORE)
     plain = all({unit.sense.before, unit.sense.after} <= {None, Stance.WANT, Stance.MAYBE} for unit in units)
+    plain = plain and not any(word in ("look", "looks") for unit in units for word in unit.key.split())
     if len(ordinals) != 1 or message.mentions or message.said(*verdicts) or not plain:
         return None
-    index = page.place(ordinals[0], len(question.options))
-    return None if index is None else question.options[index]
+    meant = places(ordinals[0], len(question.options))
+    return question.options[meant[0]] if len(meant) == 1 else None
 
 
 def _is_unsure(message: Message) -> bool:

@@ -12,6 +12,8 @@ _STOPS_NEGATION = {Cue.SUBJECT, Cue.SPLIT, Cue.COMMA, Cue.STOP, Cue.QUESTION, Cu
 _CAN_BE_REFUSED = {Cue.RESTART, Cue.UNDO, Cue.OVERRIDE, Cue.TAKE, Cue.CHEAPER, Cue.DEARER, Cue.EXCEPT}
 _REFUSALS = (Stance.BAN, Stance.DROP, Stance.DENY, Stance.RELAX)
 _PLAIN = {Cue.FILLER, Cue.SPLIT, Cue.WITH, Cue.PREPOSITION, Cue.ARTICLE}
+_BEFORE_NOUN = {Cue.ARTICLE, Cue.REQUEST, Cue.NOT}
+_OBJECTS = {Cue.ARTICLE, Cue.ONE, Cue.THIS, Cue.THOSE, Cue.ORDINAL}
 _EDGE = Unit(Kind.CUE, "", 0, 0)
 # Words that keep their meaning inside a longer phrase.
 _KEPT = {"also": Cue.ALSO, "actually": Cue.CORRECT}
@@ -47,6 +49,9 @@ class Tagger:
                 unit.become(Kind.WORD if unit.key not in lists["particles"] else Kind.CUE)
         elif before.kind is Kind.WORD and unit.key in lists["nouns"]:
             unit.become(Kind.WORD)
+        elif unit.kind is Kind.CUE and CATEGORY in unit.rivals and self._is_sold(before, unit, after):
+            unit.key = key(unit.text)
+            unit.become(Kind.WORD)
         elif before.kind is Kind.NUMBER and unit.key in lists["measures"]:
             before.become(Kind.WORD)
         elif before.key in ("a", "an") and unit.sense.before is Stance.BAN and after.kind is Kind.WORD:
@@ -57,6 +62,18 @@ class Tagger:
             Cue.SUBJECT in after.cues or after.key.split(" ")[0] in lists["openers"]
         ):
             unit.sense = Sense(cues=frozenset({Cue.NO, Cue.SLIP}))  # "no it's blue"
+
+    def _is_sold(self, before: Unit, word: Unit, after: Unit) -> bool:
+        """Whether a small word names what the shop sells: "a cordless saw", but not "I saw a drill"."""
+        lexicon = self._lexicon
+        described = before.kind is not Kind.CUE and Cue.PERSON not in before.cues
+        led = before is _EDGE or described or not before.cues.isdisjoint(_BEFORE_NOUN)
+        led = led or before.key in self._grammar.lists["praise"]
+        has_object = (
+            after.kind is Kind.WORD or not after.cues.isdisjoint(_OBJECTS) or after.key in ("it", "of")
+        )
+        sold = lexicon.is_curated(CATEGORY) or lexicon.is_distinctive(key(word.text), CATEGORY)
+        return led and sold and not has_object
 
     def _next(self, tokens: list[Token], words: list[str], at: int) -> tuple[int, Unit]:
         token, lexicon = tokens[at], self._lexicon
@@ -75,6 +92,9 @@ class Tagger:
             unit = _unit(Kind.WORD if number is None else Kind.NUMBER, tokens[at:far], listed)
             unit.rivals, unit.number = lexicon.listed(listed), number
             return far, unit
+        united = token.number is not None and at + 1 < len(tokens) and max(end, cue_end) <= at + 1
+        if united and (measure := lexicon.measure_as_listed(token.number or 0, tokens[at + 1].key)):
+            return at + 2, Unit(Kind.WORD, measure, token.start, tokens[at + 1].end, measure)
         if end > at and end >= cue_end:
             if phrase in lexicon.names and _inside_word(tokens, end):
                 return end, _unit(Kind.WORD, tokens[at:end], phrase)
@@ -96,7 +116,7 @@ class Tagger:
             kept = {_KEPT[word] for word in words if word in _KEPT}
             kept |= {Cue.SUBJECT} if words[0] in self._grammar.lists["subjects"] else set()
             unit.sense |= Sense(cues=frozenset(kept))
-            unit.number = tokens[-1].number
+            unit.number = next((token.number for token in tokens if token.number is not None), None)
         if Cue.NAME in sense.cues and (
             sense.about == OPEN_QUESTION or key(sense.about) in self._lexicon.names
         ):
@@ -125,6 +145,11 @@ class Tagger:
             return at, None  # nor is a whole one a command: "cut-out"
         if end == at + 1 or Cue.NOT in sense.cues:
             return end, sense
+        pointer = match(words, end - 1) if Cue.SIMILAR in sense.cues or Cue.TAKE in sense.cues else None
+        if pointer and pointer[0] > end and pointer[1].cues & {Cue.ORDINAL, Cue.THIS}:
+            return end - 1, sense  # "something like number 3" leaves "number" to the 3
+        if Cue.ORDINAL in sense.cues and words[end - 1] in ("and", "or"):
+            return end - 1, sense  # "the first and third"
         # Longest first is not always right. "I have" gives way to "have to be", and "is off" to "off white".
         if self._lexicon.declared_at(tokens, end - 1)[0] > end:
             return match(words, at, end - 1) or (at, None)

@@ -23,6 +23,7 @@ _TOKEN = re.compile(
       | (?P<mark>[<>]=?|[-.,;:!?()\n&+/~*%$£€₹¥#=\u2013\u2014\u2026\u2264\u2265👍👎])""",
     re.VERBOSE | re.IGNORECASE,
 )
+_MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 _CLITIC = re.compile(r"(.+?)(n't|'(?:m|re|ve|ll|d|s))")
 
 
@@ -114,8 +115,9 @@ def _with_spelled_numbers(tokens: list[Token], grammar: Grammar) -> Iterator[Tok
             and "couple" in (t.word for t in tokens[max(at - 3, 0) : at])
         ):
             token.number *= 2
-        if token.number is not None and [each.word for each in tokens[at : at + 1]] == ["grand"]:
-            token.number, token.end, at = token.number * 1000, tokens[at].end, at + 1
+        if token.number is not None and at < len(tokens) and (times := _MULTIPLES.get(tokens[at].word)):
+            token.number, token.end, at = token.number * times, tokens[at].end, at + 1
+            token.key = token.shown = f"{token.number:g}"
         if token.number is not None and [each.word for each in tokens[at : at + 3]] == ["and", "a", "half"]:
             token.number += 0.5
             token.key = token.shown = f"{token.number:g}"

@@ -1,5 +1,6 @@
 import pytest
 
+from shopwalker.language import Listed
 from shopwalker.state import (
     Accept,
     Asked,
@@ -32,6 +33,30 @@ def test_an_option_or_its_place_answers_the_question(talk, said, value):
 def test_a_bare_number_is_read_against_the_question(talk, asked, size, most):
     state = talk.say("boots").note(Asked(asked)).say("40").state
     assert ([fact.value for fact in state.wanted("size")], state.budget.max) == (size, most)
+
+
+def test_a_bare_number_chooses_the_option_that_it_measures(talk):
+    assert "18v" in talk.say("boots").note(Asked("feature", ("12v", "18v"))).say("18").facts
+
+
+@pytest.mark.parametrize(("said", "facts"), [("my mum", {"boots", "women?"}), ("it's for me", {"boots"})])
+def test_who_it_is_for_may_be_a_relative_or_oneself(talk, said, facts):
+    assert talk.say("boots").note(Asked("audience")).say(said).facts == facts
+    assert Remark(Topic.NOT_UNDERSTOOD) not in talk.acts
+
+
+@pytest.mark.parametrize("said", ["the second one looks good", "second and third"])
+def test_a_look_or_several_places_mean_the_page_and_not_an_option(talk, said):
+    assert talk.say("boots").note(COLORS).say(said).acts[0] == Like("p2")
+
+
+def test_it_is_the_product_just_asked_about(reader):
+    page = [Listed("p1"), Listed("p2", discussed=True)]
+    assert reader.read("I'll take it", page=page).acts == (Accept("p2"),)
+
+
+def test_things_once_owned_are_no_places_on_the_page(talk):
+    assert not any(isinstance(act, Like) for act in talk.say("boots", "the last two pairs I had broke").acts)
 
 
 def test_a_place_chooses_among_price_options(talk):
@@ -83,6 +108,23 @@ def test_a_noun_in_a_descriptive_answer_does_not_change_the_product(talk, said):
     [
         ("more like the second one", [Like("p2")]),
         ("I like the 2nd but not the 3rd", [Like("p2"), Reject("p3")]),
+        ("something like number 3", [Like("p3")]),
+        ("I like number 1 and 3", [Like("p1"), Like("p3")]),
+        ("not the first two", [Reject("p1"), Reject("p2")]),
+        ("the last two are ugly", [Reject("p2"), Reject("p3")]),
+        ("compare 1 and 3", [Remark(Topic.DETAILS, "p1"), Remark(Topic.DETAILS, "p3")]),
+        ("which one do you recommend?", [Remark(Topic.DETAILS, "p1")]),
+        ("buy number 2", [Accept("p2")]),
+        ("I'll go with that", [Accept("p1")]),
+        ("show me 10 more", [Remark(Topic.MORE)]),
+        ("do you gift wrap?", [Remark(Topic.SHOP, "delivery")]),
+        ("not the first or third", [Reject("p1"), Reject("p3")]),
+        ("I've already seen these", [Remark(Topic.MORE)]),
+        ("how do I wash it?", [Remark(Topic.DETAILS, "p1")]),
+        ("anything on sale?", [Remark(Topic.SHOP, "discounts")]),
+        ("where are you based", [Remark(Topic.SHOP, "contact")]),
+        ("can I pick it up in store", [Remark(Topic.SHOP, "delivery")]),
+        ("you're not listening", [Remark(Topic.SMALL_TALK)]),
         ("not that one", [Reject("p1")]),
         ("I'll take it", [Accept("p1")]),
         ("I'll take number 3", [Accept("p3")]),

@@ -92,6 +92,49 @@ def test_a_users_schema_leaves_no_apparel_attribute_behind(bicycles):
     assert {fact.attribute for fact in bicycles.state.facts} == {"category", "feature"}
 
 
+@pytest.fixture
+def hardware(talk_with, vocabulary):
+    counts = {
+        "category": {"saw": 3, "drill": 3, "light": 1, "pot": 2},
+        "voltage": {"18v": 4, "12v": 1},
+        "capacity": {"8 l": 1},
+    }
+    uses = {"saw", "drill", "light", "pot", "cordless", "1000w", "2l"}
+    return talk_with(Vocabulary(vocabulary.schema, counts, frequency=lambda word: 3 * (word in uses)))
+
+
+@pytest.mark.parametrize(
+    ("said", "category"),
+    [
+        ("a cordless saw", ["saw"]),
+        ("I need a saw", ["saw"]),
+        ("a good saw under 100", ["saw"]),
+        ("a drill // actually a saw", ["saw"]),
+        ("a drill // my husband saw a cordless one", ["drill"]),
+        ("I saw it yesterday", []),
+        ("cordless lights", ["lights"]),
+        ("drills 700x25", ["drills"]),
+    ],
+)
+def test_a_small_word_is_the_product_where_the_shop_sells_it(hardware, said, category):
+    assert [fact.value for fact in hardware.say(*said.split(" // ")).state.wanted("category")] == category
+
+
+@pytest.mark.parametrize(
+    ("said", "attribute", "value"),
+    [
+        ("a drill, 18 volt", "voltage", "18v"),
+        ("an 18-volt drill", "voltage", "18v"),
+        ("a drill, twelve volts", "voltage", "12v"),
+        ("a pot, 8 litres", "capacity", "8 l"),
+        ("a pot, 2 liters", "feature", "2l"),
+        ("a 1000 watt drill", "feature", "1000w"),
+    ],
+)
+def test_a_measure_is_spelled_as_the_catalog_has_it(hardware, said, attribute, value):
+    assert hardware.say(said).state.fact(attribute, value).wanted
+
+
 def test_a_common_word_is_a_brand_only_when_called_one(talk):
     assert not talk.say("a classic hat").state.wanted("brand")
     assert [fact.value for fact in talk.say("one by classic").state.wanted("brand")] == ["classic"]
