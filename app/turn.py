@@ -78,14 +78,18 @@ class Pipeline:
             refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters."
             return after, evolve(reply, message=refusal)
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
-        catalog = self.index.catalog
-        shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
-        page = [Listed(product.id, product.title, product.price) for product in shown]
+        page = self._page(dialogue)
         acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
         return self._take(dialogue, text, acts, advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
         return self._take(dialogue, "", acts, self.models.turn(), brief=False)
+
+    def _page(self, dialogue: Dialogue) -> list[Listed]:
+        catalog = self.index.catalog
+        asked = {act.about for turn in dialogue.turns[-1:] for act in turn.acts if isinstance(act, Remark)}
+        shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
+        return [Listed(product.id, product.title, product.price, product.id in asked) for product in shown]
 
     def _take(
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool

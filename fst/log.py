@@ -77,9 +77,7 @@ class Dialogue:
             "format": FORMAT,
             **self._fingerprints(),
             "opening": [act_to_data(act) for act in self.opening],
-            "turns": [
-                {"text": turn.text, "acts": [act_to_data(act) for act in turn.acts]} for turn in self.turns
-            ],
+            "turns": [turn_to_data(turn) for turn in self.turns],
         }
 
     @classmethod
@@ -171,3 +169,7 @@ def _undone(standing: tuple[Turn, ...], count: int) -> tuple[Turn, ...]:
 
 def _digest(rules: object) -> str:
     return hashlib.sha256(json.dumps(rules).encode()).hexdigest()[:12]
+
+
+def turn_to_data(turn: Turn) -> dict[str, Any]:
+    return {"text": turn.text, "acts": [act_to_data(act) for act in turn.acts]}

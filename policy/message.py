@@ -1,15 +1,16 @@
 """The reply's sentences: what changed, answers to asides, and what to know about the page."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from textwrap import shorten
 
 from attrs import frozen
 
+from shopwalker.policy.caveats import caveats
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.wording import describe, listed, money
 from shopwalker.retrieval import why
-from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Accept,
@@ -32,9 +33,8 @@ from shopwalker.state import (
     Topic,
     Undo,
 )
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
 
-_TIED = 1e-3
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
 _NOTED = ("Got it: {}.", "Understood: {}.", "Noted: {}.", "All right: {}.")
 _REMARKS = {
@@ -49,6 +49,10 @@ _REMARKS = {
         "I didn't understand that one, so I have left the search as it was.",
     ),
 }
+_HELP = (
+    "I find things in this shop: tell me what you want, what to avoid and what you can spend.",
+    "Describe what you are after, in your own words, and change your mind as you like.",
+)
 _NAMES = {BUDGET: "price", "color": "colour"}
 _ORDERS = {
     Order.BEST: "Best matches first.",
@@ -94,7 +98,7 @@ class Message:
         if not any(isinstance(act, Undo | Restart) for act in self.acts):
             yield from self._changes(unmatched, offered)
         if self.plan.belief.state.facts != self.before.facts:
-            yield from self._page(unmatched)
+            yield from caveats(self.plan, self.index, unmatched, partial(describe, currency=self.currency))
 
     def _pick(self, wordings: Sequence[str]) -> str:
         return wordings[self.before.turn % len(wordings)]
@@ -112,12 +116,13 @@ class Message:
             case Remark(Topic.PRICE | Topic.DETAILS as topic, about):
                 return self._about(about, topic)
             case Remark(Topic.SHOP, about):
-                return (
-                    self.shop.answers.get(about)
-                    or f"I have no word on {about or 'that'}; please ask the shop."
-                )
-            case Remark(Topic.MORE) if self.before.browsing.seen.issuperset(self._ids()):
+                return self.shop.answers.get(about) or "The shop has not told me that, so please ask them."
+            case Remark(Topic.MORE) if set(self.plan.rows) <= set(
+                self.index.catalog.rows(self.before.browsing.seen)
+            ):
                 return self._pick(("That is all I have for this search.", "I have shown you every match."))
+            case Remark(Topic.SMALL_TALK) if not self.before.facts:
+                return self._pick(_HELP)
             case Remark(topic):
                 return self._pick(_REMARKS[topic])
             case Accept(str(id)) if id in self.index.catalog:
@@ -126,13 +131,17 @@ class Message:
                 return f"Here are more like {self.index.catalog[id].title}."
             case Sort(order):
                 return _ORDERS[order]
+            case Undo() if self.before.facts == self.plan.belief.state.facts:
+                return "There was no wish to take back."
+            case Decline("audience"):
+                return "For anyone, then."
             case Decline(attribute):
                 return f"Any {_NAMES.get(attribute, attribute).replace('_', ' ')}, then."
             case Lift(_, value):
                 return f"{value.capitalize()} is no longer ruled out."
         return {
             Accept: "Good choice.",
-            Reject: "I have taken that one away.",
+            Reject: "Gone from the list.",
             OverrideReset: "I have set your earlier preferences aside.",
             Restart: "Starting afresh.",
             Undo: "I have taken back your last message.",
@@ -141,13 +150,22 @@ class Message:
     def _about(self, id: str, topic: Topic) -> str:
         if id not in self.index.catalog:
             return "I am not sure which product you mean."
-        product = self.index.catalog[id]
-        price = self.index.facets.prices[self.plan.belief.offers[self.index.catalog.rows([id])[0]]]
+        product, [row] = self.index.catalog[id], self.index.catalog.rows([id])
+        price = self.index.facets.prices[self.plan.belief.offers[row]]
         costs = f"costs {money(price, product.currency)}" if price >= 0 else "has no listed price"
-        lines = (*product.features, *product.description)[:3] if topic is Topic.DETAILS else ()
-        return " ".join(
-            [f"{product.title} {costs}.", *(f"{shorten(line, 240).rstrip('.')}." for line in lines)]
-        )
+        if topic is Topic.PRICE:
+            return f"{product.title} {costs}."
+        facets = self.index.facets.of_product(row)
+        told = [
+            f"{_NAMES.get(a, a).replace('_', ' ').capitalize()}: {', '.join(v[:12])}"
+            for a, v in facets.items()
+            if a not in (CATEGORY, BRAND)
+        ]
+        lines = [
+            *told,
+            *(shorten(line, 240).rstrip(".") for line in (*product.features, *product.description)[:1]),
+        ]
+        return " ".join([f"{product.title} {costs}.", *(f"{line}." for line in lines)])
 
     def _changes(self, unmatched: Sequence[Fact], offered: Fact | None) -> Iterator[str]:
         state = self.plan.belief.state
@@ -158,30 +176,8 @@ class Message:
             yield self._pick(_NOTED).format(self._named(noted))
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
+        # A new budget, like "any colour", says by itself that the old one is gone.
         declined = {act.attribute for act in self.acts if isinstance(act, Decline)}
+        declined.update(fact.attribute for fact in state.wanted(BUDGET))
         if gone := [fact for fact in self._gone() if fact.attribute not in declined and fact != offered]:
             yield f"I have dropped {self._named(gone)}."
-
-    def _ids(self) -> list[str]:
-        return [self.index.catalog.ids[row] for row in self.plan.rows]
-
-    def _page(self, unmatched: Sequence[Fact]) -> Iterator[str]:
-        belief, rows = self.plan.belief, self.plan.rows
-        if not rows:
-            yield "Nothing in the catalog fits."
-        elif fresh := [fact for fact in unmatched if fact.turn == belief.state.turn]:
-            alone = len(unmatched) == len(belief.request)
-            yield f"Nothing in the catalog fits {self._named(fresh, 'or')}{'; here is what it has' * alone}."
-        relaxed = [fact for fact in belief.filtered.relaxed if fact not in unmatched]
-        grades = (self.index.grader.wanted(f).grades[belief.offers[rows]] for f in relaxed if f.wanted)
-        if any(not f.wanted for f in relaxed) or any((each == Grade.MISSES).any() for each in grades):
-            yield f"Nothing fits all of that, so I relaxed {self._named(relaxed)}. These come closest."
-        elif relaxed:
-            yield f"None of these listings confirms {self._named(relaxed, 'or')}."
-        evidence = belief.scores[rows[:3]] - belief.terms["prior"][rows[:3]] - belief.terms["seen"][rows[:3]]
-        if (
-            not self.plan.ask
-            and len(evidence) > 1
-            and evidence.max() - evidence.min() < _TIED < evidence.max()
-        ):
-            yield "The first few fit equally well: nothing you have said tells them apart."

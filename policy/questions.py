@@ -13,6 +13,7 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE, SIZE
+from shopwalker.retrieval.why import unmatched
 from shopwalker.state import (
     Asked,
     Budget,
@@ -38,7 +39,7 @@ def choose_question(
     belief: Belief, index: Index, rows: Array, turns: Sequence[Turn], settings: PolicySettings
 ) -> Ask | None:
     state = belief.state
-    if len(rows) < 3 or state.phase is Phase.EXPLORING:
+    if len(rows) < 3 or state.phase is Phase.EXPLORING or unmatched(index, state.wanted(CATEGORY)):
         return None
     chances = np.exp(_TEMPER * (belief.scores[rows] - belief.scores[rows].max()), dtype=float)
     chances /= chances.sum()
@@ -53,7 +54,7 @@ def choose_question(
         return round(chance * improvement - settings.question_cost, 4)
 
     offered = dict(_askable(belief, index, rows, chances))
-    if CATEGORY in offered and all(fact.attribute == AUDIENCE for fact in belief.request):
+    if CATEGORY in offered and _aimless(belief, CATEGORY):
         offered = {CATEGORY: offered[CATEGORY]}  # nobody has a size before they know of what
     gains = {name: gain(name, _improvement(options, chances, worth)) for name, options in offered.items()}
     best = max(gains, key=lambda name: gains[name], default=None)
@@ -64,6 +65,12 @@ def choose_question(
     if gains[OPEN_QUESTION] > 0 and Asked(OPEN_QUESTION) not in said[-12:]:
         return Ask(OPEN_QUESTION, "no attribute pays, yet much is left off the page", (), gains)
     return None
+
+
+def _aimless(belief: Belief, attribute: str) -> bool:
+    """Whether this is the category, and we know no more than who it is for. That is worth asking twice."""
+    unanswered = belief.state.slot(attribute).status in (SlotStatus.OPEN, SlotStatus.ASKED)
+    return attribute == CATEGORY and unanswered and all(fact.attribute == AUDIENCE for fact in belief.request)
 
 
 def _improvement(options: Options, chances: Array, worth: Array) -> float:
@@ -97,7 +104,8 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     offered = {
         attribute: _options(attribute, values, chances, vocabulary)
         for attribute, values in found.items()
-        if len(values) > 1 and state.slot(attribute).status is SlotStatus.OPEN
+        if len(values) > 1
+        and (state.slot(attribute).status is SlotStatus.OPEN or _aimless(belief, attribute))
     }
     offered[BUDGET] = _price_bands(
         facets.prices[belief.offers[rows]], index.catalog.at(int(rows[0])).currency
@@ -119,7 +127,7 @@ def _options(
         commonest = [value for value in values if value in places][: 2 * _OPTIONS]
         return dict(values[value] for value in sorted(commonest, key=places.__getitem__))
     everyday = [value for value in values if value in declared]
-    covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.5
+    covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.35
     taken: dict[str, set[str]] = {}
     for value in everyday if covered else values:
         above = {value, value.rpartition(" ")[2], *vocabulary.family(attribute, value)}

@@ -12,6 +12,7 @@ from shopwalker.retrieval.belief import Belief, alternatives
 from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.state import (
     Accept,
@@ -80,7 +81,7 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
             vague = attribute == CATEGORY and key(group[0].value) not in vocabulary.declared.get(CATEGORY, ())
             grades = index.facets.of_products(index.grader.wanted(*group).grades, belief.offers)
             spoken = 1 if index.facets.varied else index.facets.filled(attribute) ** 2
-            hard = any(fact.status is Status.HARD for fact in group)
+            hard = attribute == AUDIENCE or any(fact.status is Status.HARD for fact in group)
             cost = settings.unconfirmed * (_VAGUE if vague else spoken) * (1 if hard else _SOFT)
             term -= np.float32(cost) * (grades != Grade.MEETS) + np.float32(cost / 2) * (
                 grades == Grade.MISSES

@@ -50,7 +50,8 @@ class Enricher:
         for name, entry in (*product.details.items(), (BRAND, product.brand)):
             if (attribute := self._attribute(name)) in self._faceted:
                 self._structured(found, attribute, entry)
-        self._title(found, product.title)
+        # A brand called Saris makes no bike rack a sari.
+        self._title(found, product.title.removeprefix(f"{product.brand} "))
         if product.tags:
             self._tier(
                 found, (said for said in self._prose.said(". ".join(product.tags)) if said[0] == AUDIENCE)

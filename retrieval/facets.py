@@ -171,6 +171,15 @@ class Facets:
         having[self.rows[self._holders[Tier.CONFIRMED].gather(numbers)[0]]] = True
         return float(having.mean())
 
+    def of_product(self, row: int) -> dict[str, list[str]]:
+        """The labels of the narrowest values that a product's offers have, by attribute."""
+        offers, labels = self._offers[row], defaultdict(list)
+        for number in dict.fromkeys(self.held.gather(offers)[0].tolist()):
+            attribute, _, label, _ = self.values[number]
+            if np.isin(offers, self._holders[Tier.NAMED][number]).any():
+                labels[attribute].append(label)
+        return labels
+
     def offers_of(self, rows: Array) -> tuple[Array, Array]:
         """The offers of some products, and for each the place of its product among `rows`."""
         return self._offers.gather(rows)

@@ -30,6 +30,17 @@ def buying(state: State) -> bool:
     return state.phase is Phase.BUYING or (estimate is not None and estimate.intent is Intent.BUYING)
 
 
+def ruled_out(index: Index, state: State, excluded: Fact) -> Array:
+    """The offers that an exclusion strikes. A narrower wish is its exception: no leather, but suede."""
+    having = index.grader.excluded(excluded.attribute, excluded.value)
+    for wish in state.wanted(excluded.attribute):
+        if wish.turn >= excluded.turn and index.vocabulary.narrows(
+            wish.attribute, wish.value, excluded.value
+        ):
+            having = having & (index.grader.wanted(wish).grades != Grade.MEETS)
+    return having
+
+
 def apply_filters(
     index: Index, state: State, excluded: Sequence[Fact], groups: Sequence[Group], settings: BeliefSettings
 ) -> Filtered:
@@ -62,7 +73,7 @@ def _filters(
 ) -> Iterator[tuple[Group, Array, float | None]]:
     """In the order in which they hold: exclusions, what the thing is, musts, the budget, the latest said."""
     for fact in excluded:
-        yield (fact,), index.grader.excluded(fact.attribute, fact.value), settings.filter
+        yield (fact,), ruled_out(index, state, fact), settings.filter
     for group in sorted((group for group in groups if group[0].wanted), key=_firmness):
         cost: float | None = None
         if _strict(group):

@@ -6,10 +6,11 @@ import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.belief import Belief, alternatives
+from shopwalker.retrieval.filters import ruled_out
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.state import Fact, Status
-from shopwalker.state.schema import BRAND, CATEGORY, TEXT
+from shopwalker.state.schema import BRAND, CATEGORY, FEATURE, TEXT
 
 _KINDS = ((Grade.MEETS,), (Grade.MISSES,), (Grade.UNKNOWN, Grade.NEAR))
 
@@ -33,7 +34,7 @@ def whys(index: Index, belief: Belief, rows: Sequence[int], describe: Callable[[
             moot = (met | (fact.attribute == TEXT)) & (grades != Grade.MEETS)
             graded.append((describe(fact), np.where(moot, -1, grades).tolist()))
     for fact in belief.state.having(Status.EXCLUDED):
-        having = index.grader.excluded(fact.attribute, fact.value)[offers]
+        having = ruled_out(index, belief.state, fact)[offers]
         graded.append((describe(fact), np.where(having, Grade.MISSES, Grade.MEETS).tolist()))
     return [
         Why(*(tuple(name for name, grades in graded if grades[place] in kind) for kind in _KINDS))
@@ -47,4 +48,5 @@ def unmatched(index: Index, facts: Sequence[Fact]) -> list[Fact]:
     doubted = (
         f for f in facts if not f.quoted and (f.attribute in things or not index.text.phrases(f.value))
     )
+    doubted = (f for f in doubted if f.attribute in (*things, FEATURE, TEXT) or f.status is Status.HARD)
     return [fact for fact in doubted if index.grader.wanted(fact).grades.max() < Grade.MEETS]

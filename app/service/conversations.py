@@ -17,6 +17,7 @@ from attrs import frozen
 
 from shopwalker import Engine, Reply, Session
 from shopwalker.fst import Dialogue, LogError
+from shopwalker.fst.log import turn_to_data
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.shoppers import Shoppers, note_of
 from shopwalker.service.store import Store, StoreDown
@@ -132,7 +133,12 @@ class Conversations:
             with self._thinking:
                 session = self._take(id, engine, stored)
                 reply = act(session).to_data()
-            turn = {"log": session.save()["turns"][-1], "request": request, "key": key, "reply": reply}
+            turn = {
+                "log": turn_to_data(session.dialogue.turns[-1]),
+                "request": request,
+                "key": key,
+                "reply": reply,
+            }
             entry = json.dumps({**turn, "time": time.time()})
             if self.store.append("conversation", id, entry, self.settings.session_days, len(stored.entries)):
                 if shopper := stored.head["shopper"]:

@@ -68,3 +68,10 @@ def test_a_bad_config_file_is_refused_with_the_cause(tmp_path, text, cause):
     (tmp_path / "c.toml").write_text(text)
     with pytest.raises(ConfigError, match=rf"c\.toml: .*({cause})"):
         Config.load(tmp_path / "c.toml")
+
+
+def test_it_means_the_product_just_asked_about(demo):
+    session = demo.start()
+    second = session.say("boots").products[1]
+    session.say("how much is the second one?")
+    assert second.title in session.say("I'll take it").message

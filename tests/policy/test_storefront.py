@@ -99,6 +99,18 @@ def test_ties_and_wishes_that_nothing_fits_are_said(shop):
     )
 
 
+def test_the_reply_says_how_much_of_the_page_fits(shop):
+    engine = shop("Elm Boots", "Wool Hat")
+    assert "Only one of these fits" in engine.start().apply([BOOTS]).message
+    assert "None of these listings confirms under $9" in engine.start().apply([Bind("budget", "..9")]).message
+
+
+def test_details_name_the_products_own_facets(shop):
+    session = shop({"title": "Navy Suede Boots", "price": 40, "details": {"Size": "7, 8"}}).start()
+    message = session.apply([Remark(Topic.DETAILS, "p0")]).message
+    assert all(part in message for part in ("costs $40", "Colour: navy.", "Material: suede.", "Size: 7, 8."))
+
+
 def test_no_reply_opens_as_the_one_before_did(demo):
     session = demo.start()
     wishes = [BOOTS, Bind("color", "black"), Bind("size", "8"), Bind("feature", "waterproof")]

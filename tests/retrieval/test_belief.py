@@ -21,6 +21,13 @@ def test_an_exclusion_filters_the_whole_family_and_trims_but_not_imitations(shop
     assert titles(engine, [BOOTS, Exclude("material", "leather")]) == ["Faux Leather Boots"]
 
 
+def test_a_later_narrower_wish_is_an_exception_to_an_exclusion(shop):
+    engine = shop("Suede Boots", "Leather Boots")
+    assert titles(engine, [BOOTS, Exclude("material", "leather")], [Bind("material", "suede")]) == [
+        "Suede Boots"
+    ]
+
+
 def test_excluded_words_spare_a_listing_that_denies_them(shop):
     engine = shop("Cream with Parabens", "Paraben Free Cream", "Cream, No Parabens")
     shown = titles(engine, [Bind("text", "cream"), Exclude("text", "parabens")])
@@ -44,7 +51,7 @@ def test_a_filter_that_leaves_nothing_is_relaxed_and_the_reply_says_so(shop):
     reply = engine.start().apply([BOOTS, Bind("budget", "..5")])
     assert reply.products[0].title == "Oak Boots"
     assert reply.products[0].why.misses == ("under $5",)
-    assert "relaxed under $5" in reply.message
+    assert "relaxed “under $5”" in reply.message
 
 
 @pytest.mark.parametrize(("must", "count"), [(True, 1), (False, 2)])
