@@ -108,7 +108,8 @@ def _mute_chatter(message: Message, verdict: bool) -> None:
             firm = [mention for mention in firm if mention.cued or mention is clause.units[0]]
         asks = clause.cues & {Cue.REQUEST, Cue.WITH} or any(_plainly_banned(m, clause) for m in mentions)
         gift = any(Cue.PERSON in m.cues and Cue.FOR in m.lead for m in mentions)
-        asks = asks or (gift and not message.state.wanted(CATEGORY))  # "for my sister, no idea what"
+        # "For my sister, no idea what"
+        asks = asks or (gift and not message.said(Cue.MORE) and not message.state.wanted(CATEGORY))
         talk = clause.cues & {Cue.SUBJECT, Cue.SMALL_TALK} or any(
             m.lead & {Cue.FILLER, Cue.THE} for m in mentions
         )

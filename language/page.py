@@ -6,7 +6,7 @@ from statistics import median
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.senses import Cue, Sense, Stance
 from shopwalker.language.units import Clause, Kind, Unit
-from shopwalker.state import Accept, Budget, Like, Mode, Order, Reject, Remark, Sort, Topic
+from shopwalker.state import Accept, Budget, Like, Mode, Order, Reject, Remark, Sort, Status, Topic
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
@@ -28,7 +28,7 @@ def on_page(message: Message) -> Iterator[ShopperAct]:
         latest = products[-1][0] if products else latest
         if (
             not products
-            and (clause.cues & _QUERIES or _takes(clause))
+            and (clause.cues & _QUERIES or _takes(clause, message))
             and (latest or Cue.DETAILS not in clause.cues or set(message.mentions) <= set(clause.mentions))
             and (implied := latest or _focus(message))
         ):
@@ -44,8 +44,10 @@ def on_page(message: Message) -> Iterator[ShopperAct]:
             yield from _move_budget(Cue.CHEAPER in clause.cues, latest, message)
 
 
-def _takes(clause: Clause) -> bool:
-    return Cue.TAKE in clause.cues and not clause.mentions
+def _takes(clause: Clause, message: Message) -> bool:
+    """After a yes-or-no question, "I'll go with that" is only a yes."""
+    agrees = Cue.YES in clause.cues and (message.state.offer or message.state.having(Status.CONTRADICTED))
+    return Cue.TAKE in clause.cues and not (clause.mentions or agrees)
 
 
 def _focus(message: Message) -> Listed | None:

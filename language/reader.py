@@ -25,6 +25,7 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 from shopwalker.state.words import key
 
 _DESCRIBES_FROM = 3  # unclaimed words
+_OF_PRODUCTS = ("look", "looks", "i like", "i love")  # said of what is shown, not of an option
 
 
 @frozen
@@ -129,7 +130,7 @@ def _option_chosen(message: Message) -> str | None:
     ordinals = [unit for unit in units if Cue.ORDINAL in unit.cues and unit.sense.about != "cheapest"]
     verdicts = (Cue.SIMILAR, Cue.TAKE, Cue.PRICE, Cue.DETAILS, Cue.CHEAPER, Cue.DEARER, Cue.MORE)
     plain = all({unit.sense.before, unit.sense.after} <= {None, Stance.WANT, Stance.MAYBE} for unit in units)
-    plain = plain and not any(word in ("look", "looks") for unit in units for word in unit.key.split())
+    plain = plain and not any(unit.key.endswith(_OF_PRODUCTS) for unit in units)
     if len(ordinals) != 1 or message.mentions or message.said(*verdicts) or not plain:
         return None
     meant = places(ordinals[0], len(question.options))

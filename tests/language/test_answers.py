@@ -45,9 +45,14 @@ def test_who_it_is_for_may_be_a_relative_or_oneself(talk, said, facts):
     assert Remark(Topic.NOT_UNDERSTOOD) not in talk.acts
 
 
-@pytest.mark.parametrize("said", ["the second one looks good", "second and third"])
+@pytest.mark.parametrize("said", ["the second one looks good", "I like the second", "second and third"])
 def test_a_look_or_several_places_mean_the_page_and_not_an_option(talk, said):
     assert talk.say("boots").note(COLORS).say(said).acts[0] == Like("p2")
+
+
+def test_going_with_it_settles_a_contradiction_and_buys_nothing(talk):
+    assert talk.say("boots, no leather", "leather", "I'll go with that").facts == {"boots", "leather"}
+    assert not any(isinstance(act, Accept) for act in talk.acts)
 
 
 def test_it_is_the_product_just_asked_about(reader):
@@ -55,8 +60,9 @@ def test_it_is_the_product_just_asked_about(reader):
     assert reader.read("I'll take it", page=page).acts == (Accept("p2"),)
 
 
-def test_things_once_owned_are_no_places_on_the_page(talk):
-    assert not any(isinstance(act, Like) for act in talk.say("boots", "the last two pairs I had broke").acts)
+@pytest.mark.parametrize("said", ["the last two pairs I had broke", "something that would go with it"])
+def test_talk_of_other_things_chooses_nothing_on_the_page(talk, said):
+    assert not any(isinstance(act, Like | Accept) for act in talk.say("boots", said).acts)
 
 
 def test_a_place_chooses_among_price_options(talk):
