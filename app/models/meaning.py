@@ -33,7 +33,8 @@ class Vectors:
 
     def term(self, belief: Belief, request: str) -> Array:
         settings = self._settings
-        cosines = self._products @ self._encoder.embed(settings.request_prefix + request)
+        # Not a matrix product, whose threads stall on a busy machine.
+        cosines = np.einsum("pd,d->p", self._products, self._encoder.embed(settings.request_prefix + request))
         # Models differ fivefold in how widely their cosines spread, but agree in standard scores.
         standard = (cosines - cosines.mean()) / (cosines.std() or 1)
         worth = standard * (settings.buying if buying(belief.state) else settings.browsing)

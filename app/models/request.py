@@ -7,7 +7,7 @@ from shopwalker.retrieval.belief import Belief
 from shopwalker.state import Bind, EndOfMessage, Remark, State, Status, Turn
 from shopwalker.state.words import key
 
-_MOST_WORDS = 80  # an encoder cuts off what is longer, which would be the latest wishes
+_MOST_WORDS = 24  # beyond so many, the bare wishes rank as well and are quicker to embed
 
 
 def request_text(belief: Belief, turns: Sequence[Turn]) -> str:

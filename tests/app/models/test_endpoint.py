@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from shopwalker import Agent, Config
 
-VAGUE = "something breezy whimsical bohemian dreamy"
+VAGUE = "dreamy whimsical breezy ethereal"
 NOTHING = {"acts": []}
 ALL_USES = {"rewrite": True, "reorder": True}
 

@@ -8,7 +8,7 @@ from shopwalker.models.second_reader import SecondReader
 from shopwalker.state import Bind, Decline, Exclude, Forget, Like, Mode, Remark, Topic
 
 ODD = "wool and yours truly parted company aeons back"
-VAGUE = "something breezy whimsical bohemian dreamy"
+VAGUE = "dreamy whimsical breezy ethereal"
 
 
 def act(name, attribute, value, words):

@@ -17,7 +17,7 @@ events = []
 sys.addaudithook(lambda event, _: event.startswith("socket.") and events.append(event))
 from shopwalker import Engine
 session = Engine.open().start()
-assert session.say("something breezy whimsical bohemian dreamy").products and session.explain()
+assert session.say("dreamy whimsical breezy ethereal").products and session.explain()
 print(events, [name for name in {LIBRARIES} if name in sys.modules])
 """)
     assert (done.stdout, done.stderr) == ("[] []\n", "")
