@@ -112,7 +112,7 @@ def test_requests_and_our_servers_answers_have_the_shapes_of_the_api(endpoint, w
         assert parsed.keys() == request.body.keys()
         assert [message["role"] for message in parsed["messages"]] == ["system", "user"]
         assert ChatCompletion.model_validate(request.sent).choices
-        assert "bohemian" not in request.body["messages"][0]["content"]
+        assert "ethereal" not in request.body["messages"][0]["content"]
 
 
 def test_the_key_comes_from_the_environment_and_stays_out_of_the_log(endpoint, with_llm, monkeypatch, caplog):
