@@ -152,7 +152,7 @@ def _question(plan: Plan, offered: Fact | None) -> tuple[Question | None, list[A
     if contradicted := state.having(Status.CONTRADICTED):
         return Question(contradicted[0].attribute, wording.contradiction_text(contradicted), _YES_NO), []
     if offered:
-        question = Question(offered.attribute, f"Shall I keep {offered.value} as well?", _YES_NO)
+        question = Question(offered.attribute, f"Shall I keep {wording.describe(offered)} as well?", _YES_NO)
         return question, [Offered(offered.attribute, offered.value)]
     if ask:
         question = Question(ask.attribute, wording.question_text(ask, state), ask.options)

@@ -130,7 +130,7 @@ def _options(
     covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.35
     taken: dict[str, set[str]] = {}
     for value in everyday if covered else values:
-        above = {value, value.rpartition(" ")[2], *vocabulary.family(attribute, value)}
+        above = {value.rpartition(" ")[2], *vocabulary.family(attribute, value)}
         if not any(other in above or value in taken[other] for other in taken):
             taken[value] = above
         if len(taken) == _OPTIONS:

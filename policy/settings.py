@@ -14,6 +14,7 @@ class Objective(StrEnum):
     STOREFRONT = "storefront"
 
 
+_TOPICS = ("returns", "delivery", "payment", "orders", "warranty", "discounts", "contact")
 _POSITIVE: Any = validators.gt(0)
 
 
@@ -66,6 +67,11 @@ class PolicySettings:
 
 @frozen
 class ShopSettings:
-    """The shop's answers, by topic: returns, delivery, payment and so on."""
+    """The shop's answers, by topic."""
 
     answers: Mapping[str, str] = field(factory=dict)
+
+    def __attrs_post_init__(self) -> None:
+        for topic in self.answers:
+            if topic not in _TOPICS:
+                raise ValueError(f"{topic!r} is no topic: there are {', '.join(_TOPICS)}")

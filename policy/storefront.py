@@ -1,6 +1,7 @@
 """The `storefront` objective's page: the best products, varied while the shopper is browsing."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -35,11 +36,12 @@ _VARIED = 40  # the candidates among which a page is varied
 _FITTING = 0.4  # the share of the best evidence that a product needs to be sorted, or asked about
 _VAGUE = 0.25  # a shop's own categories overlap, so absence from one says only this much
 _SOFT = 0.3  # and a mere wish only this much
+_STRANGER = 1.5  # what it adds that a listing does not even name that category
 _EXPLORING = 4  # how much more varied the second half of an exploring page is
 
 
 def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Plan:
-    state, acts = belief.state, turns[-1].acts
+    state, acts = belief.state, list(takewhile(lambda act: not isinstance(act, EndOfMessage), turns[-1].acts))
     more = Remark(Topic.MORE) in acts or state.phase is Phase.EXPLORING
     belief = belief.adding("unconfirmed", _unconfirmed(belief, index, settings))
     fitting = _fitting(belief)
@@ -50,7 +52,7 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
     belief = belief.adding("seen", seen)
 
     page = index.catalog.rows(state.browsing.page)
-    if page and not more and all(isinstance(act, Remark | Undo | Accept | EndOfMessage) for act in acts):
+    if page and not more and all(isinstance(act, Remark | Undo | Accept) for act in acts):
         earlier = [act for turn in turns[-2:-1] for act in turn.acts if isinstance(act, Asked)]
         if earlier and state.phase is not Phase.CLOSED and any(_interrupts(act) for act in acts):
             return Plan(belief, page, Ask(earlier[0].attribute, "it is still unanswered", earlier[0].options))
@@ -83,6 +85,9 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
             spoken = 1 if index.facets.varied else index.facets.filled(attribute) ** 2
             hard = attribute == AUDIENCE or any(fact.status is Status.HARD for fact in group)
             cost = settings.unconfirmed * (_VAGUE if vague else spoken) * (1 if hard else _SOFT)
+            if attribute == CATEGORY and grades.max() == Grade.MEETS:
+                # Whatever else, a blue drill is a worse answer to "a blue mug" than a red mug is.
+                term -= np.float32(settings.unconfirmed * _STRANGER) * (grades < Grade.NEAR)
             term -= np.float32(cost) * (grades != Grade.MEETS) + np.float32(cost / 2) * (
                 grades == Grade.MISSES
             )

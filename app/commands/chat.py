@@ -11,6 +11,8 @@ from shopwalker.commands.transcript import Shown, local, print_rows, print_turn
 from shopwalker.engine import Engine
 from shopwalker.extras import needs
 
+_HELP = "/rows shows the rows that fired, /quit leaves"
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_catalog(parser)
@@ -27,19 +29,23 @@ def run(args: Namespace) -> int:
         else local(Engine.open(options.catalogs(args), options.config(args)).start())
     )
     if not args.json:
-        print("What are you looking for? (/rows shows the rows that fired, /quit leaves)")
+        print(f"What are you looking for? ({_HELP})")
     rows: list[dict[str, Any]] = []
-    for text in _messages(echo=not args.json):
-        if text.strip() == "/quit":
+    page: list[dict[str, Any]] = []
+    for text in filter(None, map(str.strip, _messages(echo=not args.json))):
+        if text == "/quit":
             break
-        if text.strip() == "/rows":
+        if text == "/rows":
             print_rows(rows)
-            continue
-        reply, snapshot, rows = say(text)
-        if args.json:
-            print(json.dumps({"reply": reply, "snapshot": snapshot, "rows": rows}), flush=True)
+        elif text.startswith("/"):
+            print(_HELP, file=sys.stderr)
         else:
-            print_turn(reply, snapshot, rows if args.rows else [])
+            reply, snapshot, rows = say(text)
+            if args.json:
+                print(json.dumps({"reply": reply, "snapshot": snapshot, "rows": rows}), flush=True)
+            else:
+                print_turn(reply, snapshot, rows if args.rows else [], listing=reply["products"] != page)
+            page = reply["products"]
     return 0
 
 

@@ -45,5 +45,5 @@ def run(args: Namespace) -> int:
         ["Facet", "Filled", "Values"],
         [(name, f"{f['filled']:.1%}", f["values"]) for name, f in facets.items()],
     )
-    print(plain(f"{len(index.catalog):,} products are indexed in {index.folder}"))
+    print(plain(f"Products indexed: {len(index.catalog):,}, in {index.folder}"))
     return 0

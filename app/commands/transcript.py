@@ -20,8 +20,8 @@ def local(session: Session) -> Callable[[str], Shown]:
     return say
 
 
-def print_turn(reply: Data, snapshot: Data, rows: Sequence[Data]) -> None:
-    for place, product in enumerate(reply["products"], 1):
+def print_turn(reply: Data, snapshot: Data, rows: Sequence[Data], *, listing: bool = True) -> None:
+    for place, product in enumerate(reply["products"] if listing else (), 1):
         price = "" if product["price"] is None else money(product["price"], product["currency"])
         notes = [
             f"{kind}: {', '.join(facts)}"

@@ -61,6 +61,7 @@ def test_a_config_file_changes_only_the_keys_that_it_names(tmp_path):
         ("[belief]\nprior = 'high'", r"expected float.*belief\.prior"),
         ("[belief]\nprior = -1", "prior"),
         ("[policy]\nobjective = 'fun'", "fun"),
+        ("[shop.answers]\nreturn = '30 days'", "'return' is no topic"),
         ("[belief", "line 1|end of document"),
     ],
 )
