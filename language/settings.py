@@ -12,11 +12,11 @@ class ReaderSettings:
     # The confidence of a bind, by how it was said: "must be", plainly, "maybe", and words no rule claims.
     must: float = field(default=0.95, validator=_PROBABILITY)
     stated: float = field(default=0.85, validator=_PROBABILITY)
-    hedged: float = field(default=0.55, validator=_PROBABILITY, metadata={"tune": (0.3, 0.7)})
-    text: float = field(default=0.5, validator=_PROBABILITY, metadata={"tune": (0.2, 0.7)})
+    hedged: float = field(default=0.55, validator=_PROBABILITY, metadata={"tune": (0.52, 0.7)})
+    text: float = field(default=0.5, validator=_PROBABILITY, metadata={"tune": (0.2, 0.5)})
     ban: float = field(default=0.9, validator=_PROBABILITY)
-    # From this confidence up, a bind is hard.
-    hard_from: float = field(default=HARD_FROM, validator=_PROBABILITY, metadata={"tune": (0.6, 0.9)})
+    # From this confidence up, a bind is hard. Tuning keeps the order: text, hedged, hard_from, stated.
+    hard_from: float = field(default=HARD_FROM, validator=_PROBABILITY, metadata={"tune": (0.71, 0.85)})
     # "Around $50" allows this share more.
     around: float = field(default=0.2, validator=_PROBABILITY)
     # "Cheaper" asks for this share less than the price referred to, "pricier" for this share more.

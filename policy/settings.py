@@ -38,7 +38,7 @@ class IntentSettings:
 class PolicySettings:
     objective: Objective | None = None  # by default, benchmark for an Agent and storefront elsewhere
     decay_after: int = field(default=4, validator=_POSITIVE)  # turns without a mention
-    decay: float = weight(0.8, 0.5, 1.0, part=1.0)  # what is then left of a fact's confidence
+    decay: float = weight(0.94, 0.5, 1.0, part=1.0)  # what is then left of a fact's confidence
 
     # benchmark
     plan_questions: bool = field(default=True, metadata={"part": False})  # or always ask the open one
@@ -52,7 +52,7 @@ class PolicySettings:
     seen: float = 0.4  # the demotion of a product that was shown
     unconfirmed: float = 10.0  # that of one that does not confirm a hard fact
     diversity: float = weight(
-        1.0, 0.0, 3.0, part=0.0
+        0.21, 0.0, 3.0, part=0.0
     )  # the demotion of a twin of one above it, when browsing
     question_cost: float = weight(0.03, 0.0, 0.15)  # the gain that a question must beat
     patience: float = 0.75  # what is left of the chance of an answer after each one not given

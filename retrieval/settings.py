@@ -15,23 +15,24 @@ def weight(default: float, low: float, high: float, *, part: float | None = None
 
 @frozen
 class BeliefSettings:
-    prior: float = weight(0.5, 0.05, 1.0, part=0.0)  # for each e-fold of the rating count
+    prior: float = weight(0.34, 0.05, 1.0, part=0.0)  # for each e-fold of the rating count
     card: bool = field(default=True, metadata={"part": False})  # the benchmark's card model
     quote: float = weight(8.0, 3.0, 14.0, part=0.0)  # a quoted line or shelf
-    text: float = weight(0.9, 0.3, 1.5)  # a point of BM25 in the whole listing
-    title: float = weight(0.6, 0.0, 1.5)  # the title's BM25, against the whole listing's
-    kind: float = weight(0.55, 0.0, 1.5)  # likewise that of the category path and the brand
-    head: float = weight(0.45, 0.0, 1.0, part=0.0)  # likewise that of the word for what the thing is
-    phrase: float = weight(0.45, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
-    meets: float = weight(1.0, 0.1, 3.0)  # a confirmed facet
-    near: float = weight(0.5, 0.1, 0.9)  # the share of that for a near or merely mentioned one
-    selectivity: float = weight(0.1, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
-    misses: float = weight(1.0, 0.1, 4.0)  # a facet with another value
-    category: float = weight(1.5, 0.5, 4.0)  # the category, against other facets
-    filter: float = weight(4.0, 1.0, 10.0)  # breaking an exclusion, the budget or a must
+    text: float = weight(1.15, 0.5, 2.0)  # a point of BM25 in the whole listing
+    title: float = weight(0.46, 0.0, 1.5)  # the title's BM25, against the whole listing's
+    kind: float = weight(0.66, 0.0, 1.5)  # likewise that of the category path and the brand
+    # Likewise that of the word for what the thing is. Below this range an accessory can outrank the item.
+    head: float = weight(0.45, 0.4, 1.0, part=0.0)
+    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
+    meets: float = weight(1.88, 0.1, 3.0)  # a confirmed facet
+    near: float = weight(0.6, 0.1, 0.9)  # the share of that for a near or merely mentioned one
+    selectivity: float = weight(0.04, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
+    misses: float = weight(3.1, 0.1, 4.0)  # a facet with another value
+    category: float = weight(1.0, 0.5, 4.0)  # the category, against other facets
+    filter: float = weight(4.0, 4.0, 10.0)  # breaking an exclusion, the budget or a must
     buying: float = weight(0.5, 0.0, 3.0)  # breaking another hard fact while buying
     must: float = 1.5  # the weight of a stated must
-    recency: float = weight(0.97, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
+    recency: float = weight(0.99, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
     retracted: float = weight(0.3, 0.0, 0.8, part=0.0)  # the weight of a retracted fact
-    profile: float = weight(0.2, 0.0, 0.3, part=0.0)  # the most that a profile adds
+    profile: float = weight(0.3, 0.0, 0.3, part=0.0)  # the most that a profile adds
     liked: float = 1.0  # the weight of a product that the shopper wants more of
