@@ -120,4 +120,5 @@ def _is_light(unit: Unit, after_or: bool) -> bool:
 def _ends_phrase(previous: Unit, unit: Unit) -> bool:
     if {previous.kind, unit.kind} & {Kind.AMOUNT, Kind.QUOTE} or Cue.PERSON in previous.cues:
         return True
-    return previous.attribute == CATEGORY and unit.attribute not in ("", CATEGORY)
+    plural = previous.kind is Kind.WORD and previous.text == f"{previous.key}s" and Cue.NO in previous.lead
+    return (previous.attribute == CATEGORY or plural) and unit.attribute not in ("", CATEGORY)

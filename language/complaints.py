@@ -4,8 +4,12 @@ from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Clause, Kind, Link, Unit
 from shopwalker.state import State, Status
 from shopwalker.state.schema import CATEGORY
+from shopwalker.state.words import key
 
 _SOUGHT = frozenset({Cue.REQUEST, Cue.FOR})
+_PAGE = frozenset({Cue.THOSE, Cue.THIS, Cue.ORDINAL})
+_SEEN = frozenset({"seeing", "showing", "shown"})
+_JUDGES = ("find", "finds", "found")
 
 
 def hear_complaints(clauses: list[Clause], bad_words: frozenset[str]) -> None:
@@ -14,6 +18,11 @@ def hear_complaints(clauses: list[Clause], bad_words: frozenset[str]) -> None:
         bad = [word for word in words if word.text in bad_words and not word.lead & (_SOUGHT | {Cue.WITH})]
         complains = any(word.stance in (Stance.WANT, Stance.OWN) and Cue.NOT not in word.lead for word in bad)
         topic = _topic(clause)
+        if at and _only_explains(clause, clauses[at - 1]):
+            clause.mute()
+        elif judged := _judged(clause, bad):
+            judged.stance, judged.cued, bad[-1].stance = Stance.BAN, True, Stance.SKIP
+            continue
         if topic and _is_denied(topic, clause):
             complains = not bad  # "linen doesn't last" is a complaint, and "linen doesn't itch" is praise
         elif complains and not topic and at and _refers_back(clause):
@@ -27,6 +36,9 @@ def hear_complaints(clauses: list[Clause], bad_words: frozenset[str]) -> None:
                 value.stance, value.cued = Stance.SKIP if part else Stance.BAN, True
             for word in words:
                 word.stance = Stance.SKIP
+        elif complains and any(m.kind is Kind.VALUE and m.stance is Stance.BAN for m in clause.mentions):
+            for word in words:
+                word.stance = word.stance if word.stance is Stance.BAN else Stance.SKIP
         elif topic and Cue.SUBJECT in clause.cues and topic[0].stance is Stance.DENY:
             for value in topic:  # "I can't pull off yellow"
                 value.stance = Stance.BAN
@@ -43,6 +55,33 @@ def extend_bans(clauses: list[Clause], state: State) -> None:
         for mention in mentions if bare and edges else ():
             mention.stance, mention.cued = Stance.BAN, True
         banned = {m.attribute for m in mentions[-1:] if m.stance is Stance.BAN} if mentions else banned
+
+
+def keep_bans(clauses: list[Clause], state: State) -> None:
+    """To see a banned value on the page is not to ask for it: "two of these are red"."""
+    banned = {(fact.attribute, key(fact.value)) for fact in state.having(Status.EXCLUDED)}
+    for clause in clauses:
+        said = {unit.key for unit in clause.units}
+        seen = (clause.cues & _PAGE and "is" in said) or said & _SEEN or {"there", "is"} <= said
+        noticed = [m for m in clause.mentions if not m.cued and (m.attribute, m.key) in banned]
+        if seen and noticed and said.isdisjoint(("can", "would", "if")):
+            clause.mute()
+            for mention in noticed:
+                mention.stance, mention.cued = Stance.BAN, True
+
+
+def _only_explains(clause: Clause, before: Clause) -> bool:
+    """Whether the clause says what is wrong with the thing just banned: "no ruffles, they're so twee"."""
+    bans = before.mentions and before.mentions[-1].stance is Stance.BAN
+    plain = all(m.kind is Kind.WORD and not m.cued and not m.lead & _SOUGHT for m in clause.mentions)
+    return bool(bans) and plain and len(clause.units) > 1 and _refers_back(clause)
+
+
+def _judged(clause: Clause, bad: list[Unit]) -> Unit | None:
+    """The value that a clause ends by calling bad: "she finds beige dreary"."""
+    last = clause.units[-3:]
+    judges = len(last) == 3 and last[0].key in _JUDGES and last[1].kind is Kind.VALUE and last[2] in bad
+    return last[1] if judges else None
 
 
 def _topic(clause: Clause) -> list[Unit]:

@@ -83,6 +83,7 @@ def _could_be_asked_for(clause: Clause, mention: Unit, message: Message) -> bool
         paid_for = any(m.kind is Kind.AMOUNT for m in earlier[-1:])  # "$40 to spend on a blouse"
         # With nothing before it that it could go with, the preposition is a verb's: "look at", "deal with".
         stray = not earlier and not any(unit.key in message.grammar.lists["things"] for unit in clause.units)
+        unnamed = unnamed or (not current and (paid_for or Cue.THOSE in mention.lead))
         return (unnamed or vacant) and (paid_for or stray or not mention.lead & {Cue.WITH, Cue.PREPOSITION})
     if vacant or not current:
         return True

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from shopwalker.language import answers, clauses, scope
 from shopwalker.language.amounts import SIZE, read_numbers
-from shopwalker.language.complaints import extend_bans, hear_complaints
+from shopwalker.language.complaints import extend_bans, hear_complaints, keep_bans
 from shopwalker.language.grammar import english
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.message import Listed, Message
@@ -79,6 +79,7 @@ class Reader:
         scope.assign(parts, schema)
         hear_complaints(parts, self._grammar.lists["complaints"])
         extend_bans(parts, state)
+        keep_bans(parts, state)
         cues = set().union(*(clause.cues for clause in parts))
         known = vocabulary, self._lexicon, self._grammar, self._speller, self._settings
         message = Message(text, parts, cues, state, page, *known)

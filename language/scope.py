@@ -21,6 +21,10 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
         unused, carried = _Walk(clause, schema, carried).run(), None
         following = clauses[at + 1] if at + 1 < len(clauses) else None
         earlier = next((other for other in reversed(clauses[max(at - 2, 0) : at]) if other.mentions), None)
+        if earlier and _wants_after_all(clause, earlier):
+            _apply(Stance.WANT, _backward(earlier.mentions), schema)
+            clause.cues.discard(Cue.TAKE)
+            continue
         for cue in unused:
             stance = cue.sense.after or cue.sense.before
             assert stance
@@ -38,6 +42,12 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
                 continue
             elif not (earlier and _reach_back(cue, stance, clause, earlier, schema)):
                 clause.loose.append(stance)
+
+
+def _wants_after_all(clause: Clause, earlier: Clause) -> bool:
+    """ "I know I said no lace, but I want it"."""
+    wants = any(unit.sense.before is Stance.WANT or Cue.TAKE in unit.cues for unit in clause.units)
+    return wants and not clause.mentions and Cue.RELENT in earlier.mentions[-1].lead
 
 
 @define

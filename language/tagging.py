@@ -242,6 +242,7 @@ def _unit(kind: Kind, tokens: list[Token], key: str, attribute: str = "") -> Uni
 def _negate(units: list[Unit], unit: Unit) -> bool:
     """Fold `unit` into a negator just before it. "Don't want" is one ban, and "don't undo" is nothing."""
     negated, refusable = unit.sense.negated(), not unit.cues.isdisjoint(_CAN_BE_REFUSED)
+    refusable = refusable and Cue.AT_MOST not in unit.cues  # "nothing cheaper than" is a bound
     if not (negated or refusable):
         return False
     for at in range(len(units) - 1, max(len(units) - 5, -1), -1):
