@@ -1,7 +1,10 @@
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
+
+from shopwalker import Config
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -21,3 +24,12 @@ def test_the_examples_of_a_page_run(page, tmp_path, monkeypatch):
 def test_the_links_of_a_page_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_defaults_in_the_manual_are_the_defaults_and_all_of_them(tmp_path):
+    [block] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/configuration.md").read_text("utf-8"), re.DOTALL)
+    (tmp_path / "defaults.toml").write_text(block)
+    assert Config.load(tmp_path / "defaults.toml") == Config()
+    written, defaults = tomllib.loads(block), Config().to_data()
+    for section in ("belief", "intent", "policy"):
+        assert written[section] == {k: v for k, v in defaults[section].items() if v is not None}
