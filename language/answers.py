@@ -38,6 +38,7 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
     attribute, stance = name.attribute, name.stance
     held = message.state.wanted(attribute)
     turned_down = stance is Stance.BAN and Cue.THE in name.lead and attribute != BUDGET
+    any_one = Cue.WHICHEVER in name.lead
     if Cue.EXHAUST in clause.cues:
         yield Exhaust(attribute)
     elif Cue.ANOTHER in name.lead:  # "a different colour", "I don't have a budget"
@@ -46,7 +47,7 @@ def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[Shop
         yield from (Exclude(attribute, fact.value, message.settings.ban) for fact in held)
     elif Cue.SAME in name.lead or (stance is Stance.MUST and name.cued and len(clause.mentions) == 1):
         yield from (_again(fact, message, stance is Stance.MUST) for fact in held)
-    elif stance is Stance.MAYBE and name.cued and held and attribute != BUDGET:
+    elif stance is Stance.MAYBE and name.cued and held and attribute != BUDGET and not any_one:
         yield from (Demote(attribute, fact.value, message.settings.hedged) for fact in held)
     elif _is_waived(name, clause, message):
         yield _no_preference(attribute, message)

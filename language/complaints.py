@@ -78,9 +78,9 @@ def _only_explains(clause: Clause, before: Clause) -> bool:
 
 
 def _judged(clause: Clause, bad: list[Unit]) -> Unit | None:
-    """The value that a clause ends by calling bad: "she finds beige dreary"."""
+    """The thing that a clause ends by calling bad: "she finds beige dreary"."""
     last = clause.units[-3:]
-    judges = len(last) == 3 and last[0].key in _JUDGES and last[1].kind is Kind.VALUE and last[2] in bad
+    judges = len(last) == 3 and last[0].key in _JUDGES and last[1].kind is not Kind.CUE and last[2] in bad
     return last[1] if judges else None
 
 

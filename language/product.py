@@ -134,6 +134,7 @@ def _choose(candidates: list[tuple[Clause, Unit]], message: Message) -> list[Uni
     turns = [
         u.start for c in message.clauses for u in c.units if u.cues & {Cue.CORRECT, Cue.RETRACT, Cue.SLIP}
     ]
+    turns += [clause.units[0].start - 1 for clause, _ in candidates if Cue.INSTEAD in clause.units[-1].cues]
     last = max((start for start in turns if start < candidates[-1][1].start), default=-1)
     for _, mention in candidates:
         if mention.start < last:

@@ -47,7 +47,10 @@ def assign(clauses: list[Clause], schema: Schema) -> None:
 def _wants_after_all(clause: Clause, earlier: Clause) -> bool:
     """ "I know I said no lace, but I want it"."""
     wants = any(unit.sense.before is Stance.WANT or Cue.TAKE in unit.cues for unit in clause.units)
-    return wants and not clause.mentions and Cue.RELENT in earlier.mentions[-1].lead
+    last = earlier.mentions[-1]
+    return (
+        wants and not clause.mentions and last.stance is Stance.DROP and Cue.RELENT in last.lead | clause.cues
+    )
 
 
 @define

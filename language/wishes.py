@@ -167,7 +167,7 @@ class Wishes:
                 return Mode.NARROW, unrelated
             # A guess, or a first try at naming the thing, is refined, and what was said of it stays true.
             refines = others and not message.corrects and Cue.REQUEST not in mention.lead
-            if refines and all(map(message.is_guess, others)):
+            if (refines or (others and message.said(Cue.MEANT))) and all(map(message.is_guess, others)):
                 return Mode.NARROW, unrelated
             return (Mode.ADD if refines and message.describes else Mode.REPLACE), []
         if message.corrects:

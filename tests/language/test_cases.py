@@ -23,6 +23,7 @@ def test_a_conversation_leaves_exactly_these_facts(talk, said, facts):
         ("hat <$29.99", None, 29.99),
         ("hat, nothing under £20 and nothing over £60", 20, 60),
         ("a watch, nothing less expensive than $200", 200, None),
+        ("boots under $100 // cut it to 70", None, 70),
         ("ring, $1,500+", 1500, None),
         ("ring, no more than a grand", None, 1000),
         ("ring, a hundred and fifty tops", None, 150),
