@@ -3,7 +3,7 @@
 import gc
 import hashlib
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,16 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Array, Lists
+from shopwalker.retrieval.arrays import Lists
 from shopwalker.retrieval.cache import cached
-from shopwalker.retrieval.card import CardModel, card_arrays
+from shopwalker.retrieval.card import CardModel
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.facets import Facets, facet_arrays
 from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_catalogs
 from shopwalker.retrieval.grades import Grader
+from shopwalker.retrieval.lexical import writing_lexical
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.quotes import Quotes, line_arrays, shelf
-from shopwalker.retrieval.text import Text, stems, writing_text
+from shopwalker.retrieval.quotes import Quotes, shelf
+from shopwalker.retrieval.text import Text, stems
 from shopwalker.state import Schema, Vocabulary
 from shopwalker.state.codec import structure, unstructure
 from shopwalker.state.words import key
@@ -35,6 +36,7 @@ _FORMAT = (
     "enrich",
     "facets",
     "index",
+    "lexical",
     "product",
     "prose",
     "quotes",
@@ -46,6 +48,7 @@ _FORMAT = (
 class Index:
     def __init__(self, folder: Path, schema: Schema) -> None:
         data = json.loads((folder / "index.json").read_bytes())
+        spellings = json.loads((folder / "spellings.json").read_bytes())
         arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
         self.folder, self._reports = folder, data["reports"]
         self.catalog = Catalog(folder / "products", arrays["product_ends"], data["ids"], data["digest"])
@@ -56,7 +59,7 @@ class Index:
         self.cards = CardModel(arrays, self.shelves)
         self.quotes = Quotes(arrays, self.shelves, self._nearest, self._declared)
         self.vocabulary = Vocabulary(
-            schema, self.facets.counts, data["ancestry"], self._frequency, data["spellings"], self.quotes.find
+            schema, self.facets.counts, data["ancestry"], self._frequency, spellings, self.quotes.find
         )
         self.grader = Grader(self.facets, self.text, self.quotes, self.vocabulary)
 
@@ -120,27 +123,20 @@ def _content(paths: Sequence[Path]) -> str:
 def _write(
     folder: Path, products: list[Product], schema: Schema, progress: Progress, data: dict[str, Any]
 ) -> None:
-    spellings: Counter[str] = Counter()
-    indexed = writing_text(folder / "text", progress(products, "Indexing"), spellings)
-    arrays, facets = facet_arrays(products, schema, indexed)
-    shelves = defaultdict(list)
-    for row, product in enumerate(products):
-        shelves[shelf(product)].append(row)
-    shelved = Lists.of(list(shelves.values()))
-    more: dict[str, Array] = {
-        "product_ends": write_products(folder / "products", progress(products, "Storing products")),
-        "rating_counts": np.array([product.rating_count for product in products], np.float32),
-        "ratings": np.array([product.rating or 0 for product in products], np.float32),
-        "shelf_starts": shelved.starts,
-        "shelf_rows": shelved.items,
-    }
-    for name, array in (arrays | more | line_arrays(products) | card_arrays(products)).items():
-        np.save(folder / f"{name}.npy", array)
-    least = 1 + (len(products) > 10_000) + len(products) // 100_000
-    common = {word: count for word, count in sorted(spellings.items()) if count >= least and word.isalpha()}
-    data |= facets | {
-        "ids": [product.id for product in products],
-        "shelves": list(shelves),
-        "spellings": common,
-    }
-    (folder / "index.json").write_text(json.dumps(data))
+    np.save(folder / "product_ends.npy", write_products(folder / "products", products))
+    with writing_lexical(folder, products):
+        arrays, facets = facet_arrays(products, schema, progress(products, "Indexing"))
+        shelves = defaultdict(list)
+        for row, product in enumerate(products):
+            shelves[shelf(product)].append(row)
+        shelved = Lists.of(list(shelves.values()))
+        arrays |= {
+            "rating_counts": np.array([product.rating_count for product in products], np.float32),
+            "ratings": np.array([product.rating or 0 for product in products], np.float32),
+            "shelf_starts": shelved.starts,
+            "shelf_rows": shelved.items,
+        }
+        for name, array in arrays.items():
+            np.save(folder / f"{name}.npy", array)
+        data |= facets | {"ids": [product.id for product in products], "shelves": list(shelves)}
+        (folder / "index.json").write_text(json.dumps(data))

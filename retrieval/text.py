@@ -6,7 +6,7 @@ and the same hits serve filters and explanations.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -51,11 +51,9 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(_ANALYZER.analyze(_spaced(text)))
 
 
-def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[str]) -> Iterator[Product]:
-    """Index the products in order, and count their words in `spellings`.
-
-    Each product is passed on, so that the caller works while Tantivy's own thread does.
-    """
+def write_text(folder: Path, products: Iterable[Product]) -> Counter[str]:
+    """Index the products in order, and count their words."""
+    spellings: Counter[str] = Counter()
     builder = tantivy.SchemaBuilder()
     for name in FIELDS:
         builder.add_text_field(
@@ -83,9 +81,9 @@ def writing_text(folder: Path, products: Iterable[Product], spellings: Counter[s
         document = tantivy.Document(title=title, kind=kind, head=head, body=body)
         document.add_integer("row", row)
         writer.add_document(document)
-        yield product
     writer.commit()
     writer.wait_merging_threads()
+    return spellings
 
 
 @frozen(eq=False)

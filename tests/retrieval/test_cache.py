@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from shopwalker import CatalogError, Engine
-from shopwalker.retrieval import index
+from shopwalker.retrieval import index, lexical
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_damaged_index_is_built_again(cache, catalog, name, damage):
 
 
 def test_a_killed_build_leaves_no_index(cache, catalog):
-    dies = "import os, sys, shopwalker; shopwalker.retrieval.index.card_arrays = lambda _: os._exit(9)"
+    dies = "import os, sys, shopwalker; shopwalker.retrieval.lexical.card_arrays = lambda _: os._exit(9)"
     assert (
         subprocess.run(
             [sys.executable, "-c", f"{dies}; shopwalker.Engine.open(sys.argv[1])", catalog]
@@ -78,6 +78,23 @@ def test_a_killed_build_leaves_no_index(cache, catalog):
     )
     assert [path.name[:6] for path in cache.iterdir()] == ["draft-"]
     assert found(catalog) == ["Red Boots"]
+
+
+@pytest.mark.parametrize("second_fails", [False, True])
+def test_a_second_process_builds_the_same_index(tmp_path, monkeypatch, second_fails):
+    def build(name):
+        monkeypatch.setenv("SHOPWALKER_CACHE", str(tmp_path / name))
+        reply = Engine.open().start().say("waterprof leather boots")
+        files = {path.name: path.read_bytes() for path in (tmp_path / name).glob("*/*.npy")}
+        return files, reply.products
+
+    alone = build("alone")
+    monkeypatch.setattr(lexical, "LARGE", 100)
+    if second_fails:
+        monkeypatch.setenv("PYTHONHOME", str(tmp_path))
+    else:
+        monkeypatch.delattr(lexical, "_write")
+    assert build("together") == alone
 
 
 def test_builds_at_once_all_get_a_whole_index(cache, catalog):
