@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 import numpy as np
+from attrs import evolve
 
 from shopwalker.retrieval.arrays import Array, digest
 from shopwalker.retrieval.product import Product
@@ -63,6 +65,8 @@ class Quotes:
     ) -> None:
         self._declared = declared
         self._digests, self._rows, self._nearest = arrays["line_digests"], arrays["line_rows"], nearest
+        # What stands between quotes is mostly said again and again.
+        self._gap = lru_cache(maxsize=256)(lambda text: tuple(self._loose(text, 0, len(text))))
         self._shelves: dict[str, list[str]] = {}
         self._shelved: dict[str, list[Array]] = {}
         for name in sorted(shelves, key=len, reverse=True):
@@ -84,7 +88,7 @@ class Quotes:
             found = [first, *self._exact(text, first.end, after_quote=True)]
         edges = [0, *(edge for quote in found for edge in (quote.start, quote.end)), len(text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
-            found.extend(self._loose(text, start, end))
+            found += (evolve(q, start=start + q.start, end=start + q.end) for q in self._gap(text[start:end]))
         return sorted(found, key=lambda quote: quote.start)
 
     def _named_shelves(self, text: str) -> Iterator[Quote]:
