@@ -26,13 +26,13 @@ class BeliefSettings:
     phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
     meets: float = weight(1.88, 0.1, 3.0)  # a confirmed facet
     near: float = weight(0.6, 0.1, 0.9)  # the share of that for a near or merely mentioned one
-    selectivity: float = weight(0.04, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
+    selectivity: float = weight(0.0, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
     misses: float = weight(3.1, 0.1, 4.0)  # a facet with another value
     category: float = weight(1.0, 0.5, 4.0)  # the category, against other facets
     filter: float = weight(4.0, 4.0, 10.0)  # breaking an exclusion, the budget or a must
     buying: float = weight(0.5, 0.0, 3.0)  # breaking another hard fact while buying
     must: float = 1.5  # the weight of a stated must
-    recency: float = weight(0.99, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
+    recency: float = weight(1.0, 0.8, 1.0, part=1.0)  # what is left of a fact's weight after each turn
     retracted: float = weight(0.3, 0.0, 0.8, part=0.0)  # the weight of a retracted fact
     profile: float = weight(0.3, 0.0, 0.3, part=0.0)  # the most that a profile adds
     liked: float = 1.0  # the weight of a product that the shopper wants more of

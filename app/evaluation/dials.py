@@ -16,7 +16,7 @@ def ranges(config: Config) -> dict[str, tuple[Any, Any, Any]]:
 def switches(config: Config) -> dict[str, tuple[bool, Any]]:
     """For each part: whether it is on, and the value that flips it.
 
-    A part that is off is turned on by its default or, if that is off too and it is a flag, by the opposite.
+    A part that is off is turned on by its default or, if that is off too, by the middle of its range.
     """
     defaults = {key: value for key, value, _ in _settings(Config())}
     flips = {}
@@ -29,6 +29,8 @@ def switches(config: Config) -> dict[str, tuple[bool, Any]]:
             flips[key] = False, not value
         elif defaults[key] != value:
             flips[key] = False, defaults[key]
+        else:
+            flips[key] = False, sum(marks["tune"]) / 2
     return flips
 
 

@@ -1,6 +1,6 @@
 """Benchmark: many conversations at once against `shopwalker serve`, beside the same turns without a service.
 
-    python tests/service/throughput.py CATALOG OWN_WORDS_SESSIONS [--workers 2] [--store redis://127.0.0.1:6379]
+    python tests/service/throughput.py CATALOG SCRIPTS_OR_CASES [--workers 2] [--store redis://127.0.0.1:6379]
 
 Shoppers never pause, and run on the server's own cores, so the client is bare sockets.
 """
@@ -21,12 +21,14 @@ from shopwalker import Engine
 
 
 def scripts(path, count):
-    rows = [json.loads(line)["script"] for line in Path(path).read_text("utf-8").splitlines()]
-    said = [
-        [row["opening"], *(answer["say"] for answer in row["answers"]), row["nudge"], row["nothing"]]
-        for row in rows
-    ]
+    rows = map(json.loads, Path(path).read_text("utf-8").splitlines())
+    said = [row.get("turns") or whole(row["script"]) for row in rows]
     return list(itertools.islice(itertools.cycle(said), count))
+
+
+def whole(script):
+    answers = (answer["say"] for answer in script["answers"])
+    return [script["opening"], *answers, script["nudge"], script["nothing"]]
 
 
 async def converse(port, texts, seconds):
