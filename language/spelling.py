@@ -64,6 +64,10 @@ class Speller:
         return frozenset(written).union(singulars)
 
     @cached_property
+    def _anagrams(self) -> frozenset[str]:
+        return frozenset("".join(sorted(word)) for word in self._schema_words)
+
+    @cached_property
     def _expected(self) -> list[str]:
         return sorted(word for word in self._schema_words | self._grammar_words if word.isalpha())
 
@@ -81,6 +85,8 @@ class Speller:
             return word
         uses = self._vocabulary.spellings.get(word, 0)
         if uses >= _COMMON_FROM or (uses > 1 and self._vocabulary.meanings(word)):
+            return word
+        if "".join(sorted(word)) not in self._anagrams and self.is_english(word):
             return word
         slips = 2 if len(word) >= _TWO_SLIPS_FROM and not uses else 1
         found = near(word, self._expected, slips)

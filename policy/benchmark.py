@@ -82,7 +82,7 @@ def _card_question(
     classes = [CLASSES[number] for number in np.unique(cards.classes[cards.untold])]
     askable = [name for name in classes if state.slot(name).status in (SlotStatus.OPEN, SlotStatus.FILLED)]
     planning = settings.plan_questions and len(chances) > 2
-    outcomes = {name: _groups(cards, name) for name in [OPEN_QUESTION, *(askable if planning else ())]}
+    outcomes = _groups(cards, [OPEN_QUESTION, *(askable if planning else ())])
     worth = {name: float(chances @ _fill(groups, state.turn)[0]) for name, groups in outcomes.items()}
     best = max(worth, key=lambda name: round(worth[name], 6))
     gains = {name: round(worth[name] - worth[OPEN_QUESTION], 5) for name in worth}
@@ -91,16 +91,19 @@ def _card_question(
     ), outcomes[best]
 
 
-def _groups(cards: Cards, question: str) -> Groups:
-    """The groups that a question makes, and then the open one while anything is untold."""
-    heard: Array = np.zeros(len(cards.rows), np.uint64)
-    groups = [heard.tolist()]
-    while cards.untold.any():
-        first, second = cards.answers(question)
-        heard = (heard * np.uint64(31) + first) * np.uint64(31) + second
-        groups.append(heard.tolist())
-        cards, question = cards.told(first, second), OPEN_QUESTION
-    return groups
+def _groups(cards: Cards, questions: Sequence[str]) -> dict[str, Groups]:
+    """The groups that each question makes, and then the open one while anything is untold."""
+    count = len(cards.rows)
+    first, second = np.concatenate([cards.answers(question) for question in questions], axis=1)
+    cards = cards.only(np.arange(len(first)) % count)  # a copy for each question, so that all go on at once
+    heard = [np.zeros_like(first)]
+    while True:
+        heard.append((heard[-1] * np.uint64(31) + first) * np.uint64(31) + second)
+        cards = cards.told(first, second)
+        if not cards.untold.any():
+            by_question = np.reshape(heard, (len(heard), -1, count)).swapaxes(0, 1)
+            return dict(zip(questions, by_question.tolist(), strict=True))
+        first, second = cards.answers(OPEN_QUESTION)
 
 
 def _fill(groups: Groups, turn: int) -> tuple[list[float], list[int]]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
-from attrs import evolve, frozen
+from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array, digest
 from shopwalker.retrieval.product import Product
@@ -102,7 +102,7 @@ class Cards:
         untold = self.untold
         for item in said:
             untold = untold & (self.items != item[:, None])
-        return evolve(self, untold=untold)
+        return Cards(self.rows, self.items, self.classes, untold)
 
 
 @frozen(eq=False)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -165,7 +166,7 @@ class Text:
                 rows += found
                 scores += worth
                 counts[place], most = len(found), most if place else len(found)
-        return Hits(np.array(rows, np.int32), np.array(scores, np.float32), counts)
+        return Hits(np.fromiter(rows, np.int32), np.fromiter(scores, np.float32), counts)
 
     def _query(self, field: str, phrase: Sequence[str]) -> Query:
         if len(phrase) == 1:
@@ -174,5 +175,5 @@ class Text:
 
     def _search(self, query: Query, count: int) -> tuple[list[int], list[float]]:
         hits = self._searcher.search(query, count, count=False).hits
-        rows = self._searcher.fast_field_values("row", [address for _, address in hits])
-        return rows, [score for score, _ in hits]  # type: ignore[return-value]
+        rows = self._searcher.fast_field_values("row", list(map(itemgetter(1), hits)))
+        return rows, list(map(itemgetter(0), hits))  # type: ignore[return-value]

@@ -75,7 +75,7 @@ class State:
         return Slot(attribute)
 
     def wanted(self, attribute: str | None = None) -> list[Fact]:
-        return [f for f in self.facts if f.wanted and attribute in (None, f.attribute)]
+        return [f for f in self.facts if attribute in (None, f.attribute) and f.wanted]
 
     def having(self, status: Status) -> list[Fact]:
         return [f for f in self.facts if f.status is status]

@@ -35,6 +35,9 @@ class Mode(StrEnum):
     NARROW = "narrow"
 
 
+_WANTED = (Status.HARD, Status.SOFT)
+
+
 @frozen
 class Fact:
     attribute: str
@@ -52,7 +55,7 @@ class Fact:
 
     @property
     def wanted(self) -> bool:
-        return self.status is Status.HARD or self.status is Status.SOFT
+        return self.status in _WANTED
 
 
 @frozen
