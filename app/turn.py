@@ -87,7 +87,11 @@ class Pipeline:
 
     def _page(self, dialogue: Dialogue) -> list[Listed]:
         catalog = self.index.catalog
-        asked = {act.about for turn in dialogue.turns[-1:] for act in turn.acts if isinstance(act, Remark)}
+        asked: set[str] = set()
+        for turn in reversed(dialogue.turns):  # back over asides, which leave the page as it was
+            asked = {act.about for act in turn.acts if isinstance(act, Remark) and act.about in catalog}
+            if asked or not isinstance(turn.acts[0], Remark) or Remark(Topic.MORE) in turn.acts:
+                break
         shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
         return [Listed(product.id, product.title, product.price, product.id in asked) for product in shown]
 

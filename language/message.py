@@ -23,7 +23,7 @@ class Listed:
     id: str
     title: str = ""
     price: float | None = None
-    discussed: bool = False  # their last message asked about it
+    discussed: bool = False  # they asked about it last, and have not moved on
 
 
 @define

@@ -112,7 +112,7 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
     if (
         pointer is clause.units[1 % len(clause.units)]
         and clause.units[0].key in ("is", "do")
-        and clause.mentions
+        and (clause.mentions or clause.question)
     ):
         clause.cues.add(Cue.DETAILS)  # "is the second one waterproof?"
     if Cue.PRICE in clause.cues:

@@ -123,8 +123,10 @@ class Source:
         }
         known |= {column: (name, -1) for column, name in mapped.items() if name in fields}
         rows = []
+        columns: set[str] = set()
         for place, cells in records:
             found, rest = [], {}
+            columns.update(cells)
             for column, value in cells.items():
                 if (key := normal(column)) in ignored or value in (None, "", []):
                     continue
@@ -134,6 +136,9 @@ class Source:
                     rest[mapped.get(key) or clean(column)] = value
             found.sort(key=lambda cell: -cell[1])
             rows.append(Row(place, {name: value for name, _, value in found}, rest))
+        for setting, names in (("ignore", self.shop.ignore), ("columns", self.shop.columns.values())):
+            absent = (name for name in names if normal(name) not in map(normal, columns))
+            self.warnings += (Skipped(f"catalog.{setting}", f"there is no column {n!r}") for n in absent)
         shown = amounts.decimal_mark({row[name] for row in rows for name in ("price", "sale_price")})
         self.decimal = self.shop.decimal or shown or (None if self.separator == ";" else usual_decimal)
         return rows

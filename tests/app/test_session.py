@@ -75,4 +75,5 @@ def test_it_means_the_product_just_asked_about(demo):
     session = demo.start()
     second = session.say("boots").products[1]
     session.say("how much is the second one?")
+    session.say("do you deliver abroad?")
     assert second.title in session.say("I'll take it").message

@@ -137,6 +137,7 @@ def test_a_noun_in_a_descriptive_answer_does_not_change_the_product(talk, said):
         ("I'll take the red one", [Accept("p2")]),
         ("how much is the last one?", [Remark(Topic.PRICE, "p3")]),
         ("is the second one waterproof?", [Remark(Topic.DETAILS, "p2")]),
+        ("is the second one in stock?", [Remark(Topic.DETAILS, "p2")]),
         ("cheapest first", [Sort(Order.CHEAPEST)]),
         ("those won't impress my brother", [Remark(Topic.MORE)]),
         ("more like the ninth one", [Remark(Topic.NOT_UNDERSTOOD)]),

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from shopwalker.retrieval.files import CatalogError, FileSettings
+from shopwalker.retrieval.files import CatalogError, FileSettings, read_catalogs
 
 
 def test_ordinary_columns_are_fields_and_the_others_details(read):
@@ -30,6 +30,12 @@ def test_columns_can_be_mapped_renamed_and_ignored(read):
         12.5,
         {"Color": "Rot"},
     )
+
+
+def test_a_misspelt_column_to_ignore_is_reported(tmp_path):
+    (tmp_path / "hats.csv").write_text("title,price,Buy In\nHat,3,1\n")
+    _, [report] = read_catalogs([tmp_path / "hats.csv"], FileSettings(ignore=("Buy Inn", "buy in")))
+    assert [warning.reason for warning in report.warnings] == ["there is no column 'Buy Inn'"]
 
 
 def test_a_file_without_known_columns_or_with_a_wrong_mapping_lists_its_columns(read):
