@@ -25,6 +25,7 @@ from shopwalker.state.schema import BUDGET, CATEGORY
 
 _ALWAYS_NOTED = {Cue.MORE: Topic.MORE, Cue.JUST_LOOKING: Topic.JUST_LOOKING}
 _NOTED_ALONE = {
+    Cue.FAREWELL: Topic.FAREWELL,
     Cue.THANKS: Topic.THANKS,
     Cue.GREETING: Topic.GREETING,
     Cue.SMALL_TALK: Topic.SMALL_TALK,

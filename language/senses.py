@@ -89,6 +89,7 @@ class Cue(StrEnum):
     MORE = auto()
     GREETING = auto()
     THANKS = auto()
+    FAREWELL = auto()
     SMALL_TALK = auto()
     JUST_LOOKING = auto()
     # The page.

@@ -40,6 +40,7 @@ _NOTED = ("Got it: {}.", "Understood: {}.", "Noted: {}.", "All right: {}.")
 _REMARKS = {
     Topic.GREETING: ("Hello!", "Hello again!"),
     Topic.THANKS: ("You're welcome.", "My pleasure."),
+    Topic.FAREWELL: ("Goodbye, and thank you for visiting.", "Goodbye!"),
     Topic.SMALL_TALK: ("All right.", "I see."),
     Topic.JUST_LOOKING: ("Take your time.", "No hurry."),
     Topic.DEFLECTION: ("Then I'll go by what you have told me.", "Leave it to me."),

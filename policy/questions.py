@@ -141,7 +141,9 @@ def _options(
 def _price_bands(prices: Array, currency: str | None) -> Options:
     known = np.sort(prices[prices > 0])
     thirds = [known[len(known) * third // 3] for third in (1, 2)] if len(known) else []
-    cuts = [None, *sorted({float(f"{price:.1g}") for price in thirds}), None]
+    rounded = [float(f"{price:.1g}") for price in thirds]
+    # Two cuts with no price between them are one, or the bands would leave a gap.
+    cuts = [None, *{int((known <= cut).sum()): cut for cut in rounded}.values(), None]
     bands = {
         price_range(Budget(low, high), currency): (prices >= (low or 0)) & (prices <= (high or np.inf))
         for low, high in pairwise(cuts)

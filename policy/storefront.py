@@ -1,10 +1,11 @@
 """The `storefront` objective's page: the best products, varied while the shopper is browsing."""
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 import numpy as np
 
+from shopwalker.policy.kinds import added_kind, of_kind
 from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
@@ -51,24 +52,36 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
     candidates = _best(belief, fitting, _CANDIDATES)
     belief = belief.adding("seen", seen)
 
+    closed = state.phase is Phase.CLOSED or Remark(Topic.FAREWELL) in acts
     page = index.catalog.rows(state.browsing.page)
     if page and not more and all(isinstance(act, Remark | Undo | Accept) for act in acts):
         earlier = [act for turn in turns[-2:-1] for act in turn.acts if isinstance(act, Asked)]
-        if earlier and state.phase is not Phase.CLOSED and any(_interrupts(act) for act in acts):
+        if earlier and not closed and any(_interrupts(act) for act in acts):
             return Plan(belief, page, Ask(earlier[0].attribute, "it is still unanswered", earlier[0].options))
     elif state.browsing.order is not Order.BEST:
         page = _sorted(belief, index, _best(belief, fitting, len(fitting)))[: settings.page]
     else:
         # Asked for more when every fit has been shown, we say so and show nothing else.
         spent = more and seen[fitting].all()
-        page = _varied(belief, index, _best(belief, fitting if spent else belief.allowed, _VARIED), settings)
-    closed = state.phase is Phase.CLOSED
+        among = fitting if spent else belief.allowed
+        page = _varied(belief, index, _best(belief, among, _VARIED), settings)
+        page = _with_added_kind(page, belief, index, among)
     return Plan(belief, page, None if closed else choose_question(belief, index, candidates, turns, settings))
 
 
 def _best(belief: Belief, among: Array, count: int) -> Array:
     rows = np.flatnonzero(among)
     return rows[top(belief.scores[rows], count)]
+
+
+def _with_added_kind(page: list[int], belief: Belief, index: Index, among: Array) -> list[int]:
+    """After "I also need a scarf", every other place is a scarf's, however well the boots fit."""
+    if not (kind := added_kind(belief.state)):
+        return page
+    meets = of_kind(kind, belief, index)
+    added = _best(belief, among & meets, len(page)).tolist()
+    pairs = zip_longest(added, (row for row in page if not meets[row]))
+    return [row for pair in pairs for row in pair if row is not None][: len(page)]
 
 
 def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Array:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from shopwalker.policy.kinds import added_kind
 from shopwalker.policy.plan import Ask
 from shopwalker.state import Budget, Fact, State, Status
 from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
@@ -61,7 +62,9 @@ def question_text(ask: Ask, state: State) -> str:
     known, unknown = _QUESTIONS.get(
         ask.attribute, ("Which {name} should the {thing} have", "Which {name} do you need")
     )
-    text = (known if things and known else unknown).format(thing="".join(things), name=name)
+    text = (known if things and known and not added_kind(state) else unknown).format(
+        thing="".join(things), name=name
+    )
     return f"{text}: {listed(ask.options, 'or')}?" if ask.options else f"{text}?"
 
 

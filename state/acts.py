@@ -26,6 +26,7 @@ class Topic(StrEnum):
 
     GREETING = "greeting"
     THANKS = "thanks"
+    FAREWELL = "farewell"
     SMALL_TALK = "small_talk"
     JUST_LOOKING = "just_looking"
     DEFLECTION = "deflection"  # "you choose", said to the open question
