@@ -79,10 +79,9 @@ def products(records: Iterable[Record], source: Source, google: bool) -> Iterato
         # A database writes "no parent" as 0.
         if row.code("group") == "0":
             rows[index] = evolve(row, fields={**row.fields, "group": None})
-    columns = {normal(name): name for _, cells in flat for name in cells}
-    listed = ", ".join(repr(name[:40]) for name in list(columns.values())[:30])
+    listed = ", ".join(repr(name[:40]) for name in list(source.columns.values())[:30])
     for name, column in source.shop.columns.items():
-        if normal(column) not in columns and not google:
+        if normal(column) not in source.columns and not google:
             raise CatalogError(f"catalog.columns.{name} is {column!r}, but the columns are {listed}")
     if rows and not any("title" in row.fields for row in rows):
         raise CatalogError(f"found no product titles among the columns {listed}; set catalog.columns.title")

@@ -102,6 +102,8 @@ class Source:
     separator: str = ""
     decimal: str | None = None
     hidden: int = 0
+    # The columns that `rows` met: as `normal` writes each -> as the file does.
+    columns: dict[str, str] = field(factory=dict)
     skipped: list[Skipped] = field(factory=list)
     warnings: list[Skipped] = field(factory=list)
 
@@ -123,12 +125,12 @@ class Source:
         }
         known |= {column: (name, -1) for column, name in mapped.items() if name in fields}
         rows = []
-        columns: set[str] = set()
         for place, cells in records:
             found, rest = [], {}
-            columns.update(cells)
             for column, value in cells.items():
-                if (key := normal(column)) in ignored or value in (None, "", []):
+                key = normal(column)
+                self.columns[key] = column
+                if key in ignored or value in (None, "", []):
                     continue
                 if key in known:
                     found.append((*known[key], value))
@@ -137,7 +139,7 @@ class Source:
             found.sort(key=lambda cell: -cell[1])
             rows.append(Row(place, {name: value for name, _, value in found}, rest))
         for setting, names in (("ignore", self.shop.ignore), ("columns", self.shop.columns.values())):
-            absent = (name for name in names if normal(name) not in map(normal, columns))
+            absent = (name for name in names if normal(name) not in self.columns)
             self.warnings += (Skipped(f"catalog.{setting}", f"there is no column {n!r}") for n in absent)
         shown = amounts.decimal_mark({row[name] for row in rows for name in ("price", "sale_price")})
         self.decimal = self.shop.decimal or shown or (None if self.separator == ";" else usual_decimal)
