@@ -111,7 +111,7 @@ def _verdict(product: Listed, pointer: Unit, clause: Clause, message: Message) -
     changed = any(mention.wanted and mention.kind is Kind.VALUE for mention in clause.mentions)
     if (
         pointer is clause.units[1 % len(clause.units)]
-        and clause.units[0].key in ("is", "do")
+        and clause.units[0].key in message.grammar.lists["auxiliaries"]
         and (clause.mentions or clause.question)
     ):
         clause.cues.add(Cue.DETAILS)  # "is the second one waterproof?"

@@ -132,7 +132,7 @@ def _option_chosen(message: Message) -> str | None:
     verdicts = (Cue.SIMILAR, Cue.TAKE, Cue.PRICE, Cue.DETAILS, Cue.CHEAPER, Cue.DEARER, Cue.MORE)
     plain = all({unit.sense.before, unit.sense.after} <= {None, Stance.WANT, Stance.MAYBE} for unit in units)
     plain = plain and not any(unit.key.endswith(_OF_PRODUCTS) for unit in units)
-    plain = plain and not any(unit.key in ("is", "do") for unit in units[:1])  # "is the first in stock?"
+    plain = plain and not any(unit.key in message.grammar.lists["auxiliaries"] for unit in units[:1])
     if len(ordinals) != 1 or message.mentions or message.said(*verdicts) or not plain:
         return None
     meant = places(ordinals[0], len(question.options))

@@ -54,8 +54,8 @@ class Tagger:
             unit.become(Kind.WORD)
         elif before.kind is Kind.NUMBER and unit.key in lists["measures"]:
             before.become(Kind.WORD)
-        elif unit.kind is Kind.NUMBER and before.key in ("foot", "feet", "ft"):
-            unit.become(Kind.WORD)  # a height: "5 foot 10"
+        elif unit.kind is Kind.NUMBER and before.key in lists["heights"]:
+            unit.become(Kind.WORD)
         elif before.key in ("a", "an") and unit.sense.before is Stance.BAN and after.kind is Kind.WORD:
             unit.become(Kind.WORD)  # "a no fear hoodie"
         elif Cue.ADJACENT in unit.cues and after.kind is Kind.CUE:
