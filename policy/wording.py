@@ -55,16 +55,15 @@ def describe(fact: Fact, currency: str | None = None) -> str:
 
 
 def question_text(ask: Ask, state: State) -> str:
-    things = [fact.value for fact in state.wanted(CATEGORY) if not fact.quoted][-1:]
+    kinds = [] if added_kind(state) else state.wanted(CATEGORY)  # with two in play, a question names neither
+    things = [fact.value for fact in kinds if not fact.quoted][-1:]
     if ask.attribute == OPEN_QUESTION:
         return _OPEN[state.turn % len(_OPEN)] if state.wanted() else "What are you looking for?"
     name = ask.attribute.replace("_", " ")
     known, unknown = _QUESTIONS.get(
         ask.attribute, ("Which {name} should the {thing} have", "Which {name} do you need")
     )
-    text = (known if things and known and not added_kind(state) else unknown).format(
-        thing="".join(things), name=name
-    )
+    text = (known if things and known else unknown).format(thing="".join(things), name=name)
     return f"{text}: {listed(ask.options, 'or')}?" if ask.options else f"{text}?"
 
 
