@@ -236,7 +236,7 @@ def _apply(stance: Stance, scope: list[Unit], schema: Schema) -> None:
         # That their own boots hurt is no reason to rule boots out.
         kept = stance is Stance.BAN and mention.stance is Stance.OWN and mention.attribute in (CATEGORY, "")
         mention.stance, mention.cued = Stance.OWN if kept else stance, True
-    if stance in _AGAINST or stance is Stance.RELAX:
+    if scope and (stance in _AGAINST or stance is Stance.RELAX):
         starts = [at for at, mention in enumerate(scope) if not at or mention.link is not Link.PHRASE]
         for start, end in zip(starts, [*starts[1:], None], strict=True):
             _focus(scope[start:end], schema)
