@@ -19,6 +19,10 @@ class Variant:
     barcode: str | None = None
     shop: str | None = None
     currency: str | None = None
+    # `id` is unique within the product and never empty; `sku` is the shop's own, which may be neither.
+    sku: str | None = None
+    # The price before a sale, while one is on.
+    was: float | None = None
 
 
 @frozen
@@ -44,3 +48,8 @@ class Product:
     variants: tuple[Variant, ...] = ()
     # The catalogs that sell it, when there are several.
     shops: tuple[str, ...] = ()
+    # Its own, or those of its only variant.
+    sku: str | None = None
+    barcode: str | None = None
+    # What the variant that gives `price` cost before a sale.
+    was: float | None = None

@@ -44,6 +44,7 @@ FIELDS = {
     "price": "price priceamount pricevalue productprice sellingprice currentprice unitprice regularprice "
     "retailprice listprice",
     "sale_price": "saleprice discountprice discountedprice specialprice finalprice",
+    "was": "compareatprice wasprice oldprice originalprice previousprice initialprice",
     "sale_dates": "salepriceeffectivedate",
     "currency": "currency currencycode pricecurrency pricecurrencycode",
     "in_stock": "instock isinstock available isavailable availability stockstatus",
@@ -153,6 +154,7 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
         currency=source.shop.currency,
         rating=source.number(head, "rating"),
         rating_count=max(0, int(source.number(head, "rating_count") or 0)),
+        sku=None if head in offers else head.code("sku") or None,
         url=None if head in offers else source.link(head, "url"),
         image=None if head in offers else source.link(head, "image"),
     )

@@ -39,6 +39,7 @@ FIELDS = {
     "variant_id": "variantid",
     "barcode": "variantbarcode variantbarcodes barcode barcodes",
     "price": "variantprice price",
+    "was": "variantcompareatprice compareatprice",
     "tracker": "variantinventorytracker inventorytracker",
     "stock": "variantinventoryqty inventoryquantity",
     "oversell": "variantinventorypolicy continuesellingwhenoutofstock",

@@ -82,12 +82,17 @@ def category_path(*paths: str) -> tuple[str, ...]:
 def with_variants(product: Product, variants: Sequence[Variant]) -> Product:
     """The product at the price of its cheapest variant in stock. Variants inherit its link and picture."""
     currency = next((v.currency for v in variants if v.price is not None), product.currency)
-    priced = [(not v.in_stock, v.price) for v in variants if v.price is not None and v.currency == currency]
+    priced = (v for v in variants if v.price is not None and v.currency == currency)
+    cheapest = min(priced, key=lambda v: (not v.in_stock, v.price), default=Variant())
+    only = variants[0] if len(variants) == 1 else Variant()
     url = product.url or next((v.url for v in variants if v.url), None)
     image = product.image or next((v.image for v in variants if v.image), None)
     return evolve(
         product,
-        price=min(priced)[1] if priced else None,
+        price=cheapest.price,
+        was=cheapest.was,
+        sku=product.sku or only.sku,
+        barcode=product.barcode or only.barcode,
         currency=currency,
         url=url,
         image=image,
@@ -175,16 +180,23 @@ class Source:
         return value
 
     def offer(self, row: Row, sale_dates: tuple[str, str] = ("", "")) -> Variant:
-        """A variant with what every format says alike: price, currency, barcode and picture."""
-        price, sale = self.price(row), self.price(row, "sale_price")
+        """A variant with what every format says alike: prices, currency, SKU, barcode and picture."""
+        price, sale, was = self.price(row), self.price(row, "sale_price"), self.price(row, "was")
         if sale and self._on_sale(row, *sale_dates):
-            price = min(sale, price or sale)
+            price, was = min(sale, price or sale), was or price
         signed = amounts.currency(row["price"] or row["sale_price"], self.shop.currency)
         named = row["currency"].upper()
         currency = named if re.fullmatch("[A-Z]{3}", named) else amounts.currency(named, signed)
         # Shopify lists several, each perhaps with its kind: "ean:4006381333931; upc:036000291452".
         barcode = re.sub(r"^\w+:|[;,].*", "", row.code("barcode"))
-        return Variant(price=price, currency=currency, barcode=barcode or None, image=self.link(row, "image"))
+        return Variant(
+            price=price,
+            was=was if price and was and was > price else None,
+            currency=currency,
+            sku=row.code("sku") or None,
+            barcode=barcode or None,
+            image=self.link(row, "image"),
+        )
 
     def link(self, row: Row, name: str) -> str | None:
         """The first address in a cell, if it is one that a page may safely link to."""

@@ -93,7 +93,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
             # A grouped product costs what its cheapest member does.
             members = (read.get(named[name].place) for name in split(row["members"]) if name in named)
             if prices := [member.price for member in members if member and member.price is not None]:
-                product = with_variants(product, [evolve(product.variants[0], price=min(prices))])
+                product = with_variants(product, [evolve(product.variants[0], price=min(prices), was=None)])
             yield product
 
 
@@ -124,6 +124,8 @@ def _product(row: Row, number: int, variations: list[Row], source: Source) -> Pr
         currency=source.shop.currency,
         url=source.link(row, "url") or page,
         image=own.image,
+        sku=own.sku,
+        barcode=own.barcode,
     )
     # A variable product is bought only through its variations.
     alone = evolve(own, id=own.id or product.id, in_stock=own.in_stock and "variable" not in row.word("type"))
@@ -177,7 +179,7 @@ def _offer(row: Row, parent: Row, source: Source) -> Variant:
         in_stock = stock is None or stock > 0 or counted.word("backorders") not in NO | {""}
     sku = row.code("sku") if row is parent or row["sku"] != parent["sku"] else ""
     offer = source.offer(row, (row["sale_starts"], row["sale_ends"]))
-    return evolve(offer, id=sku or row.code("id"), in_stock=in_stock)
+    return evolve(offer, id=sku or row.code("id"), sku=sku or None, in_stock=in_stock)
 
 
 def _attributes(row: Row) -> list[tuple[str, str, bool]]:
