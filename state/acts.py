@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
+from typing import Any
 
 from attrs import converters, field, frozen, validators
 
-from shopwalker.state.facts import BUDGET, HARD_FROM, Budget, Mode, Source
+from shopwalker.state.facts import BUDGET, HARD_FROM, Budget, Mode, Sentence, Source
 
 _PROBABILITY = [validators.ge(0.0), validators.le(1.0)]
 
 
 def _texts(texts: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(texts, str):
+        raise TypeError(f"expected a list of texts, not the one text {texts!r}")
     return tuple(texts)
+
+
+# The log holds a message's text once, and its fold hands it to the acts.
+_UNSTORED: Any = {"default": None, "kw_only": True, "eq": False, "repr": False}
 
 
 class Order(StrEnum):
@@ -34,7 +41,18 @@ class Topic(StrEnum):
     PRICE = "price"  # about: a product id
     DETAILS = "details"  # about: a product id
     SHOP = "shop"  # about: returns, delivery, payment, ...
+    CART = "cart"  # "what is in my basket?"
+    CHECKOUT = "checkout"
     NOT_UNDERSTOOD = "not_understood"
+    NO_ROOM = "no_room"  # about: a wish or an exclusion that a full need could not take
+
+
+class Stock(StrEnum):
+    """What the catalog makes of the variant that a cart act names."""
+
+    READY = "ready"
+    OPEN = "open"  # several variants fit, so the shopper must say which
+    SOLD_OUT = "sold out"  # or the product never came in that variant
 
 
 class Intent(StrEnum):
@@ -60,6 +78,7 @@ class Bind:
     must: bool = False
     quoted: bool = False
     hard_from: float = HARD_FROM
+    sentence: Sentence | None = field(**_UNSTORED)
 
     def __attrs_post_init__(self) -> None:
         if self.attribute == BUDGET:
@@ -85,12 +104,21 @@ class Forget:
 
 
 @frozen
+class Withdraw:
+    """This value and its narrower ones are given up, and with a parent's last, all that hung on it."""
+
+    attribute: str
+    value: str
+
+
+@frozen
 class Exclude:
     attribute: str
     value: str
     confidence: float = field(default=0.9, validator=_PROBABILITY)
     source: Source = field(default=Source.VOLUNTEERED, converter=Source)
     words: str = ""
+    sentence: Sentence | None = field(**_UNSTORED)
 
 
 @frozen
@@ -168,10 +196,120 @@ class Remark:
 
 
 @frozen
+class OpenNeed:
+    """Another thing to shop for. The acts that follow belong to it."""
+
+
+@frozen
+class FocusNeed:
+    """Back to the need with this number."""
+
+    need: int
+
+
+@frozen
+class DropNeed:
+    """Give up the need with this number, or else the one in focus."""
+
+    need: int | None = None
+
+
+@frozen
+class Recall:
+    """The shopper names a product, which then leads the page and is the one under discussion."""
+
+    product: str
+
+
+@frozen
+class Inquire:
+    """A question on a product: `about` an attribute, whether it has a `value`, or just in `words`."""
+
+    product: str | None
+    about: str = ""
+    value: str = ""
+    words: str = ""
+
+
+@frozen
+class Compare:
+    products: tuple[str, ...] = field(converter=_texts)
+    about: str = ""
+    words: str = ""
+
+
+@frozen
+class Survey:
+    """Which values of the attribute `about` the shop has, overall or among things of one `kind`."""
+
+    about: str
+    kind: str = ""
+    words: str = ""
+
+
+@frozen
+class Unclear:
+    """The reader is unsure. Each of the `readings` is a sentence that the shopper may have meant."""
+
+    readings: tuple[str, ...] = field(default=(), converter=_texts)
+
+
+@frozen
+class AddToCart:
+    """A reader gives `variant` in the shopper's words. The engine puts the catalog's label in their place
+    and fills in the rest, with the variants in stock as `choices` unless the one named is ready."""
+
+    product: str
+    variant: str | None = None
+    quantity: int = 1
+    sku: str | None = None
+    price: float | None = None
+    stock: Stock = field(default=Stock.READY, converter=Stock)
+    choices: tuple[str, ...] = field(default=(), converter=_texts)
+
+
+@frozen
+class ChangeCart:
+    """Give the line of a `variant` another `quantity`, or turn it `to` the variant that the rest describe."""
+
+    product: str
+    variant: str | None = None
+    quantity: int | None = None
+    to: str | None = None
+    sku: str | None = None
+    price: float | None = None
+    stock: Stock = field(default=Stock.READY, converter=Stock)
+    choices: tuple[str, ...] = field(default=(), converter=_texts)
+
+
+@frozen
+class RemoveFromCart:
+    """Take out one line, all of a product's, or without a product, everything."""
+
+    product: str | None = None
+    variant: str | None = None
+
+
+@frozen
+class Signal:
+    """Any input of any machine, for tables that a user has extended.
+
+    A fact is named by `attribute` and `value`, a slot by `attribute`, a product or a need by either.
+    """
+
+    machine: str = field(converter=str)
+    input: str = field(converter=str)
+    attribute: str = ""
+    value: str = ""
+
+
+@frozen
 class EndOfMessage:
-    """Closes the shopper's acts of a turn. An `undone` message only advances the turn number."""
+    """Closes the shopper's acts of a turn. An `undone` message only advances the turn number, and an `aside`
+    leaves the search and the pending question as they were."""
 
     undone: bool = False
+    aside: bool = False
 
 
 @frozen
@@ -202,23 +340,23 @@ class Shown:
     products: tuple[str, ...] = field(converter=_texts)
 
 
+Query = Remark | Inquire | Compare | Survey | Unclear
+NeedAct = OpenNeed | FocusNeed | DropNeed
+CartAct = AddToCart | ChangeCart | RemoveFromCart
+FactAct = Bind | Demote | Forget | Withdraw | Exclude | Lift
+PageAct = Accept | Like | Reject | Recall | Sort | Reconsider
 ShopperAct = (
-    Bind
-    | Demote
-    | Forget
-    | Exclude
-    | Lift
+    FactAct
+    | PageAct
+    | Query
+    | NeedAct
+    | CartAct
     | OverrideReset
     | Decline
     | Exhaust
     | Restart
     | Undo
-    | Accept
-    | Like
-    | Reject
-    | Sort
-    | Reconsider
-    | Remark
+    | Signal
 )
 Act = ShopperAct | EndOfMessage | Estimate | Asked | Offered | Shown
 

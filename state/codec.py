@@ -5,6 +5,8 @@ from functools import cache
 from typing import Any, TypeVar, get_args
 
 import cattrs
+from attrs import fields
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 from cattrs.strategies import configure_tagged_union
 from cattrs.v import format_exception
 
@@ -49,6 +51,10 @@ def _converter() -> cattrs.Converter:
 def _act_converter() -> cattrs.Converter:
     # Apart, because building the union's hooks would slow every start.
     converter = _converter().copy(omit_if_default=False)
+    for kind in get_args(Act):
+        unstored: Any = {each.name: override(omit=True) for each in fields(kind) if not each.eq}
+        converter.register_structure_hook(kind, make_dict_structure_fn(kind, converter, **unstored))
+        converter.register_unstructure_hook(kind, make_dict_unstructure_fn(kind, converter, **unstored))
     configure_tagged_union(Act, converter, tag_name="act", tag_generator=lambda act: act.__name__)
     return converter
 

@@ -39,7 +39,22 @@ _WANTED = (Status.HARD, Status.SOFT)
 
 
 @frozen
+class Sentence:
+    """A message that stated a fact, and the attribute of the question that it `answers`.
+
+    `wishes` counts the values that it asked for, if it did nothing else.
+    """
+
+    text: str
+    turn: int
+    answers: str | None = None
+    wishes: int = 0
+
+
+@frozen
 class Fact:
+    """Under extended tables, `label` is the user's own state, and `status` the stock one that it is like."""
+
     attribute: str
     value: str
     status: Status = Status.ABSENT
@@ -52,6 +67,8 @@ class Fact:
     quoted: bool = False
     # While contradicted: the exclusion as it was said, which comes back if it wins.
     ban: "Fact | None" = None
+    sentences: tuple[Sentence, ...] = ()  # the latest few, oldest first
+    label: str = ""
 
     @property
     def wanted(self) -> bool:
@@ -59,8 +76,8 @@ class Fact:
 
 
 @frozen
-class Budget:
-    """A price range. As the value of a `budget` fact it is written `40..70`, `..80` or `40..`."""
+class Range:
+    """As the value of a fact it is written `40..70`, `..80` or `40..`."""
 
     min: float | None = None
     max: float | None = None
@@ -70,9 +87,10 @@ class Budget:
         try:
             low, high = (float(end) if end else None for end in value.split(".."))
         except ValueError:
-            raise ValueError(f"a budget is written like '40..70', '..80' or '40..', not {value!r}") from None
+            form = "a budget or other range is written like '40..70', '..80' or '40..'"
+            raise ValueError(f"{form}, not {value!r}") from None
         if not all(0 <= end < float("inf") for end in (low, high) if end is not None):
-            raise ValueError(f"a budget's ends must be finite and not negative, unlike {value!r}")
+            raise ValueError(f"a budget or range has finite ends from 0 up, unlike {value!r}")
         return cls(low, high)
 
     @property
@@ -80,3 +98,6 @@ class Budget:
         return "..".join(
             "" if end is None else f"{end:.2f}".removesuffix(".00") for end in (self.min, self.max)
         )
+
+
+Budget = Range
