@@ -3,6 +3,8 @@
 import json
 import logging
 import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 from pathlib import Path as FilePath
 from typing import Annotated, Any
@@ -35,8 +37,8 @@ _Key = Annotated[
 ]
 _ShopperId = Annotated[str, Path(min_length=1, max_length=200)]
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": bodies.Problem, "description": "Refused, for the reason in `detail`"},
-    503: {"model": bodies.Problem, "description": "The store is down"},
+    "4XX": {"model": bodies.ProblemBody, "description": "Refused, for the reason in `detail`"},
+    503: {"model": bodies.ProblemBody, "description": "The store is down"},
 }
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
@@ -62,12 +64,12 @@ class _Operator:
 
 def shop_app(conversations: Conversations, token: str | None) -> FastAPI:
     operator = _Operator(token)
-    app = _app(conversations.settings)
+    app = _app(conversations.settings, conversations.store.close)
     app.include_router(_session_routes(conversations, operator))
     app.include_router(_shopper_routes(conversations), dependencies=[Depends(operator)])
     app.include_router(_review_routes(StoredConversations(conversations)), dependencies=[Depends(operator)])
 
-    @app.get("/health", response_model=bodies.Health)
+    @app.get("/health", response_model=bodies.HealthBody)
     def health() -> _Json:
         conversations.store.check()
         catalog = conversations.engine.catalog
@@ -101,30 +103,30 @@ def review_app(reviewed: Reviewed, token: str | None) -> FastAPI:
 def _session_routes(conversations: Conversations, operator: _Operator) -> APIRouter:
     routes = APIRouter(prefix="/sessions", tags=["conversations"])
 
-    @routes.post("", response_model=bodies.Started)
-    def start(given: _Bearer, body: bodies.Start | None = None) -> _Json:
+    @routes.post("", response_model=bodies.StartedBody)
+    def start(given: _Bearer, body: bodies.StartBody | None = None) -> _Json:
         """Start a conversation. Whoever has its id can read it and go on with it."""
-        body = body or bodies.Start()
+        body = body or bodies.StartBody()
         if body.shopper:
             operator(given)
         profile = body.profile.model_dump(exclude_unset=True) if body.profile else None
         return _Json({"id": conversations.start(profile, body.shopper)})
 
-    @routes.post("/{id}/messages", response_model=bodies.Reply)
-    def say(id: str, body: bodies.Message, key: _Key = None) -> _Json:
+    @routes.post("/{id}/messages", response_model=bodies.ReplyBody)
+    def say(id: str, body: bodies.MessageBody, key: _Key = None) -> _Json:
         """Take a turn. It is stored before the reply is sent."""
         return _Json(conversations.say(id, body.text, key))
 
-    @routes.post("/{id}/removals", response_model=bodies.Reply)
-    def remove(id: str, body: bodies.Fact, key: _Key = None) -> _Json:
+    @routes.post("/{id}/removals", response_model=bodies.ReplyBody)
+    def remove(id: str, body: bodies.FactBody, key: _Key = None) -> _Json:
         """Take a turn that forgets a wish or lifts an exclusion, named as in the transcript's `facts`."""
         return _Json(conversations.remove(id, body.attribute, body.value, key))
 
-    @routes.get("/{id}", response_model=bodies.Snapshot)
+    @routes.get("/{id}", response_model=bodies.SnapshotBody)
     def snapshot(id: str) -> _Json:
         return _Json(conversations.dialogue(id, conversations.read(id)).state.snapshot())
 
-    @routes.get("/{id}/transcript", response_model=bodies.Transcript)
+    @routes.get("/{id}/transcript", response_model=bodies.TranscriptBody)
     def transcript(
         id: str, after: Annotated[int, Query(ge=0, description="Turns to leave out")] = 0
     ) -> _Json:
@@ -155,7 +157,7 @@ def _session_routes(conversations: Conversations, operator: _Operator) -> APIRou
 def _shopper_routes(conversations: Conversations) -> APIRouter:
     routes = APIRouter(prefix="/shoppers", tags=["operator"])
 
-    @routes.get("/{shopper:path}", response_model=bodies.Shopper)
+    @routes.get("/{shopper:path}", response_model=bodies.ShopperBody)
     def preferences(shopper: _ShopperId) -> _Json:
         """The lasting preferences that the shopper's next conversation will start with."""
         return _Json({"preferences": conversations.preferences(shopper)})
@@ -184,10 +186,20 @@ def _review_routes(reviewed: Reviewed) -> APIRouter:
     return routes
 
 
-def _app(settings: ServiceSettings) -> FastAPI:
+def _app(settings: ServiceSettings, at_stop: Callable[[], None] = lambda: None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        at_stop()
+
     # FastAPI's own documentation pages load from a CDN.
     app = FastAPI(
-        title="Shopwalker", version=version("shopwalker"), docs_url=None, redoc_url=None, responses=_PROBLEMS
+        title="Shopwalker",
+        version=version("shopwalker"),
+        docs_url=None,
+        redoc_url=None,
+        responses=_PROBLEMS,
+        lifespan=lifespan,
     )
     for failure in (Refusal, LogError, StoreDown, RequestValidationError):
         app.add_exception_handler(failure, _problem)

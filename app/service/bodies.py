@@ -7,81 +7,87 @@ from pydantic import BaseModel, ConfigDict, Field
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
 
-class _Request(BaseModel):
+class _Body(BaseModel):
+    def __init_subclass__(cls) -> None:
+        # The OpenAPI description, and so each client generated from it, names a body without the suffix.
+        cls.__name__ = cls.__qualname__ = cls.__name__.removesuffix("Body")
+
+
+class _Request(_Body):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
-class _Answer(BaseModel):
+class _Response(_Body):
     model_config = ConfigDict(extra="allow")
 
 
-class Fact(_Request):
+class FactBody(_Request):
     attribute: Name
     value: str = Field(min_length=1)
 
 
-class Profile(BaseModel):
+class ProfileBody(_Body):
     """The benchmark's user profile, and values that the shopper is known to like."""
 
     model_config = ConfigDict(extra="allow")
-    preferences: list[Fact] = []
+    preferences: list[FactBody] = []
 
 
-class Start(_Request):
-    profile: Profile | None = None
+class StartBody(_Request):
+    profile: ProfileBody | None = None
     shopper: Name | None = Field(
         default=None, description="Your own id for the shopper. Needs the operator's token."
     )
 
 
-class Message(_Request):
+class MessageBody(_Request):
     text: str = Field(examples=["boots, no leather, under $80"])
 
 
-class Started(BaseModel):
+class StartedBody(_Body):
     id: str
 
 
-class Problem(BaseModel):
+class ProblemBody(_Body):
     detail: str
 
 
-class Health(BaseModel):
+class HealthBody(_Body):
     status: str
     products: int
     catalog: str = Field(description="A digest of the catalog being served")
 
 
-class Question(_Answer):
+class QuestionBody(_Response):
     attribute: str
     text: str
     options: list[str] = Field(description="Sending one as a message answers the question")
 
 
-class Why(_Answer):
+class WhyBody(_Response):
     meets: list[str]
     misses: list[str]
     unconfirmed: list[str]
 
 
-class Product(_Answer):
+class ProductBody(_Response):
     id: str
     title: str
     price: float | None
     currency: str | None
     url: str | None
     image: str | None
-    why: Why
+    why: WhyBody
 
 
-class Reply(_Answer):
+class ReplyBody(_Response):
     message: str
     understood: bool
-    question: Question | None
-    products: list[Product]
+    question: QuestionBody | None
+    products: list[ProductBody]
 
 
-class Snapshot(_Answer):
+class SnapshotBody(_Response):
     phase: str
     turn: int
     budget: dict[str, float | None]
@@ -89,23 +95,23 @@ class Snapshot(_Answer):
     facts: list[dict[str, Any]]
 
 
-class Exchange(BaseModel):
+class ExchangeBody(_Body):
     request: dict[str, Any] = Field(description="Its `text`, or the fact that it `removed`")
-    reply: Reply
+    reply: ReplyBody
 
 
-class Transcript(BaseModel):
-    turns: list[Exchange]
+class TranscriptBody(_Body):
+    turns: list[ExchangeBody]
     phase: str
     facts: list[dict[str, str]] = Field(description="Every fact in force, the budget and free words included")
     rows: list[dict[str, Any]] = Field(description="The rows that the latest turn fired")
 
 
-class Preference(BaseModel):
+class PreferenceBody(_Body):
     attribute: str
     value: str
     why: str = Field(description="`habit` or `repeated`")
 
 
-class Shopper(BaseModel):
-    preferences: list[Preference]
+class ShopperBody(_Body):
+    preferences: list[PreferenceBody]

@@ -2,40 +2,26 @@
 
 import json
 import math
-import time
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any
 
+from throttled import MemoryStore, Throttled, per_min
+
 from shopwalker.service.settings import ServiceSettings
 
-Message = MutableMapping[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
+Event = MutableMapping[str, Any]
+Receive = Callable[[], Awaitable[Event]]
+Send = Callable[[Event], Awaitable[None]]
 
 _ADDRESSES = 100_000  # the most that are remembered
 
 
-class RateLimit:
-    """A bucket for each address, which holds one minute's requests and refills evenly."""
-
-    def __init__(self, per_minute: int) -> None:
-        self._interval = 60 / per_minute
-        self._full_at: dict[str, float] = {}
-
-    def wait(self, address: str, now: float) -> float:
-        """Count a request and return 0, or return the seconds until one would be let through."""
-        full_at = max(self._full_at.pop(address, now), now)
-        wait = max(0.0, round(full_at + self._interval - now - 60, 6))
-        self._full_at[address] = full_at if wait else full_at + self._interval
-        if len(self._full_at) > _ADDRESSES:
-            del self._full_at[next(iter(self._full_at))]
-        return wait
-
-
 class Guard:
-    def __init__(self, app: Callable[[Message, Receive, Send], Awaitable[None]], settings: ServiceSettings):
+    def __init__(self, app: Callable[[Event, Receive, Send], Awaitable[None]], settings: ServiceSettings):
         self._app, self._settings = app, settings
-        self._rate = RateLimit(settings.requests_per_minute)
+        # A bucket for each address, which holds one minute's requests and refills evenly.
+        buckets = MemoryStore(options={"MAX_SIZE": _ADDRESSES})
+        self._rate = Throttled(using="gcra", quota=per_min(settings.requests_per_minute), store=buckets)
         policy = (
             "default-src 'self'; img-src 'self' data: http: https:; base-uri 'none'; form-action 'none'; "
             + " ".join(("frame-ancestors 'self'", *settings.allowed_origins))
@@ -47,13 +33,16 @@ class Guard:
             (b"cache-control", b"private, no-cache"),
         ]
 
-    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: Event, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
 
-        address = (scope.get("client") or ("",))[0]
-        limited = address not in self._settings.unlimited_addresses
-        if limited and (wait := math.ceil(self._rate.wait(address, time.monotonic()))):
+        address = (scope.get("client") or ("unknown",))[0]
+        if (
+            address not in self._settings.unlimited_addresses
+            and (bucket := self._rate.limit(address)).limited
+        ):
+            wait = math.ceil(bucket.state.retry_after)
             return await _refuse(
                 send, 429, f"too many requests: wait {wait} s", (b"retry-after", b"%d" % wait)
             )
@@ -69,12 +58,12 @@ class Guard:
         if max(declared, len(body)) > limit:
             return await _refuse(send, 413, f"the request is larger than {limit} bytes")
 
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        unread: list[Event] = [{"type": "http.request", "body": body}]
 
-        async def receive_again() -> Message:
+        async def receive_again() -> Event:
             return unread.pop() if unread else await receive()
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *self._headers]
             await send(message)

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 
-from shopwalker.service.guard import RateLimit
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import open_store
 
@@ -137,10 +137,16 @@ def test_too_many_requests_are_refused_unless_from_the_shops_own_servers(service
     assert all(own.get("/health").is_success for _ in range(3))
 
 
-def test_each_address_has_its_own_allowance_which_refills():
-    limit = RateLimit(per_minute=2)
-    asked = [("a", 0), ("a", 0), ("a", 10), ("b", 10), ("a", 30), ("a", 30)]
-    assert [limit.wait(address, now) for address, now in asked] == [0, 0, 20, 0, 0, 30]
+def test_each_address_has_its_own_allowance(service):
+    one = service(address="192.0.2.1", requests_per_minute=1)
+    other = TestClient(one.app, client=("192.0.2.2", 1))
+    assert [http.get("/health").status_code for http in (one, one, other)] == [200, 429, 200]
+
+
+def test_the_openapi_description_keeps_the_names_of_its_bodies(service):
+    named = service().get("/openapi.json").json()["components"]["schemas"]
+    assert {"Message", "Fact", "Start", "Reply", "Product", "Snapshot", "Transcript"} <= named.keys()
+    assert named["Message"]["title"] == "Message" and named["Message"]["required"] == ["text"]
 
 
 def test_only_allowed_origins_may_call_or_frame_the_service(service):

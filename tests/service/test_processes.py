@@ -2,6 +2,8 @@
 
 import itertools
 import json
+import resource
+import shutil
 import socket
 import sqlite3
 import subprocess
@@ -14,6 +16,7 @@ import pytest
 
 from shopwalker import Engine
 from shopwalker.service.client import RemoteSession
+from shopwalker.service.store import open_store
 from shopwalker.service.watch import Watch
 
 SCRIPT = [
@@ -51,6 +54,28 @@ def test_kill_9_under_load_loses_no_acknowledged_turn(launch, place, talk, event
         assert stored[: len(turns)] == turns and len(stored) <= len(turns) + 1
         http.post(f"{path}/messages", json={"text": "red"}).raise_for_status()
         assert http.get(path).json()["turn"] == len(stored) + 1
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_after_a_clean_stop_the_sqlite_file_alone_holds_everything(launch, talk, tmp_path, workers):
+    server = launch("serve", "--store", tmp_path / "store", "--workers", workers)
+    for _ in range(5):
+        talk(server.http, "boots")
+    server.process.terminate()
+    server.process.wait(60)
+    assert (
+        len(open_store(str(shutil.copy(tmp_path / "store", tmp_path / "copy"))).latest("conversation")) == 5
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="a file size limit stands in for the full disk")
+def test_health_fails_while_the_disk_is_too_full_for_a_turn(launch, talk, tmp_path):
+    server = launch("serve", "--store", tmp_path / "store")
+    path = talk(server.http, "boots")
+    for limit, status in [((tmp_path / "store-wal").stat().st_size, 503), (resource.RLIM_INFINITY, 200)]:
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (limit, resource.RLIM_INFINITY))
+        assert server.http.post(f"{path}/messages", json={"text": "red"}).status_code == status
+        assert server.http.get("/health").status_code == status
 
 
 def test_two_processes_on_one_redis_reply_as_one(launch, redis, talk):

@@ -85,3 +85,26 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path):
 def test_an_unknown_kind_of_store_is_named_without_its_password():
     with pytest.raises(ValueError, match=r"not postgres://$"):
         open_store("postgres://user:secret@127.0.0.1/shop")
+
+
+def test_deleted_text_is_in_none_of_the_sqlite_files(tmp_path):
+    store, other_worker = (open_store(str(tmp_path / "store")) for _ in range(2))
+    store.append("conversation", "a", "a private wish", 1)
+    other_worker.append("conversation", "b", "kept", 1)
+    store.delete("conversation", "a")
+    on_disk = b"".join(file.read_bytes() for file in tmp_path.iterdir())
+    assert b"kept" in on_disk and b"private" not in on_disk
+
+
+def test_health_checks_leave_nothing_to_pile_up(tmp_path):
+    store = open_store(str(tmp_path / "store"))
+    for _ in range(20):
+        store.check()
+    store.close()
+    assert (tmp_path / "store").stat().st_size < 200_000
+
+
+def test_a_redis_option_that_does_not_exist_is_named_without_the_password():
+    with pytest.raises(ValueError, match=r"unknown option, 'ssl'; for TLS.*rediss://") as refusal:
+        open_store("redis://:secret@127.0.0.1:1?ssl=true")
+    assert "secret" not in str(refusal.value)

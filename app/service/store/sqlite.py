@@ -7,9 +7,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from shopwalker.service.store import PATIENCE, Kind, StoreDown
+from shopwalker.service.store.contract import PATIENCE, Kind, StoreDown
 
 _APPLICATION, _FORMAT = int.from_bytes(b"SHWK"), 1
+_PROBE = "." * 65536  # more than a turn takes
 _TABLES = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS logs (
@@ -83,16 +84,24 @@ class SqliteStore:
     def delete(self, kind: Kind, key: str) -> None:
         with self._writing() as db:
             db.execute("DELETE FROM logs WHERE kind = ? AND key = ?", (kind, key))
+            _checkpoint(db)  # or the deleted text would stay in the write-ahead log
 
-    def latest(self, kind: Kind, limit: int) -> list[str]:
+    def latest(self, kind: Kind, limit: int | None = None) -> list[str]:
         return self._column(
             "SELECT key FROM logs WHERE kind = ? AND expires > ? ORDER BY expires DESC LIMIT ?",
-            (kind, time.time(), limit),
+            (kind, time.time(), limit or -1),
         )
 
     def check(self) -> None:
         with self._writing() as db:
-            db.execute("DELETE FROM logs WHERE false")
+            # Only a real write finds a full disk. This one has expired already, so the next clears it away.
+            db.execute("INSERT INTO appends VALUES ('health', '', ?, NULL, 0, 0)", (_PROBE,))
+
+    def close(self) -> None:
+        with self._writing() as db:
+            _checkpoint(db)
+        while self._idle:
+            self._idle.pop().close()
 
     def _column(self, query: str, values: tuple[object, ...]) -> list[str]:
         with self._connection() as db:
@@ -125,3 +134,8 @@ class SqliteStore:
             self._idle.append(db)
         except sqlite3.Error as error:
             raise StoreDown(f"{self._path}: {error}") from error
+
+
+def _checkpoint(db: sqlite3.Connection) -> None:
+    """Move the write-ahead log into the file and empty it. A long reader, such as a backup, puts that off."""
+    db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()

@@ -21,20 +21,11 @@ class Store(Protocol):
 
     def delete(self, kind: Kind, key: str) -> None: ...
 
-    def latest(self, kind: Kind, limit: int) -> list[str]:
-        """The keys of the logs that will expire last."""
+    def latest(self, kind: Kind, limit: int | None = None) -> list[str]:
+        """The keys of the logs, from the one that will expire last."""
 
     def check(self) -> None:
-        """Raise unless the store can be written to."""
+        """Raise unless the store could take a turn now."""
 
-
-def open_store(place: str) -> Store:
-    if place.startswith(("redis://", "rediss://", "unix://")):
-        from shopwalker.service.redis_store import RedisStore
-
-        return RedisStore(place)
-    if "://" in place:
-        raise ValueError(f"a store is a SQLite file or a redis:// address, not {place.split('://')[0]}://")
-    from shopwalker.service.sqlite_store import SqliteStore
-
-    return SqliteStore(place)
+    def close(self) -> None:
+        """Let go of the store, and leave it ready to be copied."""

@@ -9,7 +9,7 @@ from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from shopwalker.service.store import PATIENCE, Kind, StoreDown
+from shopwalker.service.store.contract import PATIENCE, Kind, StoreDown
 
 # A log is a list. A sorted set for each kind holds the keys by the time at which they expire.
 _APPEND = """
@@ -34,6 +34,13 @@ class RedisStore:
             # A write that is sent again would collide with itself, and its turn be taken twice.
             retry=Retry(NoBackoff(), 0),
         )
+        try:
+            self._redis.connection_pool.make_connection()  # not yet connected: this only checks the options
+        except TypeError as error:
+            option = str(error).rpartition(" ")[2]
+            raise ValueError(
+                f"the Redis address has an unknown option, {option}; for TLS, begin the address with rediss://"
+            ) from None
         self._append = self._redis.register_script(_APPEND)
 
     def read(self, kind: Kind, key: str) -> list[str]:
@@ -49,13 +56,16 @@ class RedisStore:
         with self._connection() as redis:
             redis.pipeline().delete(f"shopwalker:{kind}:{key}").zrem(f"shopwalker:{kind}", key).execute()
 
-    def latest(self, kind: Kind, limit: int) -> list[str]:
+    def latest(self, kind: Kind, limit: int | None = None) -> list[str]:
         with self._connection() as redis:
-            return list(redis.zrevrangebyscore(f"shopwalker:{kind}", "+inf", _now(), 0, limit))
+            return list(redis.zrevrangebyscore(f"shopwalker:{kind}", "+inf", _now(), 0, limit or -1))
 
     def check(self) -> None:
         with self._connection() as redis:
             redis.set("shopwalker:health", "", px=1)
+
+    def close(self) -> None:
+        self._redis.close()
 
     @contextmanager
     def _connection(self) -> Iterator[Any]:
