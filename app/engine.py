@@ -8,7 +8,8 @@ from typing import Any, Self
 
 from shopwalker.config import Config, as_config
 from shopwalker.fst import Dialogue, Tables
-from shopwalker.retrieval.index import Index, open_index
+from shopwalker.retrieval.files import Report
+from shopwalker.retrieval.index import Index, current, open_index
 from shopwalker.session import Session
 from shopwalker.terminal import progress
 from shopwalker.turn import Pipeline
@@ -52,6 +53,11 @@ class Engine:
                 )
         return cls(index, config, tables)
 
+    @property
+    def reports(self) -> list[Report]:
+        """What reading each of the catalog's files found."""
+        return self._pipeline.index.reports
+
     def configured(self, config: Config) -> Self:
         """This engine under other settings, on the same index."""
         if (config.catalog, config.schema) != (self.config.catalog, self.config.schema):
@@ -60,6 +66,12 @@ class Engine:
         return type(self)(
             self._pipeline.index, config, self.dialogue_rules.tables if same else config.load_tables()
         )
+
+    def current(self) -> Self:
+        """This engine, or one with the prices that now hold if a sale has since begun or ended."""
+        index = current(self._pipeline.index, progress)
+        same = index is self._pipeline.index
+        return self if same else type(self)(index, self.config, self.dialogue_rules.tables)
 
     def start(self, profile: Mapping[str, Any] | None = None) -> Session:
         """A new conversation. The profile's `preferences` and `preference_tags` become weak facts."""

@@ -4,11 +4,12 @@ import atexit
 import json
 import logging
 import os
+import re
 import shutil
 import tempfile
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -17,15 +18,26 @@ from platformdirs import user_cache_path
 
 T = TypeVar("T")
 _CHECKSUMS = "checksums.json"
+_SOURCES = "sources.json"
 _ABANDONED_AFTER = 24 * 3600
+_UNUSED_AFTER = 30 * 24 * 3600
+# The cache may be a folder that holds other things too, which are not ours to evict.
+_OURS = re.compile(r"(?:vectors-\w+-)?[0-9a-f]{16}-[0-9a-f]{16}")
 log = logging.getLogger("shopwalker")
 
 
-def cached(name: str, version: str, build: Callable[[Path], None], load: Callable[[Path], T]) -> T:
-    """Load a folder of the cache, building it first if need be. A new `version` replaces the older ones."""
+def cached(
+    name: str, version: str, build: Callable[[Path], None], load: Callable[[Path], T], sources: Sequence[Path]
+) -> T:
+    """Load a folder of the cache, building it first if need be.
+
+    It is kept until a new `version` replaces it, one of its `sources` is deleted, or it has long been unused.
+    """
     root = Path(os.environ.get("SHOPWALKER_CACHE") or user_cache_path("shopwalker"))
     folder = root / f"{name}-{version}"
     if _whole(folder):
+        with suppress(OSError):
+            os.utime(folder)
         # Tantivy takes a lock even to read, which a read-only folder refuses.
         with suppress(OSError, ValueError):
             return load(folder)
@@ -39,16 +51,36 @@ def cached(name: str, version: str, build: Callable[[Path], None], load: Callabl
         build(draft)
         return load(draft)
     try:
+        # Before the build, which may need the room.
+        _evict(root)
         build(draft)
+        (draft / _SOURCES).write_text(json.dumps([str(path.absolute()) for path in sources]))
         (draft / _CHECKSUMS).write_text(json.dumps(_checksums(draft)))
         draft.chmod(0o755)
         _publish(draft, folder)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-    abandoned = (old for old in root.glob("draft-*") if _age(old) > _ABANDONED_AFTER)
-    for old in {*root.glob(f"{name}-*"), *abandoned} - {folder}:
+    for old in set(root.glob(f"{name}-*")) - {folder}:
         shutil.rmtree(old, ignore_errors=True)
     return load(folder)
+
+
+def sources_of(folder: Path) -> list[Path]:
+    """The files that a folder was built from; none if it does not say, or is gone."""
+    try:
+        return list(map(Path, json.loads((folder / _SOURCES).read_bytes())))
+    except (OSError, ValueError):
+        return []
+
+
+def _evict(root: Path) -> None:
+    for old in root.iterdir():
+        if old.name.startswith("draft-"):
+            dead = _age(old) > _ABANDONED_AFTER
+        elif dead := bool(_OURS.fullmatch(old.name)):
+            dead = _age(old) > _UNUSED_AFTER or not all(map(os.path.exists, sources_of(old)))
+        if dead:
+            shutil.rmtree(old, ignore_errors=True)
 
 
 def _publish(draft: Path, folder: Path) -> None:
@@ -78,7 +110,7 @@ def _age(path: Path) -> float:
 def _checksums(folder: Path) -> dict[str, int]:
     checksums = {}
     for path in folder.rglob("*"):
-        if path.is_file() and path.name != _CHECKSUMS and not path.name.startswith("."):
+        if path.is_file() and path.name != _CHECKSUMS and path.suffix != ".lock":
             checksum = 0
             with path.open("rb") as file:
                 while block := file.read(1 << 20):

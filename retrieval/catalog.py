@@ -8,19 +8,28 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import asdict
+from attrs import fields
 
 from shopwalker.retrieval.arrays import Array
-from shopwalker.retrieval.product import Product, Variant
+from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
 
 def write_products(path: Path, products: Iterable[Product]) -> Array:
     """Write one product after another, and give the place where each ends."""
-    encode = json.JSONEncoder(
-        default=lambda value: asdict(value, recurse=False), separators=(",", ":")
-    ).encode
+    encode = json.JSONEncoder(default=_filled, separators=(",", ":")).encode
     with path.open("wb") as file:
         return np.cumsum([0, *(file.write(encode(product).encode()) for product in products)])
+
+
+def _filled(value: Product | Variant) -> dict[str, Any]:
+    """Most fields of most products are at their default, which need not be written or read."""
+    named = ((field, getattr(value, field.name)) for field in fields(type(value)))
+    return {field.name: own for field, own in named if own != field.default}
+
+
+def _variant(data: dict[str, Any]) -> Variant:
+    data["schedule"] = tuple(map(DatedPrice._make, data.get("schedule", ())))
+    return Variant(**data)
 
 
 class Catalog:
@@ -54,6 +63,6 @@ class Catalog:
 
     def _read(self, row: int) -> Product:
         data: dict[str, Any] = json.loads(self._data[self._ends[row] : self._ends[row + 1]])
-        data["variants"] = [Variant(**variant) for variant in data["variants"]]
+        data["variants"] = list(map(_variant, data.get("variants", ())))
         data |= {name: tuple(value) for name, value in data.items() if isinstance(value, list)}
         return Product(**data)

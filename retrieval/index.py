@@ -3,6 +3,8 @@
 import gc
 import hashlib
 import json
+import time
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,13 +14,14 @@ from typing import Any
 import numpy as np
 
 from shopwalker.retrieval.arrays import Lists
-from shopwalker.retrieval.cache import cached
+from shopwalker.retrieval.cache import cached, sources_of
 from shopwalker.retrieval.card import CardModel
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.facets import Facets, facet_arrays
 from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_catalogs
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.lexical import writing_lexical
+from shopwalker.retrieval.prices import moments, product_at
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import Quotes, shelf
 from shopwalker.retrieval.text import Text, stems
@@ -37,6 +40,7 @@ _FORMAT = (
     "facets",
     "index",
     "lexical",
+    "prices",
     "product",
     "prose",
     "quotes",
@@ -51,6 +55,8 @@ class Index:
         spellings = json.loads((folder / "spellings.json").read_bytes())
         arrays = {path.stem: np.asarray(np.load(path, mmap_mode="r")) for path in folder.glob("*.npy")}
         self.folder, self._reports = folder, data["reports"]
+        # When prices change, and how many of those moments had passed at the build.
+        self.moments, self.passed, self.content = data["moments"], data["passed"], data["content"]
         self.catalog = Catalog(folder / "products", arrays["product_ends"], data["ids"], data["digest"])
         self.ratings, self.popularity = arrays["ratings"], np.log1p(arrays["rating_counts"], dtype=np.float32)
         self.facets, self.text = Facets(arrays, data), Text(folder / "text")
@@ -82,15 +88,41 @@ def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, pr
 
     @_uncollected()
     def build(folder: Path) -> None:
-        products, reports = read_catalogs(paths, settings)
+        now = time.time()
+        products, reports = read_catalogs(paths, settings, now)
         if _content(paths) != content:
             raise CatalogError(f"{', '.join(map(str, paths))}: changed while it was being read; try again")
-        _write(folder, products, schema, progress, {"digest": content, "reports": unstructure(reports)})
+        _write(folder, products, schema, progress, _origin(content, reports, products, now))
 
     here = Path(__file__).parent
     code = [path for name in _FORMAT for path in sorted(here.glob(f"{name}.py"))]
     name = _short(repr(([str(path.absolute()) for path in paths], settings, schema)))
-    return cached(name, _short(content + _content(code)), build, lambda folder: Index(folder, schema))
+    index = cached(name, _short(content + _content(code)), build, lambda folder: Index(folder, schema), paths)
+    return current(index, progress)
+
+
+def current(index: Index, progress: Progress) -> Index:
+    """The index, or a new one if a sale has begun or ended. That reads no file, as it may have changed."""
+    now, schema = time.time(), index.vocabulary.schema
+    if (passed := bisect(index.moments, now)) == index.passed:
+        return index
+
+    @_uncollected()
+    def build(folder: Path) -> None:
+        products = [product_at(product, now) for product in index.catalog]
+        _write(folder, products, schema, progress, _origin(index.content, index.reports, products, now))
+
+    name, _, version = index.folder.name.partition("-")
+    version = _short(f"{version} {passed}")
+    return cached(name, version, build, lambda folder: Index(folder, schema), sources_of(index.folder))
+
+
+def _origin(content: str, reports: list[Report], products: list[Product], now: float) -> dict[str, Any]:
+    changes = moments(variant for product in products for variant in product.variants)
+    passed = bisect(changes, now)
+    digest = hashlib.sha256(f"{content} {changes[passed - 1]}".encode()).hexdigest() if passed else content
+    origin = {"content": content, "digest": digest, "reports": unstructure(reports)}
+    return origin | {"moments": changes, "passed": passed}
 
 
 @contextmanager

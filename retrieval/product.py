@@ -1,9 +1,15 @@
 """A product as every catalog format is read into."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import field, frozen
+
+
+class DatedPrice(NamedTuple):
+    since: float
+    price: float | None
+    was: float | None
 
 
 @frozen
@@ -23,6 +29,9 @@ class Variant:
     sku: str | None = None
     # The price before a sale, while one is on.
     was: float | None = None
+    # Only where a sale has dates: every price that it has or will have, in order. See `prices`.
+    schedule: tuple[DatedPrice, ...] = ()
+    expires: float | None = None
 
 
 @frozen

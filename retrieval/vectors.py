@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, digest
-from shopwalker.retrieval.cache import cached
+from shopwalker.retrieval.cache import cached, sources_of
 from shopwalker.retrieval.index import Index, Progress
 from shopwalker.retrieval.product import Product
 
@@ -55,7 +55,8 @@ def open_vectors(index: Index, model: str, embed: Embed, prefix: str, progress: 
             return np.asarray(stored["vectors"].reshape(len(index.catalog), 2, -1))
 
     version = digest(index.folder.name + prefix + Path(__file__).read_text("utf-8"))
-    return cached(f"vectors-{model}-{index.folder.name.partition('-')[0]}", f"{version:016x}", build, load)
+    name = f"vectors-{model}-{index.folder.name.partition('-')[0]}"
+    return cached(name, f"{version:016x}", build, load, sources_of(index.folder))
 
 
 def _earlier(files: Iterable[Path], wanted: set[int]) -> Iterator[tuple[int, Array]]:

@@ -51,17 +51,13 @@ def _app(catalogs: list[str] | None, config: Config, place: str, watch: bool = T
     with needs("serve"):
         from shopwalker.service.api import shop_app
 
-    store, files = open_store(place), Watch(catalogs or [])
+    store, files = open_store(place), Watch(catalogs or [], config)
     conversations = Conversations(Engine.open(catalogs, config), store, config.service)
     try:
         store.check()
     except StoreDown as error:
         log.warning("the store is down, so requests get 503 until it is back: %s", error)
 
-    def swap() -> None:
-        conversations.swap(Engine.open(catalogs, config))
-        log.info("serving the new catalog: %d products", len(conversations.engine.catalog))
-
-    if watch and catalogs and config.service.watch_seconds:
-        files.start(swap, config.service.watch_seconds)
-    return shop_app(conversations, os.environ.get("SHOPWALKER_TOKEN"))
+    if watch:
+        files.start(conversations)
+    return shop_app(conversations, os.environ.get("SHOPWALKER_TOKEN"), files)

@@ -23,6 +23,7 @@ from shopwalker.service.guard import Guard
 from shopwalker.service.review import Reviewed, StoredConversations
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import StoreDown
+from shopwalker.service.watch import Watch
 from shopwalker.state import Status
 
 PAGES = FilePath(__file__).with_name("pages")
@@ -62,7 +63,7 @@ class _Operator:
             raise Refusal(401, "this needs the operator's token, sent as 'Authorization: Bearer TOKEN'")
 
 
-def shop_app(conversations: Conversations, token: str | None) -> FastAPI:
+def shop_app(conversations: Conversations, token: str | None, watch: Watch | None = None) -> FastAPI:
     operator = _Operator(token)
     app = _app(conversations.settings, conversations.store.close)
     app.include_router(_session_routes(conversations, operator))
@@ -73,7 +74,8 @@ def shop_app(conversations: Conversations, token: str | None) -> FastAPI:
     def health() -> _Json:
         conversations.store.check()
         catalog = conversations.engine.catalog
-        return _Json({"status": "ok", "products": len(catalog), "catalog": catalog.digest})
+        problem = {"catalog_problem": watch.problem} if watch and watch.problem else {}
+        return _Json({"status": "ok", "products": len(catalog), "catalog": catalog.digest, **problem})
 
     @app.get("/machines", include_in_schema=False)
     def machines() -> _Json:

@@ -56,6 +56,7 @@ class HealthBody(_Body):
     status: str
     products: int
     catalog: str = Field(description="A digest of the catalog being served")
+    catalog_problem: str | None = Field(None, description="Why the catalog is out of date, if it is")
 
 
 class QuestionBody(_Response):

@@ -29,6 +29,8 @@ class ServiceSettings:
     cached_sessions: int = field(default=500, validator=validators.ge(0))
     # How often the catalog's files are checked for a new export; 0 never checks.
     watch_seconds: float = field(default=5.0, validator=validators.ge(0))
+    # A new export that has lost more than this share of its products is not switched to.
+    max_catalog_loss: float = field(default=0.5, validator=[validators.ge(0), validators.le(1)])
 
     def __attrs_post_init__(self) -> None:
         for origin in self.allowed_origins:

@@ -31,8 +31,8 @@ _COLUMNS = {
 _PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_file(path: Path, shop: Shop) -> tuple[list[Product], Report]:
-    source = Source(shop)
+def read_file(path: Path, shop: Shop, now: float) -> tuple[list[Product], Report]:
+    source = Source(shop, now)
     name = path.name.lower()
     with gzip.GzipFile(path) if name.endswith(".gz") else path.open("rb") as file:
         kind, records = _records(file, Path(name.removesuffix(".gz")).suffix, source)

@@ -1,5 +1,6 @@
 """From paths to one list of products."""
 
+import time
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +10,9 @@ from shopwalker.retrieval.files.settings import FileSettings
 from shopwalker.retrieval.product import Product
 
 
-def read_catalogs(paths: Sequence[Path], settings: FileSettings) -> tuple[list[Product], list[Report]]:
+def read_catalogs(
+    paths: Sequence[Path], settings: FileSettings, now: float | None = None
+) -> tuple[list[Product], list[Report]]:
     """The products of all files, and a report on each. A file that yields none is a `CatalogError`."""
     # Here, because a start from the cache needs only the settings.
     from shopwalker.retrieval.files.formats import read_file
@@ -23,7 +26,7 @@ def read_catalogs(paths: Sequence[Path], settings: FileSettings) -> tuple[list[P
     for path in files:
         shop = settings.shop(path.absolute())
         try:
-            products, report = read_file(path, shop)
+            products, report = read_file(path, shop, time.time() if now is None else now)
         except (OSError, EOFError, ValueError, zlib.error) as error:
             raise CatalogError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
         name = shop.name or _stem(path)

@@ -103,6 +103,7 @@ def with_variants(product: Product, variants: Sequence[Variant]) -> Product:
 @define
 class Source:
     shop: Shop
+    now: float
     # What a table's cells are separated by, which hints at its locale.
     separator: str = ""
     decimal: str | None = None

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -112,3 +113,27 @@ def test_a_cache_that_cannot_be_written_costs_only_a_warning(cache, catalog, cap
 def test_a_missing_catalog_is_named_with_the_cause(cache, tmp_path):
     with pytest.raises(CatalogError, match=r"absent\.csv: No such file"):
         Engine.open(tmp_path / "absent.csv")
+
+
+def test_an_emptied_file_of_tantivys_own_is_damage_too(cache, catalog):
+    found(catalog)
+    next(cache.glob("*/text/.managed.json")).write_bytes(b"")
+    assert found(catalog) == ["Red Boots"]
+
+
+def test_the_next_build_evicts_indexes_of_deleted_files_and_long_unused_ones(cache, tmp_path):
+    folders = {}
+    for name in ("kept", "used", "unused", "deleted"):
+        before = set(cache.glob("*"))
+        write(tmp_path / name, f"{name} boots")
+        found(tmp_path / name)
+        (folders[name],) = set(cache.iterdir()) - before
+    (cache / "photos").mkdir()
+    for folder in (folders["used"], folders["unused"], cache / "photos"):
+        os.utime(folder, (0, 0))
+    found(tmp_path / "used")
+    (tmp_path / "deleted").unlink()
+    write(tmp_path / "new", "new boots")
+    found(tmp_path / "new")
+    assert [name for name, folder in folders.items() if folder.exists()] == ["kept", "used"]
+    assert (cache / "photos").exists()

@@ -17,7 +17,6 @@ import pytest
 from shopwalker import Engine
 from shopwalker.service.client import RemoteSession
 from shopwalker.service.store import open_store
-from shopwalker.service.watch import Watch
 
 SCRIPT = [
     "boots",
@@ -130,6 +129,7 @@ def test_a_new_export_is_swapped_in_and_a_broken_one_is_not(launch, talk, eventu
     path = talk(server.http, "black boots", "more like the first one")
     catalog.write_text("{half a row")
     eventually(lambda: "the old one stays" in "".join(server.printed))
+    eventually(lambda: "cannot be read" in server.http.get("/health").json().get("catalog_problem", ""))
     assert server.http.get("/health").json()["products"] == 2
     export("new1", "new2", "new3")
     eventually(lambda: server.http.get("/health").json()["products"] == 3)
@@ -148,16 +148,6 @@ def test_a_worker_goes_on_with_the_old_catalog_after_another_has_indexed_the_new
         catalog.write_text(json.dumps({"parent_asin": id, "title": "Black boots", "categories": ["Boots"]}))
         engines.append(Engine.open(catalog))
     assert [engine.start().say("black boots").products[0].id for engine in engines] == ["old", "new"]
-
-
-def test_a_file_is_loaded_only_once_it_stands_still(tmp_path):
-    file, loaded = tmp_path / "export", []
-    watch = Watch([str(file)])
-    for content in ("a", "ab", None, None):
-        if content:
-            file.write_text(content)
-        watch.poll(lambda: loaded.append(file.read_text()))
-    assert loaded == ["ab"]
 
 
 def test_workers_serve_the_terminal_client_and_end_with_their_parent(launch, tmp_path, demo, eventually):
