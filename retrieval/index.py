@@ -65,7 +65,13 @@ class Index:
         self.cards = CardModel(arrays, self.shelves)
         self.quotes = Quotes(arrays, self.shelves, self._nearest, self._declared)
         self.vocabulary = Vocabulary(
-            schema, self.facets.counts, data["ancestry"], self._frequency, spellings, self.quotes.find
+            schema,
+            self.facets.counts,
+            data["ancestry"],
+            self._frequency,
+            spellings,
+            self.quotes.find,
+            self._sold,
         )
         self.grader = Grader(self.facets, self.text, self.quotes, self.vocabulary)
 
@@ -75,6 +81,9 @@ class Index:
 
     def _frequency(self, word: str) -> int:
         return min(map(self.text.frequency, stems(word)), default=0)
+
+    def _sold(self, phrase: str) -> int:
+        return self.facets.counts.get("category", {}).get(self.vocabulary.canonical("category", phrase), 0)
 
     def _declared(self, phrase: str) -> bool:
         return any(key(phrase) in phrases for phrases in self.vocabulary.declared.values())

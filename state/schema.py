@@ -14,6 +14,7 @@ CATEGORY = "category"
 BRAND = "brand"
 FEATURE = "feature"
 TEXT = "text"
+ON_SALE = "on sale"  # a feature, which a price bears out and no words do
 OPEN_QUESTION = "other"
 UNDECLARED = "*"
 

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from attrs import field, frozen
 
+from shopwalker.state.kinds import Kind, Kinds, kind_key
+from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import CATEGORY, Schema
 from shopwalker.state.words import key
 
@@ -41,6 +43,21 @@ class Vocabulary:
     # The commoner words of the catalog as they are spelled, with their counts, for repairing typos.
     spellings: Mapping[str, int] = field(factory=dict)
     find_quotes: Callable[[str], Sequence[Quote]] = lambda text: ()
+    # How many products are of the kind that a phrase names.
+    sold: Callable[[str], int] = lambda phrase: 0
+    # The ids of the products whose id, SKU or barcode is this text.
+    coded: Callable[[str], tuple[str, ...]] = lambda text: ()
+    # The ids of a few products whose title or brand has all of these words, the closest first.
+    named: Callable[[str], tuple[str, ...]] = lambda phrase: ()
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.schema[CATEGORY])
+
+    def kind(self, phrase: str) -> Kind | None:
+        """What is known of a phrase as the name of a kind, if it is one."""
+        kind = Kind(kind_key(phrase) in self.kinds, self.sold(phrase))
+        return kind if kind.general or kind.products else None
 
     @cached_property
     def attributes(self) -> tuple[str, ...]:
@@ -99,3 +116,11 @@ class Vocabulary:
         if attribute == CATEGORY:
             above.update(self.ancestry.get(narrow, ()))
         return narrow != broad and broad in above
+
+    def rivals(self, attribute: str, one: str, other: str) -> bool:
+        """Whether two values stand in for each other: two lengths, or two patterns."""
+        first, second = quantities(one), quantities(other)
+        if first and second:
+            return len(first) == len(second) and first != second and first[0].comparable(second[0])
+        mine, theirs = (self.family(attribute, self.canonical(attribute, each)) for each in (one, other))
+        return mine[0] not in theirs and theirs[0] not in mine and not set(mine).isdisjoint(theirs)

@@ -26,13 +26,34 @@ _OWN_MEANING = frozenset(
     }
     | {"lens", "canvas", "christmas", "series", "always", "perhaps", "does", "goes", "this", "adidas", "news"}
 )
-_IRREGULAR = {"scarves": "scarf", "knives": "knife", "shelves": "shelf", "lenses": "lens", "leaves": "leaf"}
+# fmt: off
+_IRREGULAR = {
+    "lenses": "lens", "mice": "mouse", "feet": "foot", "teeth": "tooth", "geese": "goose", "cacti": "cactus",
+    "dice": "die", "skis": "ski", "axes": "axe", "buses": "bus", "gases": "gas", "canvases": "canvas",
+    "thermoses": "thermos", "atlases": "atlas", "cactuses": "cactus", "quizzes": "quiz", "menus": "menu",
+    "tutus": "tutu", "quiches": "quiche", "brioches": "brioche", "mousses": "mousse", "antennae": "antenna",
+    "cloches": "cloche", "niches": "niche", "fungi": "fungus",
+}
+_ENDINGS = {
+    "knives": "knife", "elves": "elf", "arves": "arf", "leaves": "leaf", "loaves": "loaf", "halves": "half",
+    "calves": "calf", "wolves": "wolf", "hooves": "hoof", "atoes": "ato", "goes": "go", "roes": "ro",
+    "itoes": "ito",
+}
+# fmt: on
+# Letters that Unicode does not take apart, as they are typed without them.
+_PLAIN = str.maketrans(
+    {"ø": "o", "ł": "l", "ß": "ss", "æ": "ae", "œ": "oe", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
+)
+_PLUS = re.compile(r"\+(?<=\w\+)(?!\w)")
 
 
 def words(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes: "Women's T-Shirts" is womens, t, shirts."""
     if not text.isascii():
         text = _FOREIGN_MARK.sub(" ", _DROPPED.sub("", unicodedata.normalize("NFKD", text).lower()))
+        text = text.translate(_PLAIN)
+    if "+" in text:
+        text = _PLUS.sub(" plus", text)  # a K7+ is no K7
     return (
         _DECIMAL.sub("\0", text.replace("\0", " ")).encode().lower().translate(_SPACED, b"'").decode().split()
     )
@@ -45,6 +66,8 @@ def singular(word: str) -> str:
         return _IRREGULAR[word]
     if len(word) <= 3 or word in _OWN_MEANING or word.endswith(("ss", "us")):
         return word
+    if word.endswith(("ves", "oes")) and (ending := next(filter(word.endswith, _ENDINGS), None)):
+        return word.removesuffix(ending) + _ENDINGS[ending]
     if word.endswith(("sses", "ches", "shes", "xes")):
         return word[:-2]
     word = word.removesuffix("s")

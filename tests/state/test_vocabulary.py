@@ -53,3 +53,27 @@ def test_narrowing_goes_one_way_by_schema_last_words_or_catalog(attribute, narro
     assert VOCABULARY.narrows(attribute, narrow, broad)
     assert not VOCABULARY.narrows(attribute, broad, narrow)
     assert not VOCABULARY.narrows(attribute, broad, broad)
+
+
+@pytest.mark.parametrize(("one", "other"), [("mice", "mouse"), ("tomatoes", "tomato"), ("Søl", "sol")])
+def test_odd_plurals_and_letters_share_a_key(one, other):
+    assert key(one) == key(other)
+
+
+def test_a_kind_is_known_however_it_is_spaced_even_if_the_shop_has_none():
+    kind = VOCABULARY.kind("Wheel-Barrows")
+    assert (kind.general, kind.products) == (True, 0)
+    assert VOCABULARY.kind("commute") is None
+
+
+def test_a_schema_adds_names_and_parents_to_the_general_kinds():
+    category = Attribute(values={"brewing kit": ("kettle",)}, synonyms={"kettle": ("billy",)})
+    kinds = Vocabulary(Schema({"category": category})).kinds
+    above = {sense.label for sense in kinds.family(kinds.senses("billies"))}
+    assert above >= {"kettle", "brewing kit", "appliance"}
+    assert not VOCABULARY.kinds.senses("billy")
+
+
+def test_two_lengths_are_rivals_and_a_length_and_a_weight_are_not():
+    assert VOCABULARY.rivals("feature", "25 ft", "at least 10 m")
+    assert not VOCABULARY.rivals("feature", "25 ft", "2 kg")

@@ -1,0 +1,247 @@
+"""Quantities: numbers with their units, found the same way in listings and in wishes.
+
+As a fact, a quantity is a `feature` whose value reads "at least 140 psi".
+"""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from enum import StrEnum
+from fractions import Fraction
+from functools import cache, lru_cache
+from math import inf
+from pathlib import Path
+
+from attrs import evolve, frozen
+
+from shopwalker.state.words import singular
+
+_ROUNDING = 0.02  # a listing in other units has been rounded
+_ROUGHLY = 0.12
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_VULGAR = {"½": 1 / 2, "¼": 1 / 4, "¾": 3 / 4, "⅛": 1 / 8, "⅜": 3 / 8, "⅝": 5 / 8, "⅞": 7 / 8}
+_FRACTION = rf"/\d\d?(?![\d/])|\d*(?:[ -]| & )\d\d?/\d\d?(?![\d/])|\d* ?[{''.join(_VULGAR)}]"
+# It starts with a digit, which is quick to find, and only then looks back: a price or a code is no number.
+_DIGITS = rf"\d(?<![a-eg-wz\d$£€#/]\d)(?:\d?{_FRACTION}|\d*(?:,\d\d\d)*(?:\.\d+)?)"
+_NUMBER = re.compile(_DIGITS)
+_ANY_NUMBER = re.compile(rf"{_DIGITS}|[{''.join(_VULGAR)}]|\b(?:{'|'.join(_SPELLED)})\b")
+_UNIT = re.compile(r"""(\+?[ -]?)(''|["'%°\u2019\u201d\u2032\u2033]|[a-z]+)(?:\.? ?([a-z]+))?""")
+_TIMES = re.compile(r"\.? ?(?:[lwhd]\.? ?)?(?:x|\u00d7|\*|by) ?")
+_THROUGH = re.compile(r" ?(?:-|\u2013|to) ?")
+_IN_A_PACK = re.compile(r" (?:in|to) (?:a|the|each|one) (?:pack|packet|box|case|set|bag)\b")
+_NOT_INCHES = re.compile(r"[ -]?(?:\d|one\b|(?:a|an|the|my|stock|total|size)\b)")
+
+
+class Comparison(StrEnum):
+    EXACTLY = "exactly"
+    AT_LEAST = "at least"
+    AT_MOST = "at most"
+    BETWEEN = "between"
+    ABOUT = "about"
+
+
+@frozen
+class Quantity:
+    """`upper` is the far end of `between`. A side of "2x4" has no unit."""
+
+    unit: str
+    amount: float
+    comparison: Comparison = Comparison.EXACTLY
+    upper: float = 0
+
+    def __str__(self) -> str:
+        ends = (self.amount, self.upper) if self.comparison is Comparison.BETWEEN else (self.amount,)
+        number = " to ".join(_written(end, self.unit) for end in ends)
+        gap = "" if self.unit in _units().attached else " "
+        said = f"{self.unit} {number}" if self.unit in ("spf", "upf") else f"{number}{gap}{self.unit}".strip()
+        bare = self.comparison in (Comparison.EXACTLY, Comparison.BETWEEN)
+        return said if bare else f"{self.comparison} {said}"
+
+    def ranges(self) -> Iterator[tuple[str, float, float]]:
+        """In each unit that it can be compared with, the least and the most that satisfy it."""
+        low, high = {
+            Comparison.AT_LEAST: (self.amount, inf),
+            Comparison.AT_MOST: (0, self.amount),
+            Comparison.BETWEEN: (self.amount, self.upper),
+            Comparison.ABOUT: (self.amount * (1 - _ROUGHLY), self.amount * (1 + _ROUGHLY)),
+        }.get(self.comparison, (self.amount, self.amount))
+        for unit, factor in _units().factors.get(self.unit, {self.unit: 1}).items():
+            slack = 1e-6 if factor == 1 else _ROUNDING
+            yield unit, low * factor * (1 - slack), high * factor * (1 + slack)
+
+    def comparable(self, other: "Quantity") -> bool:
+        return any(unit == other.unit for unit, *_ in self.ranges())
+
+
+@frozen
+class Measure:
+    """`text[start:end]` states one quantity, or the sides of something ("12 x 24 in").
+
+    It is not `sure` when its unit may be a mere word, as in "size 10 in black".
+    """
+
+    start: int
+    end: int
+    quantities: tuple[Quantity, ...]
+    sure: bool = True
+
+    @property
+    def value(self) -> str:
+        return " x ".join(map(str, self.quantities))
+
+
+def find_quantities(text: str) -> list[Measure]:
+    """The measures in a request, each with the words that compare it."""
+    text = "".join(letter.lower()[0] for letter in text)  # of the same length, whatever the letters
+    units, found = _units(), list[Measure]()
+    for measure in _measures(text, _ANY_NUMBER):
+        start, end, first = measure.start, measure.end, measure.quantities[0]
+        done = found[-1].end if found else 0
+        if start < done:
+            continue
+        said = "+" if "+" in text[start:end] else ""
+        if before := units.leading.search(text, max(done, start - 30), start):
+            start, said = before.start(), before[1]
+        if after := units.trailing.match(text, end):
+            end, said = after.end(), after[1]
+        if packed := _IN_A_PACK.match(text, end):
+            end = packed.end()
+        if said in units.comparisons and first.comparison is Comparison.EXACTLY:
+            compared = tuple(evolve(each, comparison=units.comparisons[said]) for each in measure.quantities)
+            measure = evolve(measure, quantities=compared)
+        found.append(evolve(measure, start=start, end=end))
+    return found
+
+
+@lru_cache(maxsize=1 << 12)
+def quantities(value: str) -> tuple[Quantity, ...]:
+    """What a fact's value measures, if it is a measure and nothing else."""
+    found = find_quantities(value)
+    whole = len(found) == 1 and not (value[: found[0].start] + value[found[0].end :]).strip(" .")
+    return found[0].quantities if whole else ()
+
+
+def listed_measures(text: str, *, spelled: bool = False) -> Iterator[Measure]:
+    """The measures in a listing. "Up to 160 psi" states 160 psi, so comparisons are not read."""
+    return _measures(text.lower(), _ANY_NUMBER if spelled else _NUMBER)
+
+
+def amount(number: str) -> float:
+    """The value of "1-1/2", "2½", "1,200" or "six"."""
+    if number in _SPELLED:
+        return _SPELLED.index(number) + 1
+    if number[-1] in _VULGAR:
+        return float(number[:-1].strip() or 0) + _VULGAR[number[-1]]
+    if "/" not in number:
+        return float(number.replace(",", ""))
+    *whole, above, below = map(float, re.findall(r"\d+", number))
+    return sum(whole) + above / (below or 1)
+
+
+def _measures(text: str, numbers: re.Pattern[str]) -> Iterator[Measure]:
+    """Numbers that "x" or "to" joins are one measure, and share a unit that is said once."""
+    run: list[Measure] = []
+    link = ""
+    for number in numbers.finditer(text):
+        if run and number.start() < run[-1].end:
+            continue
+        term, joint = _term(text, number), ""
+        if run and term.start - run[-1].end < 8:
+            gap = text[run[-1].end : term.start]
+            between = gap == " and " and text.endswith("between ", 0, run[0].start)
+            joint = "x" if _TIMES.fullmatch(gap) else "to" if between or _THROUGH.fullmatch(gap) else ""
+        if run and (not joint or (link and "to" in (link, joint))):
+            yield from _joined(run, link)
+            run, joint = [], ""
+        run.append(term)
+        link = joint
+    yield from _joined(run, link)
+
+
+def _term(text: str, number: re.Match[str]) -> Measure:
+    units, (start, end), value = _units(), number.span(), amount(number[0])
+    if text[start - 1 : start] == "." and not text[start - 2 : start - 1].isalnum() and number[0].isdecimal():
+        start, value = start - 1, float(f".{number[0]}")
+    unit, sure = "", True
+    if after := _UNIT.match(text, end):
+        gap, first, second = after.groups()
+        if second and (unit := units.spellings.get(f"{first} {singular(second)}", "")):
+            end = after.end()
+        elif unit := units.spellings.get(word := singular(first), ""):
+            rest = after.end(2)
+            sure = " " not in gap or word not in units.doubtful or text.startswith(". ", rest)
+            if (
+                (gap and word in units.attached)
+                or (word == "x" and text[rest : rest + 2].strip()[:1].isdecimal())
+                or (word == "in" and gap and _NOT_INCHES.match(text, rest))
+                or (word in "'\u2019" and second == "s")
+            ):
+                unit = ""
+            else:
+                end = rest
+        elif first.endswith("x") and (unit := units.spellings.get(first[:-1], "")):
+            end = after.end(2) - 1  # 4ftx8ft
+    if unit in ("", "pack") and _IN_A_PACK.match(text, end):
+        unit = "pack"
+    elif not unit and (lead := text[max(0, start - 14) : start].rstrip(" -:")).endswith(units.leads):
+        said = next(said for said in units.leads if lead.endswith(said))
+        unit, start = units.before[said], text.rindex(said, 0, start)
+    return Measure(start, end, (Quantity(unit, value),), sure or not unit)
+
+
+def _joined(run: list[Measure], link: str) -> Iterator[Measure]:
+    sides = [term.quantities[0] for term in run]
+    shared = next((side.unit for side in reversed(sides) if side.unit), "") if link else ""
+    if link == "x":
+        whole = tuple(Quantity(side.unit or shared, side.amount) for side in sides)
+        yield Measure(run[0].start, run[-1].end, whole)
+    elif shared and sides[0].unit in ("", shared) and sides[0].amount < sides[1].amount:
+        between = Quantity(shared, sides[0].amount, Comparison.BETWEEN, sides[1].amount)
+        yield Measure(run[0].start, run[1].end, (between,), run[1].sure)
+    else:
+        yield from (term for term in run if term.quantities[0].unit)
+
+
+def _written(number: float, unit: str) -> str:
+    whole, part = divmod(number, 1)
+    if unit in ("inch", "") and part and (part * 64).is_integer() and (not whole or part != 0.5):
+        return f"{whole:.0f}-{Fraction(part)}".removeprefix("0-")
+    return f"{number:.4f}".rstrip("0").rstrip(".")
+
+
+class _Units:
+    def __init__(self) -> None:
+        data = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
+        self.doubtful, self.attached = set(_listed(data["doubtful"])), set(_listed(data["attached"]))
+        named = [entry.split(" = ") for entries in data["others"].values() for entry in _listed(entries)]
+        # unit -> each unit that it converts to -> how many of those it makes
+        self.factors: dict[str, dict[str, float]] = {}
+        for dimension in data["dimensions"].values():
+            named += map(_listed, dimension)
+            sizes = {_listed(spellings)[0]: size for spellings, size in dimension.items()}
+            for unit, size in sizes.items():
+                self.factors.setdefault(unit, {}).update({to: size / other for to, other in sizes.items()})
+        self.spellings = {
+            " ".join(map(singular, each.split())): names[0] for names in named for each in names
+        }
+        self.before = {said: unit for unit, phrases in data["before"].items() for said in _listed(phrases)}
+        self.leads = tuple(self.before)
+        places = {
+            place: {
+                said: Comparison(name)
+                for name, each in data["comparisons"].items()
+                for said in _listed(each[place])
+            }
+            for place in ("before", "after")
+        }
+        self.comparisons = places["before"] | places["after"]
+        before, after = ("|".join(map(re.escape, sorted(each, reverse=True))) for each in places.values())
+        self.leading = re.compile(rf"(?<![a-z])({before}|between|exactly) ?(?:an? )?$")
+        self.trailing = re.compile(rf"\.?(?: long| wide| tall| high| deep| thick)? ?({after})(?![a-z\d])")
+
+
+_units = cache(_Units)
+
+
+def _listed(entries: str) -> list[str]:
+    return re.split(r", |\n", entries.strip())
