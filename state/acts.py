@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import StrEnum
-from typing import Any
 
 from attrs import converters, field, frozen, validators
 
@@ -15,10 +14,6 @@ def _texts(texts: Iterable[str]) -> tuple[str, ...]:
     if isinstance(texts, str):
         raise TypeError(f"expected a list of texts, not the one text {texts!r}")
     return tuple(texts)
-
-
-# The log holds a message's text once, and its fold hands it to the acts.
-_UNSTORED: Any = {"default": None, "kw_only": True, "eq": False, "repr": False}
 
 
 class Order(StrEnum):
@@ -66,7 +61,8 @@ class Bind:
     """The shopper wants this value. Without a `mode`, a single attribute is replaced, a multiple added to.
 
     `hard_from` is the threshold that was in force, so that a log replays the same after tuning.
-    `quoted` marks `words` as a listing's own.
+    `quoted` marks `words` as a listing's own. The log holds a message's text once, and its fold hands each
+    act the `sentence`.
     """
 
     attribute: str
@@ -78,7 +74,7 @@ class Bind:
     must: bool = False
     quoted: bool = False
     hard_from: float = HARD_FROM
-    sentence: Sentence | None = field(**_UNSTORED)
+    sentence: Sentence | None = field(default=None, kw_only=True, eq=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if self.attribute == BUDGET:
@@ -118,7 +114,7 @@ class Exclude:
     confidence: float = field(default=0.9, validator=_PROBABILITY)
     source: Source = field(default=Source.VOLUNTEERED, converter=Source)
     words: str = ""
-    sentence: Sentence | None = field(**_UNSTORED)
+    sentence: Sentence | None = field(default=None, kw_only=True, eq=False, repr=False)
 
 
 @frozen
@@ -261,7 +257,7 @@ class AddToCart:
 
     product: str
     variant: str | None = None
-    quantity: int = 1
+    quantity: int = field(default=1, validator=validators.ge(1))
     sku: str | None = None
     price: float | None = None
     stock: Stock = field(default=Stock.READY, converter=Stock)
@@ -274,7 +270,7 @@ class ChangeCart:
 
     product: str
     variant: str | None = None
-    quantity: int | None = None
+    quantity: int | None = field(default=None, validator=validators.optional(validators.ge(0)))
     to: str | None = None
     sku: str | None = None
     price: float | None = None
