@@ -43,6 +43,8 @@ def cached(
             return load(folder)
     try:
         root.mkdir(parents=True, exist_ok=True)
+        # Before the build, which may need the room.
+        _evict(root)
         draft = Path(tempfile.mkdtemp(prefix="draft-", dir=root))
     except OSError as error:
         log.warning("cannot write to the cache %s (%s), so the index is built anew each time", root, error)
@@ -51,8 +53,6 @@ def cached(
         build(draft)
         return load(draft)
     try:
-        # Before the build, which may need the room.
-        _evict(root)
         build(draft)
         (draft / _SOURCES).write_text(json.dumps([str(path.absolute()) for path in sources]))
         (draft / _CHECKSUMS).write_text(json.dumps(_checksums(draft)))

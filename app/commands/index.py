@@ -5,12 +5,14 @@ from argparse import ArgumentParser, Namespace
 
 from shopwalker.commands import options
 from shopwalker.engine import catalog_paths
+from shopwalker.retrieval.files.report import DETAIL, HELD_BACK, NOT_READ, Report
 from shopwalker.retrieval.index import open_index
 from shopwalker.state.codec import unstructure
 from shopwalker.terminal import plain, print_table, progress
 from shopwalker.turn import Pipeline
 
 _LISTED = 20  # skipped rows; --json has them all
+_LINKS = "For a Shopify or WooCommerce export set catalog.shop_url; any other file needs a url column."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,14 +38,28 @@ def run(args: Namespace) -> int:
         ["File", "Format", "Products", "Variants", "Hidden", "Skipped"],
         [(r.path, r.format, r.products, r.variants, r.hidden, len(r.skipped)) for r in index.reports],
     )
-    for title, kind in (("Skipped rows", "skipped"), ("Unusable values in rows that were kept", "warnings")):
+    for title, kind in (("Skipped rows", "skipped"), ("Warnings", "warnings")):
         faults = [(r.path, fault.place, fault.reason) for r in index.reports for fault in getattr(r, kind)]
         if faults:
             more = f" (the first {_LISTED}; --json lists all)" * (len(faults) > _LISTED)
             print_table(["File", "Place", "Reason"], faults[:_LISTED], title + more)
+    for report in index.reports:
+        if report.columns:
+            print_table(["Use", "Columns"], _columns(report), report.path)
     print_table(
         ["Facet", "Filled", "Values"],
         [(name, f"{f['filled']:.1%}", f["values"]) for name, f in facets.items()],
     )
+    if unlinked := sum(not product.url for product in index.catalog):
+        print(f"Products whose cards will have no link: {unlinked:,}. {_LINKS}")
     print(plain(f"Products indexed: {len(index.catalog):,}, in {index.folder}"))
     return 0
+
+
+def _columns(report: Report) -> list[tuple[str, str]]:
+    titles = {DETAIL: "Details that shoppers see", HELD_BACK: "Held back as private", NOT_READ: "Not read"}
+    listed: dict[str, list[str]] = {title: [] for title in ("Read as fields", *titles.values())}
+    for column, use in report.columns.items():
+        field = "" if use in titles or use == column.lower() else f" ({use})"
+        listed[titles.get(use, "Read as fields")].append(column + field)
+    return [(title, ", ".join(columns)) for title, columns in listed.items() if columns]

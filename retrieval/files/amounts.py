@@ -35,6 +35,13 @@ def amount(text: str, decimal: str | None) -> float | None:
     return value if math.isfinite(value) and (_GROUPED.fullmatch(whole) or "e" in whole.lower()) else None
 
 
+def count(text: str, fractional: bool = False) -> float | None:
+    """A stock, which may be negative, or a rating. If `fractional`, 4.333 has decimals, else thousands."""
+    decimal = "," if ("," in text) == fractional else "."
+    value = amount(re.sub(r"^[-\u2212]|\s?(?:/|out of).*", "", text), decimal)
+    return value and (-value if text.startswith(("-", "\u2212")) else value)
+
+
 def decimal_mark(prices: Iterable[str]) -> str | None:
     """The mark on which all prices that show one agree."""
     marks = {_own_mark(_digits(price)) for price in prices} - {None}

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shopwalker.retrieval.files import amounts
-from shopwalker.retrieval.files.source import Record, Source
+from shopwalker.retrieval.files.row import Record
+from shopwalker.retrieval.files.source import Source
 from shopwalker.retrieval.product import Product
 
 ID = "parent_asin"

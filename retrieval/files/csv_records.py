@@ -2,13 +2,14 @@
 
 import csv
 from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, TextIO
 
 from shopwalker.retrieval.files import limits
 from shopwalker.retrieval.files.lines import numbered
 from shopwalker.retrieval.files.report import CatalogError
-from shopwalker.retrieval.files.source import Record, Source
+from shopwalker.retrieval.files.row import Record
+from shopwalker.retrieval.files.source import Source
 from shopwalker.retrieval.files.text import normal
 
 _SEPARATORS = ",;\t|"
@@ -30,13 +31,22 @@ def records(file: TextIO, source: Source, known: Collection[str]) -> Iterator[Re
         ((number, mark, _loosely(line[:50_000], mark)) for number, line in head for mark in _SEPARATORS),
         key=fit,
     )
+    while header and not header[-1]:
+        header.pop()
     titles = list(map(str.lower, header))
-    for place, cells in _rows(chain(head[start:], lines), source.separator):
-        if any(cells[len(header) :]):
+    rows = (row for row in _rows(chain(head[start:], lines), source.separator) if any(row[1]))
+    lengths: set[int] = set()
+    for (place, cells, ended), following in pairwise(chain(rows, [("", [], True)])):
+        # People and some programs leave off blank last cells, so an ended line proves less than an open one.
+        whole = len(header) - 1 if lengths == {len(header)} else 0
+        if not following[0] and len(cells) < (whole if ended else min(lengths, default=len(header))):
+            source.skip(place, f"stops after {len(cells)} of {len(header)} cells; is the file cut off?")
+        elif any(cells[len(header) :]):
             source.skip(place, f"{len(cells)} cells under {len(header)} columns; is a separator not quoted?")
         elif len(cells) > 1 and list(map(str.lower, cells)) == titles:
             source.skip(place, "repeats the header")
-        elif any(cells):
+        else:
+            lengths.add(min(len(cells), len(header)))
             record: dict[str, Any] = dict.fromkeys(filter(None, header), "")
             for name, cell in zip(header, cells, strict=False):
                 if name and cell:
@@ -49,7 +59,8 @@ def _loosely(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
 
 
-def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[str, list[str]]]:
+def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[str, list[str], bool]]:
+    """Each row's place, its cells, and whether its line is ended."""
     row: list[tuple[int, str]] = []
 
     def feed() -> Iterator[str]:
@@ -75,4 +86,4 @@ def _rows(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[tuple[st
                 raise CatalogError(f"line {number}: a quoted cell is not closed properly ({error})") from None
             # Feeds with tabs seldom quote their cells, so there a quotation mark is the shop's own.
             cells = line.split("\t") if separator == "\t" else _loosely(line, separator)
-        yield f"line {row[0][0]}", [cell.strip() for cell in cells]
+        yield f"line {row[0][0]}", [cell.strip() for cell in cells], row[-1][1].endswith("\n")

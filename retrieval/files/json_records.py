@@ -8,7 +8,8 @@ from typing import Any, TextIO
 from shopwalker.retrieval.files import limits
 from shopwalker.retrieval.files.lines import numbered, undecodable
 from shopwalker.retrieval.files.report import CatalogError
-from shopwalker.retrieval.files.source import Record, Source
+from shopwalker.retrieval.files.row import Record
+from shopwalker.retrieval.files.source import Source
 
 # Half of a surrogate pair, left where a listing was cut through an emoji. It cannot be stored or printed.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)

@@ -26,5 +26,5 @@ def undecodable(error: UnicodeDecodeError, line: int) -> CatalogError:
     line += error.object.count(b"\n", 0, error.start)
     return CatalogError(
         f"line {line}: byte 0x{error.object[error.start]:02x} is not {error.encoding.upper()}; save the file "
-        'as UTF-8, or set catalog.encoding (Excel writes "cp1252" or "utf-16")'
+        'as UTF-8, or set catalog.encoding (Excel writes "cp1252")'
     )

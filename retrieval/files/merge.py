@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from attrs import evolve
 
-from shopwalker.retrieval.files.source import with_variants
+from shopwalker.retrieval.files.offers import with_variants
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.state.words import words
 

@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from shopwalker.retrieval.files.source import Record
+from shopwalker.retrieval.files.row import Record, as_text
 from shopwalker.retrieval.files.text import normal
 
 # Marks a detail that the file itself calls one, as against a column that may hold anything.
-DETAIL = "detail:"
+DECLARED = "detail:"
 
 _CONTAINERS = {"details", "attributes", "options", "selectedoptions", "variantoption", "productdetail"}
 _CONTAINERS |= {"specs", "specifications", "properties"}
 _NOT_OF_A_VARIANT = re.compile(r"title|name|productid|position|grams|option\d")
-_PRICED_IN = re.compile(
-    r"(?i)((?:sale[ _]?)?price)[\s_(\[]+(?:in )?(usd|eur|gbp|(?-i:[A-Z]{3})|[$€£¥₹])[)\]]?"
-)
+# In Google's text feed a header may give the order of a cell's parts: product_detail(section_name:...).
+_IN_PARTS = re.compile(r"(?i)(?:g:)?(product[ _]detail|variant[ _]option)\s*(?:\((.*)\))?")
+_USUAL_PARTS = {"productdetail": "section_name:attribute_name:attribute_value", "variantoption": "name:value"}
+_HIDE, _SHOW = str.maketrans(":,", "\1\2"), str.maketrans("\1\2", ":,")
 # A list or an object that a data frame wrote into one cell.
 _LITERAL = re.compile(r"""[\[{]\s*(?:['"{].{0,100000})?[\]}]""", re.DOTALL)
 
@@ -53,23 +54,45 @@ def _flattened(cells: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
             with suppress(ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
                 value = ast.literal_eval(value)
         key, entries = normal(name), _objects(value)
-        if key in _CONTAINERS and entries:
-            for entry in entries:
-                pair = {normal(k).removeprefix("attribute"): v for k, v in entry.items()}
-                if "name" not in pair:
-                    yield from _flattened(entry, DETAIL)
-                elif "value" in pair:
-                    yield f"{DETAIL}{pair['name']}", pair["value"]
-        elif key == "productdetail" and value:
-            # In Google's text feed: section:name:value, several to a cell.
-            for detail in re.split(r"\n|,(?=[^,:]*:[^,:]*:)", str(value)):
-                if len(parts := detail.split(":", 2)) > 1:
-                    yield DETAIL + parts[-2].strip('" '), parts[-1].strip('" ')
+        if isinstance(value, str) and (header := _IN_PARTS.fullmatch(name)):
+            yield from _declared(_parts(value, (header[2] or _USUAL_PARTS[normal(header[1])]).split(":")))
+        elif key in _CONTAINERS and entries:
+            yield from _declared(entries)
         elif isinstance(value, dict):
             yield from _flattened(entries[0], f"{prefix}{name} ")
         elif entries:
             yield prefix + name, [entry[k] for entry in entries for k in ("src", "url", "name") if k in entry]
-        elif not prefix and (priced := _PRICED_IN.fullmatch(name)):
-            yield from ((name, value), (priced[1], value), ("price currency", priced[2]))
         else:
             yield prefix + name, value
+
+
+def _declared(entries: list[dict[str, Any]]) -> Iterator[tuple[str, Any]]:
+    """Details from objects with a name and a value. Of several with one name, each says its section."""
+    named: dict[str, list[dict[str, Any]]] = {}
+    for entry in entries:
+        pair = {normal(key).removeprefix("attribute"): cell for key, cell in entry.items()}
+        if "name" not in pair:
+            yield from _flattened(entry, DECLARED)
+        elif "value" in pair:
+            named.setdefault(str(pair["name"]).lower(), []).append(pair)
+    for pairs in named.values():
+        several = len({as_text(pair["value"]) for pair in pairs}) > 1
+        values = [
+            f"{as_text(pair['value'])} ({pair['sectionname']})"
+            if several and pair.get("sectionname")
+            else pair["value"]
+            for pair in (pairs if several else pairs[:1])
+        ]
+        yield f"{DECLARED}{pairs[0]['name']}", values
+
+
+def _parts(cell: str, names: list[str]) -> list[dict[str, Any]]:
+    """Entries are separated by commas and their parts by colons. Quotation marks keep either."""
+    kept = re.sub(r'(?<![^:,\s])"([^"]*)"', lambda quoted: quoted[1].translate(_HIDE), cell)
+    entries = []
+    for entry in re.split(rf"\n|,(?=(?:[^,:]*:){{{len(names) - 1}}})", kept):
+        parts = [part.translate(_SHOW).strip() for part in entry.split(":", len(names) - 1)]
+        # The section may be left out altogether.
+        if len(parts) > 1:
+            entries.append(dict(zip(names[-len(parts) :], parts, strict=True)))
+    return entries

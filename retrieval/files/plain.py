@@ -7,22 +7,16 @@ ours are details; those that differ within a group are its options.
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
 
 from attrs import evolve
 
-from shopwalker.retrieval.files.nested import DETAIL, unfolded
-from shopwalker.retrieval.files.report import CatalogError
-from shopwalker.retrieval.files.source import (
-    NO,
-    Record,
-    Row,
-    Source,
-    as_text,
-    category_path,
-    split,
-    with_variants,
-)
+from shopwalker.retrieval.files import columns, flags
+from shopwalker.retrieval.files.details import details, public_tags
+from shopwalker.retrieval.files.nested import DECLARED, unfolded
+from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
+from shopwalker.retrieval.files.report import NOT_READ, CatalogError, Skipped
+from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
+from shopwalker.retrieval.files.source import Known, Source, ranked
 from shopwalker.retrieval.files.text import normal, prose
 from shopwalker.retrieval.product import Product, Variant
 
@@ -46,53 +40,92 @@ FIELDS = {
     "sale_price": "saleprice discountprice discountedprice specialprice finalprice",
     "was": "compareatprice wasprice oldprice originalprice previousprice initialprice",
     "sale_dates": "salepriceeffectivedate",
+    "sale_starts": "salestart salestarts salestartdate salefrom salepricestart salepricestartdate "
+    "salepricefrom datesalepricestarts dateonsalefrom specialfromdate specialpricefromdate",
+    "sale_ends": "saleend saleends saleenddate saleto saleuntil salepriceend salepriceenddate salepriceto "
+    "salepriceuntil datesalepriceends dateonsaleto specialtodate specialpricetodate",
+    "expires": "offerexpires availableuntil",
     "currency": "currency currencycode pricecurrency pricecurrencycode",
     "in_stock": "instock isinstock available isavailable availability stockstatus",
     "stock": "stock quantity qty inventory stockquantity stockqty stocklevel inventoryquantity",
-    "published": "published ispublished visible visibility active isactive enabled status",
-    "hidden": "hidden ishidden archived discontinued",
+    "published": "published ispublished visible isvisible active isactive enabled isenabled",
+    "status": "status productstatus poststatus",
+    "visibility": "visibility catalogvisibility",
+    "hidden": "hidden ishidden archived discontinued deleted isdeleted disabled draft",
     "rating": "rating averagerating avgrating ratingrate ratingvalue ratingaverage stars",
     "rating_count": "ratingcount ratingnumber ratingscount reviewcount reviewscount numreviews reviews",
     "url": "url link producturl productlink permalink pageurl",
     "image": "imagelink image imageurl imagesrc mainimage images imageurls thumbnail picture photo img",
     "barcode": "barcode gtin ean upc isbn gtin13 ean13 gtin12 gtin14 gtin8",
 }
-_GOOGLE_DETAILS = {"color", "colour", "size", "material", "pattern", "gender", "agegroup", "condition"}
-_GOOGLE_DETAILS |= {"sizesystem", "sizetype", "mpn", "productweight", "energyefficiencyclass"}
-# Words that mark a column as the shop's own business, or as bookkeeping.
-_PRIVATE = {"cost", "margin", "profit", "wholesale", "supplier", "price", "tax", "taxable", "inventory"}
-_PRIVATE |= {"shipping", "fulfillment", "seo", "meta", "slug", "unnamed", "created", "updated", "modified"}
-_PRIVATE |= {"published", "warehouse", "private"}
-_SOLD_OUT = re.compile(r"outofstock|soldout|unavailable|notavailable|notinstock|discontinued|^oos$|^-\d")
-_UNPUBLISHED = NO | {"draft", "archived", "deleted", "hidden", "private", "inactive", "disabled"}
-_UNPUBLISHED |= {"unpublished"}
+# The attributes of Google's that are for shoppers, with our name where it is not the feed's own.
+_GOOGLE_DETAILS = dict.fromkeys(["color", "colour", "size", "material", "pattern", "gender", "agegroup"], "")
+_GOOGLE_DETAILS |= dict.fromkeys(["condition", "sizesystem", "sizetype", "mpn", "energyefficiencyclass"], "")
+_GOOGLE_DETAILS |= {f"product{name.lower()}": name for name in ("Length", "Width", "Height", "Weight")}
+_GOOGLE_DETAILS |= {"multipack": "Pack of", "unitpricingmeasure": "Contents"}
+# How a platform builds a product, in a column that otherwise says what the product is.
+_STRUCTURES = ("simple", "variable", "variation", "configurable", "grouped", "external", "physical")
 
 
-def is_google(columns: Collection[str]) -> bool:
-    return all(name in columns for name in ("id", "link", "availability"))
+def is_google(names: Collection[str]) -> bool:
+    return all(name in names for name in ("id", "link", "availability"))
+
+
+def has_prices(records: Iterable[Record]) -> bool:
+    return any(normal(name) in FIELDS["price"].split() for _, cells in records for name in cells)
 
 
 def products(records: Iterable[Record], source: Source, google: bool) -> Iterator[Product]:
     ids = [*FIELDS["id"].split(), "sku", "handle"]
     flat = [row for number, record in enumerate(records, 1) for row in unfolded(record, ids, f"row-{number}")]
-    rows = source.rows(flat, FIELDS, "." if google else None)
+    rows = source.rows(flat, _known(flat, source, google), "." if google else None)
     for index, row in enumerate(rows):
         # A database writes "no parent" as 0.
         if row.code("group") == "0":
             rows[index] = evolve(row, fields={**row.fields, "group": None})
-    listed = ", ".join(repr(name[:40]) for name in list(source.columns.values())[:30])
     for name, column in source.shop.columns.items():
         if normal(column) not in source.columns and not google:
-            raise CatalogError(f"catalog.columns.{name} is {column!r}, but the columns are {listed}")
+            raise CatalogError(f"catalog.columns.{name} is {column!r}, but the columns are {source.listed()}")
     if rows and not any("title" in row.fields for row in rows):
-        raise CatalogError(f"found no product titles among the columns {listed}; set catalog.columns.title")
+        raise CatalogError(
+            f"found no product titles among the columns {source.listed()}; set catalog.columns.title"
+        )
+    _note_missing(source)
     for name, group in _groups(rows, source).items():
+        said = [_shown(row, source) for row in group]
+        shown = [row for row, own in zip(group, said, strict=True) if own]
         # A hidden parent hides its variants, and a parent is nothing without them.
-        shown = [row for row in group if _published(row)]
-        if {bool(row["group"]) for row in shown} == {bool(row["group"]) for row in group}:
-            yield _product(name, shown, source, google)
-        else:
+        if {bool(row["group"]) for row in shown} != {bool(row["group"]) for row in group}:
+            source.hidden += False in said
+            continue
+        product = _product(name, shown, source, google)
+        if all(variant.expires and variant.expires <= source.now for variant in product.variants):
             source.hidden += 1
+        else:
+            yield product
+    source.uses = {column.removeprefix(DECLARED): use for column, use in source.uses.items()}
+
+
+def _known(records: list[Record], source: Source, google: bool) -> Known:
+    known = ranked(FIELDS)
+    if google:
+        return known | {"expirationdate": ("expires", 0)}
+    names = [name for name in {name: 0 for _, cells in records for name in cells} if DECLARED not in name]
+    if "brand" in map(normal, names):
+        # Beside a brand, this is whom the shop buys from.
+        del known["vendor"]
+    return columns.longer_names(names, source.shop.currency) | known
+
+
+def _note_missing(source: Source) -> None:
+    """Say so when the file has no price or no stock that we know of, but a column that may be meant."""
+    found = {{"sale_price": "price", "in_stock": "stock"}.get(use, use) for use in source.uses.values()}
+    for column, use in source.uses.items():
+        name = columns.suggests(column) if use == NOT_READ and DECLARED not in column else None
+        if name and name not in found and column not in source.shop.columns:
+            found.add(name)
+            advice = f"no column is read as the {name}; if {column!r} holds it, set catalog.columns.{name}"
+            source.warnings.append(Skipped("columns", advice))
 
 
 def _groups(rows: list[Row], source: Source) -> dict[str, list[Row]]:
@@ -124,16 +157,15 @@ def _groups(rows: list[Row], source: Source) -> dict[str, list[Row]]:
     return groups
 
 
-def _published(row: Row) -> bool:
-    return row.word("published") not in _UNPUBLISHED and row.word("hidden") not in ("true", "1", "yes", "y")
+def _shown(row: Row, source: Source) -> bool | None:
+    said = dict.fromkeys(("published", "status", "visibility"), flags.published)
+    return source.shown(row, hidden=flags.no, **said)
 
 
 def _product(name: str, rows: list[Row], source: Source, google: bool) -> Product:
     # A row that the others name as their parent describes them, and is not itself for sale.
     head = next((row for row in rows if not row["group"]), rows[0])
-    inherited = {name: value for name, value in head.fields.items() if name in ("price", "currency")}
-    inherited = {} if head["group"] else inherited
-    offers = [evolve(row, fields=inherited | dict(row.fields)) for row in rows if row["group"]] or rows
+    offers = [row if head["group"] else _inheriting(row, head) for row in rows if row["group"]] or rows
     cells = [_details(row, source, google) for row in offers]
     shared = {key: value for key, value in cells[0].items() if all(c.get(key) == value for c in cells)}
     varied = {key for own in cells for key in own if key not in shared}
@@ -149,7 +181,7 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
         description=description,
         categories=category_path(*paths),
         details={k: v for k, v in parent.items() if k not in varied} | shared,
-        tags=tuple(split(head["tags"], ",;|")),
+        tags=public_tags(split(head["tags"], ",;|")),
         brand=head["brand"] or None,
         currency=source.shop.currency,
         rating=source.number(head, "rating"),
@@ -169,33 +201,42 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
     return with_variants(product, variants)
 
 
+def _inheriting(row: Row, parent: Row) -> Row:
+    """A variant without a price has its parent's, and its parent's sale."""
+    names = (
+        ["currency"] if row["price"] else ["currency", "price", "was", *(n for n in FIELDS if "sale" in n)]
+    )
+    inherited = {name: parent.fields[name] for name in names if name in parent.fields}
+    return evolve(row, fields=inherited | dict(row.fields), priced_in=row.priced_in or parent.priced_in)
+
+
 def _offer(row: Row, source: Source) -> Variant:
-    start, _, end = row["sale_dates"].partition("/")
-    # Either column may hold a word or a count; schema.org writes its words as addresses.
-    said = (row.word("in_stock") or row.word("stock")).rpartition("/")[2]
-    in_stock = not (said in NO or _SOLD_OUT.search(said) or _SOLD_OUT.search(row.word("published")))
-    return evolve(source.offer(row, (start, end.strip())), in_stock=in_stock, url=source.link(row, "url"))
+    variant = offer(row, source)
+    # Either column may hold a word or a count, and a status may say "sold out".
+    stocked = in_stock(row, "in_stock" if row["in_stock"] else "stock", source)
+    sold_out = any(flags.in_stock(row.word(name)) is False for name in ("published", "status"))
+    return evolve(
+        variant, in_stock=variant.in_stock and stocked and not sold_out, url=source.link(row, "url")
+    )
 
 
 def _details(row: Row, source: Source, google: bool) -> dict[str, str]:
-    details = {}
+    cells = []
     for column, cell in row.rest.items():
-        public = normal(column) in _GOOGLE_DETAILS if google else not _private(column)
-        value = as_text(cell)
-        named = column.startswith(DETAIL) or column in source.shop.columns
-        if value and (public or named) and not re.match(r"\w+://", value):
-            details[column.removeprefix(DETAIL).replace("_", " ").strip().capitalize()] = value
-    return details
-
-
-@lru_cache(maxsize=1024)
-def _private(column: str) -> bool:
-    return any(word.lower() in _PRIVATE for word in re.findall(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*", column))
+        name = column.removeprefix(DECLARED).replace("_", " ").strip()
+        if google and not (column.startswith(DECLARED) or column in source.shop.columns):
+            if normal(column) not in _GOOGLE_DETAILS:
+                continue
+            name = _GOOGLE_DETAILS[normal(column)] or name.removeprefix("g:")
+        cells.append((column, name, as_text(cell)))
+    return {name.capitalize(): value for name, value in details(cells, source).items()}
 
 
 def _path(row: Row, level: str) -> str:
     """A list is a path, unless its entries are paths themselves, of which the first counts."""
     entries = [as_text(entry) for entry in row.raw(level).splitlines()] or [""]
+    if level == "subcategory" and entries[0] in _STRUCTURES:
+        return ""
     if ">" in entries[0]:
         return re.split(r"[|;]|,(?! )", entries[0])[0]
     return ">".join(entries).replace("|", ">")

@@ -1,6 +1,10 @@
 """What reading a file found, and how it fails."""
 
-from attrs import frozen
+from collections.abc import Mapping
+
+from attrs import field, frozen
+
+DETAIL, HELD_BACK, NOT_READ = "detail", "held back", "not read"
 
 
 class CatalogError(ValueError):
@@ -25,3 +29,5 @@ class Report:
     skipped: tuple[Skipped, ...]
     # Values left out of rows that were kept.
     warnings: tuple[Skipped, ...] = ()
+    # What became of each column that holds anything: the name of its field, or one of the three above.
+    columns: Mapping[str, str] = field(factory=dict)

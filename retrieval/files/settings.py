@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from attrs import evolve, field, frozen
 
@@ -24,6 +25,8 @@ class _Reading:
     columns: Mapping[str, str] = field(factory=dict)
     # Columns that are not for shoppers.
     ignore: tuple[str, ...] = ()
+    # For dates that name no zone.
+    timezone: str | None = field(default=None, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         for name, (pattern, form) in _FORMS.items():
@@ -34,6 +37,10 @@ class _Reading:
             b"a".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
             raise ValueError(f"encoding must be a name such as cp1252, not {self.encoding!r}") from None
+        try:
+            _ = self.timezone and ZoneInfo(self.timezone)
+        except (KeyError, ValueError, OSError):
+            raise ValueError(f"timezone must be a name such as Europe/Oslo, not {self.timezone!r}") from None
 
 
 @frozen
@@ -59,5 +66,6 @@ class FileSettings(_Reading):
             encoding=own.encoding or self.encoding,
             decimal=own.decimal or self.decimal,
             columns=own.columns or self.columns,
+            timezone=own.timezone or self.timezone,
             ignore=self.ignore + own.ignore,
         )

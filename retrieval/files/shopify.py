@@ -4,6 +4,7 @@ Rows share a handle. The first describes the product and names its options; each
 a price is a variant; the others only add pictures.
 """
 
+import json
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -11,16 +12,13 @@ from urllib.parse import quote
 
 from attrs import evolve
 
-from shopwalker.retrieval.files.source import (
-    NO,
-    Record,
-    Row,
-    Source,
-    as_text,
-    category_path,
-    split,
-    with_variants,
-)
+from shopwalker.retrieval.files import flags
+from shopwalker.retrieval.files.details import details, public_tags
+from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
+from shopwalker.retrieval.files.private import is_private
+from shopwalker.retrieval.files.report import HELD_BACK
+from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
+from shopwalker.retrieval.files.source import Source, ranked
 from shopwalker.retrieval.files.text import normal, prose
 from shopwalker.retrieval.product import Product, Variant
 
@@ -51,10 +49,17 @@ FIELDS = {
     "Condition": "googleshoppingcondition",
 } | {option + part: option + part for option in _OPTIONS for part in ("name", "value")}
 _DETAILS = ("Gender", "Age group", "Condition")
-# Other namespaces belong to apps, and hold nothing for shoppers.
+# "Fabric (product.metafields.custom.fabric)", or as bulk editors write it: "Metafield: custom.fabric [text]".
 _METAFIELD = re.compile(
-    r"(.*?)\s*\(?product\.metafields\.(?:shopify|custom|descriptors|facts|my_fields|specs)\.([\w-]+)\)?", re.I
+    r"(?i)(.*?)\s*(?:\(?product\.metafields\.|^metafield: ?)([\w-]+)\.([\w-]+)(?:\)| ?\[.*\])?"
 )
+# Where Shopify and well-known apps keep their own records.
+_APPS = re.compile(
+    r"(?i)app--.*|shopify--.*|mc-facebook|global|seo|reviews|spr|judgeme|loox|yotpo|okendo|stamped|internal"
+    r"|private|admin"
+)
+# Of what the Google channel keeps, only these describe the product.
+_GOOGLE_KEYS = ("color", "material", "pattern", "gender", "age_group", "condition")
 
 
 def recognises(columns: Collection[str]) -> bool:
@@ -64,7 +69,7 @@ def recognises(columns: Collection[str]) -> bool:
 
 def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
     groups: dict[str, list[Row]] = {}
-    for row in source.rows(records, FIELDS, "."):
+    for row in source.rows(records, ranked(FIELDS), "."):
         # Shopify makes a missing handle from the title.
         if handle := row.code("id") or "-".join(re.findall(r"\w+", row["title"].lower())):
             groups.setdefault(handle, []).append(row)
@@ -75,10 +80,10 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
         if head is None:
             for row in rows:
                 source.skip(row.place, f"no row with the handle {handle!r} has a title")
-        elif head.word("published") in NO or head.word("status") in ("draft", "archived", "unlisted"):
-            source.hidden += 1
-        else:
+        elif shown := source.shown(head, published=flags.yes, status=flags.published):
             yield _product(handle, head, rows, source)
+        else:
+            source.hidden += shown is False
 
 
 def _product(handle: str, head: Row, rows: list[Row], source: Source) -> Product:
@@ -100,8 +105,8 @@ def _product(handle: str, head: Row, rows: list[Row], source: Source) -> Product
         features=features,
         description=description,
         categories=category_path(head["taxonomy"], head["category"]),
-        details=_details(head, set(map(normal, names.values()))),
-        tags=tuple(tags),
+        details=_details(head, set(map(normal, names.values())), source),
+        tags=public_tags(tags),
         brand=head["brand"] or None,
         currency=source.shop.currency,
         rating_count=max(0, int(source.number(head, "rating_count") or 0)),
@@ -111,13 +116,41 @@ def _product(handle: str, head: Row, rows: list[Row], source: Source) -> Product
     return with_variants(product, list(_variants(product, offers, names, source)))
 
 
-def _details(head: Row, options: Collection[str]) -> dict[str, str]:
-    details = {name: head[name] for name in _DETAILS if head[name]}
+def _details(head: Row, options: Collection[str], source: Source) -> dict[str, str]:
+    cells = []
     for column, cell in head.rest.items():
-        value = as_text(cell.replace("\n", ";") if "<" not in cell else cell)
-        if (found := _METAFIELD.fullmatch(column)) and value and not re.match(r"[{\[]|\w+://", value):
-            details[found[1] or found[2].replace("_", " ")] = ", ".join(split(value, ";"))
-    return {name: value for name, value in details.items() if normal(name) not in options}
+        if column in source.shop.columns:
+            cells.append((column, column, _value(cell)))
+        elif found := _METAFIELD.fullmatch(column):
+            label, namespace, key = found.groups()
+            if _APPS.fullmatch(namespace) or ("google" in namespace.lower() and key not in _GOOGLE_KEYS):
+                continue
+            if is_private(namespace) or is_private(key):
+                source.uses[column] = HELD_BACK
+            else:
+                cells.append((column, label.rpartition(": ")[2] or key.replace("_", " "), _value(cell)))
+    found_details = {name: head[name] for name in _DETAILS if head[name]} | details(cells, source)
+    return {name: value for name, value in found_details.items() if normal(name) not in options}
+
+
+def _value(cell: str) -> str:
+    """A metafield holds text, a list with semicolons, or JSON: a list, a measure or rich text."""
+    if not cell.startswith(("{", "[")):
+        return ", ".join(split(as_text(cell if "<" in cell else cell.replace("\n", ";")), ";"))
+    try:
+        return _from_json(json.loads(cell))
+    except (ValueError, RecursionError):
+        return as_text(cell)
+
+
+def _from_json(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_from_json, value)))
+    if not isinstance(value, dict):
+        return as_text(value)
+    if isinstance(children := value.get("children"), list):
+        return " ".join(filter(None, map(_from_json, children)))
+    return f"{as_text(value.get('value'))} {as_text(value.get('unit')).lower()}".strip()
 
 
 def _variants(
@@ -132,12 +165,12 @@ def _variants(
             source.skip(row.place, f"repeats the variant of {product.id!r} on {first}")
             continue
         # The quantity is blank for a shop with several locations, and means nothing while untracked.
-        stock = source.number(row, "stock") if row["tracker"] else None
+        oversold = row.word("oversell") in {"continue", *flags.YES}
         number = row.code("variant_id")
         yield evolve(
-            source.offer(row),
+            offer(row, source),
             id=(sku if skus[sku] == 1 else "") or " / ".join(values) or sku or product.id,
             options=options,
-            in_stock=stock is None or stock > 0 or row.word("oversell") in ("continue", "true"),
+            in_stock=not row["tracker"] or oversold or in_stock(row, "stock", source),
             url=f"{product.url}?variant={number}" if product.url and number.isdigit() else None,
         )

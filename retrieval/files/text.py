@@ -65,6 +65,12 @@ def normal(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold().removeprefix("g:")))
 
 
+def name_words(name: str) -> list[str]:
+    """The words of a column's name, in small letters and without accents: "coûtUnit_2" is cout, unit, 2."""
+    bare = "".join(sign for sign in unicodedata.normalize("NFKD", name) if not unicodedata.combining(sign))
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z]|\d+$)", " ", bare).casefold())
+
+
 def _lines(text: str) -> list[tuple[str, bool]]:
     if "<" not in text and "&" not in text:
         return [(line, False) for line in map(clean, text.splitlines()) if line]

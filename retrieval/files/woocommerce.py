@@ -8,18 +8,15 @@ from urllib.parse import urlencode
 
 from attrs import evolve
 
-from shopwalker.retrieval.files.source import (
-    NO,
-    Record,
-    Row,
-    Source,
-    as_text,
-    category_path,
-    split,
-    with_variants,
-)
+from shopwalker.retrieval.files import flags
+from shopwalker.retrieval.files.details import details, public_tags
+from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
+from shopwalker.retrieval.files.report import DETAIL, HELD_BACK
+from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
+from shopwalker.retrieval.files.source import Source, ranked
 from shopwalker.retrieval.files.text import normal, prose
-from shopwalker.retrieval.product import Product, Variant
+from shopwalker.retrieval.prices import moments, variant_at
+from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
 FIELDS = {
     "id": "id",
@@ -47,6 +44,7 @@ FIELDS = {
     "url": "externalurl",
 }
 _ATTRIBUTE = re.compile(r"(attribute\d+)name")
+_MEASURE = re.compile(r"(?i)(?:weight|length|width|height) ?\(\w+\)")
 _SHORTCODE = re.compile(r"\[/?(?:[a-z]+_\w+|caption|gallery|embed|video)\b[^\[\]]*\]")
 # Past this, a variation's "any" options stay unspoken instead of becoming a variant each.
 _COMBINATIONS = 1000
@@ -62,7 +60,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
     named: dict[str, Row] = {}
     parents: list[Row] = []
     variations: list[Row] = []
-    for row in source.rows(records, FIELDS, "."):
+    for row in source.rows(records, ranked(FIELDS), "."):
         names = [name for name in (row["id"] and f"id:{row.code('id')}", row.code("sku")) if name]
         is_variation = "variation" in row.word("type")
         if names and names[0] in named:
@@ -80,29 +78,43 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
         parent = named.get(row.code("group")) or named.get(f"id:{row.code('group')}")
         if parent is None or "variation" in parent.word("type"):
             source.skip(row.place, f"its parent {row['group']!r} is not in the file")
-        elif _published(row):
+        elif source.shown(row, published=_published):
             children.setdefault(parent.place, []).append(row)
     read = {}
     for number, row in enumerate(parents, 1):
-        if _published(row) and row.word("visibility") != "hidden":
+        if shown := source.shown(row, published=_published):
             read[row.place] = _product(row, number, children.get(row.place, []), source)
-        else:
-            source.hidden += 1
+        source.hidden += shown is False
     for row in parents:
         if product := read.get(row.place):
-            # A grouped product costs what its cheapest member does.
+            # A product that the catalog hides is still sold as a member of a group.
             members = (read.get(named[name].place) for name in split(row["members"]) if name in named)
-            if prices := [member.price for member in members if member and member.price is not None]:
-                product = with_variants(product, [evolve(product.variants[0], price=min(prices), was=None)])
-            yield product
+            if shown := source.shown(row, visibility=flags.published):
+                yield _grouped(product, [v for member in members if member for v in member.variants], source)
+            source.hidden += shown is False
+    source.uses = {name: use for name, use in source.uses.items() if not re.match(r"(?i)attribute \d", name)}
 
 
-def _published(row: Row) -> bool:
-    return row.word("published") not in NO | {"-1", "2", "draft", "private", "pending"}
+def _published(word: str) -> bool | None:
+    return False if word in ("-1", "2") else flags.published(word)
+
+
+def _grouped(product: Product, members: list[Variant], source: Source) -> Product:
+    """A group costs what its cheapest member in stock does, at any moment."""
+    priced = [member for member in members if member.price is not None]
+    if not priced:
+        return product
+    priced = [member for member in priced if member.in_stock] or priced
+    schedule = []
+    for since in (0, *moments(priced)):
+        cheapest = min((variant_at(member, since) for member in priced), key=lambda v: v.price or math.inf)
+        schedule.append(DatedPrice(since, cheapest.price, cheapest.was))
+    group = evolve(product.variants[0], schedule=tuple(schedule), in_stock=priced[0].in_stock)
+    return with_variants(product, [variant_at(group, source.now)])
 
 
 def _product(row: Row, number: int, variations: list[Row], source: Source) -> Product:
-    attributes = {name: split(values) for name, values, _ in _attributes(row) if values}
+    attributes = {name: split(values) for name, values, *_ in _attributes(row) if values}
     # Of several categories the deepest is the path, and the others are tags.
     paths = sorted(map(category_path, split(row["category"])), key=len, reverse=True) or [()]
     others = [level for path in paths[1:] for level in path if level not in paths[0]]
@@ -118,8 +130,8 @@ def _product(row: Row, number: int, variations: list[Row], source: Source) -> Pr
         features=features,
         description=description,
         categories=paths[0],
-        details={name: ", ".join(values) for name, values in attributes.items() if name not in varied},
-        tags=tuple(dict.fromkeys(split(row["tags"]) + others)),
+        details=_details(row, variations, varied, source),
+        tags=public_tags(dict.fromkeys(split(row["tags"]) + others)),
         brand=next(iter(split(row["brand"])), "").rpartition(">")[2].strip() or None,
         currency=source.shop.currency,
         url=source.link(row, "url") or page,
@@ -132,20 +144,37 @@ def _product(row: Row, number: int, variations: list[Row], source: Source) -> Pr
     return with_variants(product, variants or [alone])
 
 
+def _details(row: Row, variations: list[Row], varied: Collection[str], source: Source) -> dict[str, str]:
+    cells = []
+    for name, values, shared, visible in _attributes(row):
+        if name in varied:
+            source.uses[name] = DETAIL
+        elif visible or shared:
+            cells.append((name, name, ", ".join(split(values))))
+        else:
+            # Neither the product's page nor the shop's filters show it.
+            source.uses.setdefault(name, HELD_BACK)
+    for own in variations or [row]:
+        for column, cell in {**row.rest, **own.rest}.items():
+            if column in source.shop.columns or (_MEASURE.fullmatch(column) and re.search("[1-9]", cell)):
+                cells.append((column, column, as_text(cell)))
+    return details(cells, source)
+
+
 def _variations(
     parent: Row, attributes: Mapping[str, list[str]], rows: list[Row], page: str | None, source: Source
 ) -> Iterator[Variant]:
-    parameters = {name: (_slug(name), shared) for name, _, shared in _attributes(parent)}
+    parameters = {name: (_slug(name), shared) for name, _, shared, _ in _attributes(parent)}
     seen = set()
     # An empty value means any of the parent's, and yields to a variation that names the value.
-    for row in sorted(rows, key=lambda row: sum(not value for _, value, _ in _attributes(row))):
+    for row in sorted(rows, key=lambda row: sum(not value for _, value, *_ in _attributes(row))):
         choices = {
             name: [value.replace("\\,", ",")] if value else attributes.get(name, [])
-            for name, value, _ in _attributes(row)
+            for name, value, *_ in _attributes(row)
         }
         few = math.prod(len(values) or 1 for values in choices.values()) <= _COMBINATIONS
         choices = {name: values for name, values in choices.items() if len(values) == 1 or (values and few)}
-        offer = _offer(row, parent, source)
+        sold = _offer(row, parent, source)
         fresh = [
             values for values in itertools.product(*choices.values()) if not values or values not in seen
         ]
@@ -161,11 +190,11 @@ def _variations(
                     _slug(value) if shared else value
                 )
             yield evolve(
-                offer,
-                id=" / ".join(filter(None, [offer.id, *(values if len(fresh) > 1 or not offer.id else ())])),
+                sold,
+                id=" / ".join(filter(None, [sold.id, *(values if len(fresh) > 1 or not sold.id else ())])),
                 options=options,
                 # WooCommerce does not sell a variation that has no price.
-                in_stock=offer.in_stock and bool(row["price"] or row["sale_price"]),
+                in_stock=sold.in_stock and bool(row["price"] or row["sale_price"]),
                 url=f"{page}&{urlencode(query)}" if page and query else None,
             )
 
@@ -173,22 +202,25 @@ def _variations(
 def _offer(row: Row, parent: Row, source: Source) -> Variant:
     counted = parent if row.word("stock") == "parent" else row
     if counted["in_stock"]:
-        in_stock = counted.word("in_stock") not in NO | {"outofstock"}
+        stocked = in_stock(counted, "in_stock", source)
     else:
-        stock = source.number(counted, "stock")
-        in_stock = stock is None or stock > 0 or counted.word("backorders") not in NO | {""}
+        stocked = counted.word("backorders") in {"notify", *flags.YES} or in_stock(counted, "stock", source)
     sku = row.code("sku") if row is parent or row["sku"] != parent["sku"] else ""
-    offer = source.offer(row, (row["sale_starts"], row["sale_ends"]))
-    return evolve(offer, id=sku or row.code("id"), sku=sku or None, in_stock=in_stock)
+    return evolve(offer(row, source), id=sku or row.code("id"), sku=sku or None, in_stock=stocked)
 
 
-def _attributes(row: Row) -> list[tuple[str, str, bool]]:
-    """Each attribute's name, its values, and whether it is shared across the shop."""
+def _attributes(row: Row) -> list[tuple[str, str, bool, bool]]:
+    """Each attribute's name and values, whether it is shared across the shop, and whether it is shown."""
     cells = {
         normal(column): as_text(value) for column, value in row.rest.items() if "ttribute" in column.lower()
     }
     return [
-        (cells[column], cells.get(found[1] + "values", ""), cells.get(found[1] + "global", "0")[:1] == "1")
+        (
+            cells[column],
+            cells.get(found[1] + "values", ""),
+            cells.get(found[1] + "global", "0")[:1] == "1",
+            cells.get(found[1] + "visible", "1")[:1] != "0",
+        )
         for column in sorted(cells)
         if (found := _ATTRIBUTE.fullmatch(column))
     ]

@@ -10,7 +10,7 @@ from attrs import define, field
 
 from shopwalker.retrieval.files import limits
 from shopwalker.retrieval.files.report import CatalogError
-from shopwalker.retrieval.files.source import Record, Source
+from shopwalker.retrieval.files.row import Record
 
 _ITEMS = ("item", "entry", "product")
 _PROSE = ("description", "summary")
@@ -32,9 +32,9 @@ class _Element:
         return "".join(self.text).strip() or self.href
 
 
-def records(file: BufferedIOBase, source: Source) -> Iterator[Record]:
+def records(file: BufferedIOBase, encoding: str | None) -> Iterator[Record]:
     # Without namespaces, because many feeds use the g: prefix and forget to declare it.
-    parser = expat.ParserCreate(source.shop.encoding)
+    parser = expat.ParserCreate(encoding)
     # With a DTD that is never loaded, &nbsp; is reported as skipped instead of ending the parse.
     parser.UseForeignDTD(True)
     done: list[Record] = []

@@ -60,3 +60,41 @@ def test_an_atom_feed_in_its_declared_encoding_with_careless_markup(read):
 def test_quotation_marks_in_a_text_feed_are_the_shops_own(read):
     products, _ = read('id\ttitle\n1\t"Ace" cap\n2\t5" heel\n3\t"Big" 5" heel\n4\t"a ""b"""\n', "feed.tsv")
     assert [p.title for p in products.values()] == ['"Ace" cap', '5" heel', '"Big" 5" heel', 'a "b"']
+
+
+def item(read, **cells):
+    cells = {"id": "1", "title": "Boots", "link": "https://s.example/1", "availability": "in_stock"} | cells
+    return read("\t".join(cells) + "\n" + "\t".join(cells.values()) + "\n", "feed.tsv")[0]["1"]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "details"),
+    [
+        (
+            "(section_name:attribute_name:attribute_value)",
+            "Fit:Last:Wide,:Heel:Low",
+            {"Last": "Wide", "Heel": "Low"},
+        ),
+        ("(attribute_value:attribute_name)", "Wide:Last", {"Last": "Wide"}),
+        (
+            "",
+            'Fit:Ratio:"3:2, or 4:3:1",Care:Wash:Cold, by hand',
+            {"Ratio": "3:2, or 4:3:1", "Wash": "Cold, by hand"},
+        ),
+        ("", "Upper:Material:Suede,Sole:Material:Cork", {"Material": "Suede (Upper), Cork (Sole)"}),
+        ("", "Trade:Supplier:Acme", {}),
+    ],
+)
+def test_product_details_in_a_text_feed(read, header, cell, details):
+    assert item(read, **{f"product_detail{header}": cell}).details == details
+
+
+def test_a_detail_does_not_replace_an_attribute_of_its_name(read):
+    assert item(read, material="Suede", product_detail="Sole:Material:Cork").details == {
+        "Material": "Suede, Cork"
+    }
+
+
+def test_a_products_own_measures_are_details_and_its_parcels_are_not(read):
+    boots = item(read, product_height="30 cm", product_weight="1.2 kg", shipping_weight="2 kg")
+    assert boots.details == {"Height": "30 cm", "Weight": "1.2 kg"}

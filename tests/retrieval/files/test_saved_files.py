@@ -1,6 +1,7 @@
 """Files as people save them give the same products as clean ones, or an error that says what to do."""
 
 import csv
+import gzip
 import io
 import json
 
@@ -98,14 +99,81 @@ def test_an_ambiguous_price_is_settled_by_the_others_or_a_setting_and_never_gues
         read(text)
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2002), ("utf-16", 1)])
-def test_another_encoding_is_named_with_its_line_and_can_be_set(read, encoding, line):
-    content = ("id,title\n" + "".join(f"{n},Hat\n" for n in range(2000)) + "x,Café\n").encode(encoding)
+def test_another_encoding_is_named_with_its_line_and_can_be_set(read):
+    content = ("id,title\n" + "".join(f"{n},Hat\n" for n in range(2000)) + "x,Café\n").encode("cp1252")
     with pytest.raises(
-        CatalogError, match=rf"catalog\.csv: line {line}: byte 0x.. is not UTF-8.*catalog\.encoding"
+        CatalogError, match=r"catalog\.csv: line 2002: byte 0x.. is not UTF-8.*catalog\.encoding"
     ):
         read(content)
-    assert read(content, encoding=encoding)[0]["x"].title == "Café"
+    assert read(content, encoding="cp1252")[0]["x"].title == "Café"
+
+
+@pytest.mark.parametrize("setting", [None, "cp1252", "utf-8"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["id,title\nx,Café\n", "<r><item><id>x</id><title>Café</title></item></r>"])
+def test_a_byte_order_mark_outranks_the_setting(read, text, encoding, setting):
+    assert read(text.encode(encoding), encoding=setting)[0]["x"].title == "Café"
+
+
+@pytest.mark.parametrize(("name", "pack"), [("c.csv", gzip.compress), ("c.csv.gz", bytes)])
+def test_gzip_is_known_by_its_content(read, name, pack):
+    assert read(pack(b"id,title\nx,Hat\n"), name)[0]["x"].title == "Hat"
+
+
+@pytest.mark.parametrize("format", HEADERS)
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_a_last_row_that_stops_short_is_no_product(read, format, end):
+    products, report = read(table(HEADERS[format]) + "3,Sca" + end)
+    assert list(products) == ["1", "2"]
+    assert "is the file cut off?" in report.skipped[0].reason
+
+
+def test_blank_last_cells_may_be_left_off(read):
+    assert len(read("id,title,price,color,size\n1,Hat,5\n2,Cap,6")[0]) == 2
+    assert len(read("id,title,price,color\n1,Hat,5,Red\n2,Cap,6\n")[0]) == 2
+
+
+@pytest.mark.parametrize("header", ["id,x,title", "x,item group id,title", "Handle,Variant SKU,Title"])
+def test_ids_that_a_spreadsheet_rounded_are_refused(read, header):
+    with pytest.raises(CatalogError, match=r"line 2: .* '4\.00638E\+12' was rounded by a spreadsheet"):
+        read(f"{header}\n4.00638E+12,4.00638E+12,Hat\n")
+
+
+def test_other_damaged_cells_are_left_out_and_a_whole_number_is_restored(read):
+    products, report = read("id;title;ean;description\n4,006381333931E+12;Hat;4,00638E+12;#NAME?\n")
+    hat = products["4006381333931"]
+    assert (hat.barcode, hat.description, len(report.warnings)) == (None, (), 2)
+
+
+@pytest.mark.parametrize(
+    "header", ["id,title,published", "Handle,Title,Published,Image Src", "ID,Name,Published,Is featured?"]
+)
+def test_only_a_yes_that_is_understood_publishes(read, header):
+    cells = ["SANT", "VRAI", "", "FALSKT", "EPÄTOSI", "ZAMKNIĘTY", "#N/A"]
+    products, report = read(header + "\n" + "".join(f"{n},Hat,{cell}\n" for n, cell in enumerate(cells)))
+    assert (list(products), report.hidden) == (["0", "1", "2"], 2)
+    assert [row.place for row in report.skipped] == ["line 7", "line 8"]
+    assert "'ZAMKNIĘTY' is not understood" in report.skipped[0].reason
+
+
+def test_any_column_that_hides_a_product_is_enough(read):
+    rows = "1,Hat,yes,draft,\n2,Hat,yes,active,SANT\n3,Hat,1999,New,no\n"
+    assert list(read("id,title,published,status,archived\n" + rows)[0]) == ["3"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "in_stock", "warned"),
+    [
+        (["0,00", "0.000", "00", "0 pcs", "-2", "FALSKT", "Out of stock", "Back in stock 1 May"], False, 0),
+        (["3,00", "1.200", "10+", "", "JA", "https://schema.org/InStock", "Only 2 left"], True, 0),
+        (["slutsåld", "#REF!"], False, 2),
+    ],
+)
+def test_stock_however_it_is_written(read, cells, in_stock, warned):
+    rows = "".join(f"{n};Hat;{cell}\n" for n, cell in enumerate(cells))
+    products, report = read("id;title;stock\nx;Hat;1\n" + rows)
+    assert [products[str(n)].variants[0].in_stock for n in range(len(cells))] == [in_stock] * len(cells)
+    assert len(report.warnings) == warned
 
 
 @pytest.mark.parametrize(
@@ -116,6 +184,10 @@ def test_another_encoding_is_named_with_its_line_and_can_be_set(read, encoding, 
         ("c.csv", "id,title,published\n1,Hat,no\n", "holds no products; 1 unpublished"),
         ("c.csv", 'id,title\n1,"Hat\n2,Cap\n', "line 2: a quoted cell is not closed"),
         ("c.xlsx", b"PK\x03\x04", "a workbook or a zip archive"),
+        ("c.csv", "<!DOCTYPE html><title>Log in</title>", "a web page"),
+        ("c.csv", b"\xfd7zXZ\0", "an archive"),
+        ("c.csv", gzip.compress(b"id,title\n1,Hat\n", mtime=0)[:-9], "Compressed file ended"),
+        ("c.csv", "id,title,stock\n1,Hat,finns\n", "nothing is in stock; line 2: stock 'finns' is not"),
         ("c.json", '[\n{"title": "Hat",}]', "line 2, column 17: not JSON"),
         ("c.jsonl", "nonsense\n", "holds no products; 1 skipped, first line 1: not JSON"),
         ("c.xml", "<rss>\n<item><title>A & B</title></item></rss>", "line 2, column 17: not XML"),

@@ -107,3 +107,17 @@ def test_real_exports_give_their_known_counts(data, name, format, products, hidd
     _, (report,) = read_catalogs([data / "exports" / name], FileSettings())
     assert (report.format, report.products, report.hidden) == (format, products, hidden)
     assert report.skipped == report.warnings == ()
+
+
+def test_metafields_of_the_shops_own_namespaces_are_details_of_any_type(read):
+    cells = {
+        "Fibre (product.metafields.knit.fibre)": '["Wool", "Silk"]',
+        "Fibre (product.metafields.trim.fibre)": "Linen",
+        "Metafield: knit.chest [dimension]": '{"value": 52, "unit": "CM"}',
+        "Care (product.metafields.knit.care)": '{"children": [{"children": [{"value": "Wash cold"}]}]}',
+        "Made by (product.metafields.custom.supplier)": "Acme",
+        "Label (product.metafields.mm-google-shopping.custom_label_0)": "slow seller",
+    }
+    quoted = ['"' + cell.replace('"', '""') + '"' for cell in cells.values()]
+    products, _ = read(f"Handle,Title,Variant Price,{','.join(cells)}\nv,Vest,5,{','.join(quoted)}\n")
+    assert products["v"].details == {"Fibre": "Wool, Silk, Linen", "chest": "52 cm", "Care": "Wash cold"}

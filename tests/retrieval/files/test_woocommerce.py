@@ -130,3 +130,29 @@ def test_orphans_and_repeats_are_reported(export):
         "repeats 'id:1' of line 2",
         "its parent 'tee' is not in the file",
     ]
+
+
+def test_a_group_is_priced_by_members_that_the_catalog_hides_but_not_by_drafts(export):
+    products, _ = export(
+        {"ID": 1, "Type": "grouped", "Name": "Set", "Grouped products": "id:2, id:3"},
+        simple(2, **{"Visibility in catalog": "hidden"}),
+        simple(3, Published=-1, **{"Regular price": 5}),
+    )
+    assert [(product.id, product.price) for product in products.values()] == [("1", 20)]
+
+
+def test_weight_and_dimensions_are_details_with_their_units(export):
+    products, _ = export(
+        simple(9, **{"Weight (kg)": ",5", "Length (cm)": "20", "Height (cm)": "0"}),
+        TEE | {"Weight (kg)": "1"},
+        variation(2, "Red", "S"),
+        variation(3, "Red", "M", **{"Weight (kg)": "1.5"}),
+    )
+    assert products["9"].details == {"Weight": "0.5 kg", "Length": "20 cm"}
+    assert products["1"].details == {"Weight": "1 kg, 1.5 kg"}
+
+
+def test_private_and_invisible_attributes_are_held_back(export):
+    cells = {"Attribute 1 name": "Supplier", "Attribute 2 name": "Grade", "Attribute 2 visible": 0}
+    products, report = export(simple(1, **options("Acme", "B") | cells))
+    assert (products["1"].details, report.columns["Supplier"]) == ({}, "held back")
