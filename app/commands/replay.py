@@ -11,7 +11,9 @@ from shopwalker.commands import options
 from shopwalker.evaluation.saved import read_run
 from shopwalker.extras import needs
 from shopwalker.service.conversations import Conversations
-from shopwalker.service.review import Reviewed, SavedRun, StoredConversations
+from shopwalker.service.review import Reviewed
+from shopwalker.service.review.saved import SavedRun
+from shopwalker.service.review.stored import StoredConversations
 from shopwalker.service.store import open_store
 
 
@@ -34,7 +36,9 @@ def run(args: argparse.Namespace) -> int:
         config, store = options.config(args), open_store(args.results)
         store.latest("conversation", 1)  # a store that is down is an error here, not on the page
         engine = Engine.open(options.catalogs(args), config)
-        reviewed = StoredConversations(Conversations(engine, store, config.service))
+        reviewed = StoredConversations(Conversations(engine, store, config.service), bool(args.catalog))
+        if not args.catalog:
+            print("Without --catalog, only conversations on the demo catalog have evidence.", file=sys.stderr)
         token = secrets.token_urlsafe(18)
         url += f"/review#token={token}"
     else:

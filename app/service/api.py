@@ -18,30 +18,44 @@ from fastapi.staticfiles import StaticFiles
 
 from shopwalker.fst import LogError
 from shopwalker.service import bodies
-from shopwalker.service.conversations import Conversations, Refusal
+from shopwalker.service.conversations import Conditions, Conversations, Refusal
 from shopwalker.service.guard import Guard
-from shopwalker.service.review import Reviewed, StoredConversations
+from shopwalker.service.review import Reviewed
+from shopwalker.service.review.stored import StoredConversations
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import StoreDown
+from shopwalker.service.transcript import transcript
 from shopwalker.service.watch import Watch
-from shopwalker.state import Status
 
 PAGES = FilePath(__file__).with_name("pages")
 log = logging.getLogger(__name__)
 
 _Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
-_Key = Annotated[
-    str | None,
-    Header(
-        alias="Idempotency-Key", max_length=200, description="A request sent again with it is applied once"
-    ),
-]
 _ShopperId = Annotated[str, Path(min_length=1, max_length=200)]
 _PROBLEMS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": bodies.ProblemBody, "description": "Refused, for the reason in `detail`"},
     503: {"model": bodies.ProblemBody, "description": "The store is down"},
 }
 _ADVICE = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
+
+async def _conditions(
+    key: Annotated[
+        str | None,
+        Header(
+            alias="Idempotency-Key",
+            max_length=200,
+            description="A request sent again with it is applied once",
+        ),
+    ] = None,
+    after: Annotated[
+        int | None, Query(ge=0, description="The turns that you know of. If there are others, you get 412")
+    ] = None,
+) -> Conditions:
+    return Conditions(key, after)
+
+
+_Conditions = Annotated[Conditions, Depends(_conditions)]
 
 
 class _Json(JSONResponse):
@@ -115,37 +129,31 @@ def _session_routes(conversations: Conversations, operator: _Operator) -> APIRou
         return _Json({"id": conversations.start(profile, body.shopper)})
 
     @routes.post("/{id}/messages", response_model=bodies.ReplyBody)
-    def say(id: str, body: bodies.MessageBody, key: _Key = None) -> _Json:
+    def say(id: str, body: bodies.MessageBody, conditions: _Conditions) -> _Json:
         """Take a turn. It is stored before the reply is sent."""
-        return _Json(conversations.say(id, body.text, key))
+        return _Json(conversations.say(id, body.text, conditions))
 
     @routes.post("/{id}/removals", response_model=bodies.ReplyBody)
-    def remove(id: str, body: bodies.FactBody, key: _Key = None) -> _Json:
+    def remove(id: str, body: bodies.FactBody, conditions: _Conditions) -> _Json:
         """Take a turn that forgets a wish or lifts an exclusion, named as in the transcript's `facts`."""
-        return _Json(conversations.remove(id, body.attribute, body.value, key))
+        return _Json(conversations.remove(id, body.attribute, body.value, conditions))
+
+    @routes.post("/{id}/acts", response_model=bodies.ReplyBody)
+    def apply(id: str, body: bodies.ActsBody, conditions: _Conditions) -> _Json:
+        """Take a turn whose acts come from a button, or from a reader of your own."""
+        acts = [act.model_dump() for act in body.acts]
+        return _Json(conversations.apply(id, acts, body.text, conditions))
 
     @routes.get("/{id}", response_model=bodies.SnapshotBody)
     def snapshot(id: str) -> _Json:
         return _Json(conversations.dialogue(id, conversations.read(id)).state.snapshot())
 
-    @routes.get("/{id}/transcript", response_model=bodies.TranscriptBody)
-    def transcript(
-        id: str, after: Annotated[int, Query(ge=0, description="Turns to leave out")] = 0
-    ) -> _Json:
+    @routes.get("/{id}/transcript", response_model=bodies.TranscriptBody, name="transcript")
+    def turns(id: str, after: Annotated[int, Query(ge=0, description="Turns to leave out")] = 0) -> _Json:
         """All that is needed to draw the conversation."""
         stored = conversations.read(id)
-        dialogue = conversations.dialogue(id, stored)
         return _Json(
-            {
-                "turns": [{"request": t["request"], "reply": t["reply"]} for t in stored.turns(after)],
-                "phase": dialogue.state.phase,
-                "facts": [
-                    {"attribute": f.attribute, "value": f.value, "status": f.status, "source": f.source}
-                    for f in dialogue.state.facts
-                    if f.status is not Status.RETRACTED
-                ],
-                "rows": [fired.to_data() for fired in dialogue.fired],
-            }
+            transcript(stored.turns(after), conversations.dialogue(id, stored), conversations.currency)
         )
 
     @routes.delete("/{id}", status_code=204)
@@ -176,14 +184,21 @@ def _review_routes(reviewed: Reviewed) -> APIRouter:
     routes = APIRouter(prefix="/sessions", tags=["operator"])
 
     @routes.get("")
-    def overview(limit: Annotated[int | None, Query(ge=1, le=10_000)] = None) -> _Json:
-        """The latest conversations, 500 unless `limit` says otherwise."""
-        return _Json(reviewed.overview(limit))
+    def overview(
+        limit: Annotated[int | None, Query(ge=1, le=10_000)] = None, offset: Annotated[int, Query(ge=0)] = 0
+    ) -> _Json:
+        """The latest conversations, 500 unless `limit` says otherwise. `next` is the `offset` of the rest."""
+        return _Json(reviewed.overview(limit, offset))
 
     @routes.get("/{id}/review")
-    def review(id: str) -> _Json:
-        """Every turn with its explanation."""
-        return _Json(reviewed.session(id))
+    def review(id: str, explain: bool = True) -> _Json:
+        """Every turn as it happened, and unless `explain` is false, with its explanation."""
+        return _Json(reviewed.session(id, explain))
+
+    @routes.get("/{id}/review/{turn}")
+    def explanation(id: str, turn: Annotated[int, Path(ge=1)]) -> _Json:
+        """The explanation of one turn."""
+        return _Json(reviewed.explanation(id, turn))
 
     return routes
 

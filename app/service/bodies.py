@@ -1,8 +1,10 @@
 """The JSON that the service takes and gives, for validation and the OpenAPI description."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
+
+from shopwalker.state.acts import ShopperAct
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 
@@ -42,6 +44,20 @@ class StartBody(_Request):
 
 class MessageBody(_Request):
     text: str = Field(examples=["boots, no leather, under $80"])
+
+
+class ActBody(_Body):
+    """One of the shopper's acts: its name, with its fields beside it."""
+
+    model_config = ConfigDict(extra="allow")
+    act: str = Field(json_schema_extra={"enum": [act.__name__ for act in get_args(ShopperAct)]})
+
+
+class ActsBody(_Request):
+    acts: list[ActBody] = Field(
+        min_length=1, examples=[[{"act": "Bind", "attribute": "color", "value": "red"}]]
+    )
+    text: str = Field(default="", description="Stands for the acts in the transcript, and is not read")
 
 
 class StartedBody(_Body):
@@ -97,7 +113,8 @@ class SnapshotBody(_Response):
 
 
 class ExchangeBody(_Body):
-    request: dict[str, Any] = Field(description="Its `text`, or the fact that it `removed`")
+    request: dict[str, Any] = Field(description="Its `text`, its `acts`, or the fact that it `removed`")
+    said: str = Field(description="The request in words")
     reply: ReplyBody
 
 

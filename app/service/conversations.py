@@ -21,8 +21,10 @@ from shopwalker.fst.log import turn_to_data
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.shoppers import Shoppers, note_of
 from shopwalker.service.store import Store, StoreDown
+from shopwalker.service.transcript import demands
 from shopwalker.state import State, Status
 from shopwalker.state.acts import Forget, Lift, ShopperAct
+from shopwalker.state.codec import act_from_data
 
 FORMAT = 1
 _ATTEMPTS = 3
@@ -36,6 +38,17 @@ class Refusal(Exception):
 
 
 @frozen
+class Conditions:
+    """A turn is taken once for each `key`, and with `after`, only if exactly that many came before it."""
+
+    key: str | None = None
+    after: int | None = None
+
+
+_ALWAYS = Conditions()
+
+
+@frozen
 class Stored:
     """A conversation as it was read. Turns stay text until needed, as most requests find a live session."""
 
@@ -44,6 +57,11 @@ class Stored:
 
     def turns(self, after: int = 0) -> list[dict[str, Any]]:
         return [json.loads(entry) for entry in self.entries[1 + after :]]
+
+    def turn_with(self, key: str) -> dict[str, Any] | None:
+        quoted = json.dumps(key)
+        likely = (json.loads(entry) for entry in self.entries[1:] if quoted in entry)
+        return next((turn for turn in likely if turn["key"] == key), None)
 
     def restore(self, engine: Engine, turns: int | None = None) -> Session:
         return engine.restore({**self.head["log"], "turns": [turn["log"] for turn in self.turns()[:turns]]})
@@ -76,12 +94,29 @@ class Conversations:
         self._keep(id, engine, head, session)
         return id
 
-    def say(self, id: str, text: str, key: str | None = None) -> dict[str, Any]:
-        return self._turn(id, {"text": text}, key, lambda session: session.say(text))
+    def say(self, id: str, text: str, conditions: Conditions = _ALWAYS) -> dict[str, Any]:
+        return self._turn(id, {"text": text}, conditions, lambda session: session.say(text))
 
-    def remove(self, id: str, attribute: str, value: str, key: str | None = None) -> dict[str, Any]:
+    def remove(self, id: str, attribute: str, value: str, conditions: Conditions = _ALWAYS) -> dict[str, Any]:
         request = {"removed": {"attribute": attribute, "value": value}}
-        return self._turn(id, request, key, lambda s: s.apply(_removal(s.dialogue.state, attribute, value)))
+        return self._turn(
+            id, request, conditions, lambda s: s.apply(_removal(s.dialogue.state, attribute, value))
+        )
+
+    def apply(
+        self, id: str, acts: list[dict[str, Any]], text: str, conditions: Conditions = _ALWAYS
+    ) -> dict[str, Any]:
+        def act(session: Session) -> Reply:
+            try:
+                return session.apply(map(act_from_data, acts))
+            except (TypeError, ValueError) as error:
+                raise Refusal(422, f"body.acts: {error}") from error
+
+        return self._turn(id, {"acts": acts, "text": text}, conditions, act)
+
+    @property
+    def currency(self) -> str | None:
+        return self.engine.catalog.at(0).currency
 
     def read(self, id: str) -> Stored:
         entries = self.store.read("conversation", id)
@@ -117,15 +152,17 @@ class Conversations:
         self.store.delete("shopper", shopper)
 
     def _turn(
-        self, id: str, request: dict[str, Any], key: str | None, act: Callable[[Session], Reply]
+        self, id: str, request: dict[str, Any], conditions: Conditions, act: Callable[[Session], Reply]
     ) -> dict[str, Any]:
+        key = conditions.key
         for _ in range(_ATTEMPTS):
             engine, stored = self.engine, self.read(id)
-            for turn in stored.turns() if key else ():
-                if turn["key"] == key:
-                    if turn["request"] != request:
-                        raise Refusal(422, "this Idempotency-Key was already used for another message")
-                    return dict(turn["reply"])
+            if key and (turn := stored.turn_with(key)):
+                if turn["request"] != request:
+                    raise Refusal(422, "this Idempotency-Key was already used for another message")
+                return dict(turn["reply"])
+            if conditions.after not in (None, taken := len(stored.entries) - 1):
+                raise Refusal(412, f"the conversation is at turn {taken}, not {conditions.after}")
             if len(stored.entries) > self.settings.max_turns:
                 raise Refusal(
                     409, f"a conversation ends after {self.settings.max_turns} turns: start a new one"
@@ -138,6 +175,9 @@ class Conversations:
                 "request": request,
                 "key": key,
                 "reply": reply,
+                # For the review page, which must not judge an old turn by a newer catalog.
+                "catalog": engine.catalog.digest,
+                "unmet": demands(session.dialogue.state, self.currency) if reply.get("fitting") == 0 else [],
             }
             entry = json.dumps({**turn, "time": time.time()})
             if self.store.append("conversation", id, entry, self.settings.session_days, len(stored.entries)):

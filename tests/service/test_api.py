@@ -8,6 +8,7 @@ from fastapi.testclient import TestClient
 
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import open_store
+from shopwalker.state import Bind
 
 REQUEST = "black boots, no leather, under $80"
 
@@ -225,17 +226,43 @@ def test_a_log_of_a_newer_format_or_other_rules_is_refused_and_kept(service, tmp
     assert len(store.read("conversation", "v1")) == 5
 
 
-def test_review_follows_the_chosen_product_through_a_stored_conversation(service, talk, operator):
+def test_acts_take_a_turn_as_in_the_library_and_their_text_is_not_read(service, talk, demo):
     http = service()
-    talk(http, "hats")
-    path = talk(http, "black boots", "I'll take the second one")
-    second = http.get(f"{path}/transcript").json()["turns"][0]["reply"]["products"][1]
-    overview = http.get("/sessions", headers=operator).json()
-    assert [(s["hit_turn"], s["rank"], s["miss"]) for s in overview["sessions"]] == [
-        (1, 2, False),
-        (None, None, True),
-    ]
-    assert overview["metrics"][0] == {"name": "all", "count": 2, "chosen": 0.5, "turns": 1.5}
-    first, last = (turn["explain"] for turn in http.get(f"{path}/review", headers=operator).json()["turns"])
-    assert (first["message"], first["target"]["id"]) == ("black boots", second["id"])
-    assert last["snapshot"]["phase"] == "closed"
+    path = talk(http)
+    body = {"acts": [{"act": "Bind", "attribute": "category", "value": "boots"}], "text": "red hats"}
+    assert (
+        http.post(f"{path}/acts", json=body).json()
+        == demo.start().apply([Bind("category", "boots")]).to_data()
+    )
+    assert list(facts(http, path)) == [("category", "boots")]
+    assert http.get(f"{path}/transcript").json()["turns"][0]["said"] == "red hats"
+
+
+@pytest.mark.parametrize(
+    ("acts", "cause"),
+    [
+        ([], "at least 1"),
+        ([{"act": "Buy"}], "one of Bind"),
+        ([{"act": "Bind", "attribute": "color"}], "value"),
+        ([{"act": "Bind", "attribute": "color", "value": "red", "sure": True}], "sure"),
+        ([{"act": "Bind", "attribute": "flavour", "value": "mint"}], "no attribute here"),
+        ([{"act": "Bind", "attribute": "budget", "value": "cheap"}], "40..70"),
+        ([{"act": "Restart"}, {"act": "Shown", "products": []}], "not an act of the shopper's"),
+    ],
+)
+def test_bad_acts_are_refused_with_their_cause_and_take_no_turn(service, talk, acts, cause):
+    http = service()
+    path = talk(http, "boots")
+    answer = http.post(f"{path}/acts", json={"acts": acts})
+    assert answer.status_code == 422 and cause in answer.json()["detail"]
+    assert http.get(path).json()["turn"] == 1
+
+
+def test_a_client_that_has_missed_a_turn_is_refused_but_its_retry_is_not(service, talk):
+    http = service()
+    path = talk(http)
+    request = {"url": f"{path}/messages?after=0", "json": {"text": "boots"}}
+    first = http.post(**request, headers={"Idempotency-Key": "k"})
+    assert http.post(**request).status_code == 412
+    assert http.post(**request, headers={"Idempotency-Key": "k"}).json() == first.json()
+    assert http.get(path).json()["turn"] == 1

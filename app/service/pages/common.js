@@ -11,8 +11,13 @@ function build(node, attributes, children) {
   return node;
 }
 
-export const fill = (node, ...children) =>
+/** Replace a node's children. A control that is drawn again under the same `data-key` keeps the focus. */
+export function fill(node, ...children) {
+  const key = node.contains(document.activeElement) && document.activeElement.dataset.key;
   node.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  if (key) node.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
 export const h = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
@@ -33,6 +38,8 @@ export async function call(path, { body, headers } = {}) {
 }
 
 export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export const rowList = (rows) =>
   h("ol", { class: "rows" }, rows.map((row) =>

@@ -1,6 +1,6 @@
-// Draws a machine from its live table, with the moves of the latest turn picked out.
+// The side panel: each machine drawn from its live table, with the moves of the latest turn picked out.
 
-import { h, svg } from "./common.js";
+import { $, fill, h, rowList, svg } from "../common.js";
 
 const [WIDTH, HEIGHT, BOX_WIDTH, BOX_HEIGHT] = [300, 124, 86, 22];
 
@@ -19,14 +19,14 @@ function arrow(from, to) {
     svg("polygon", { points: "0,0 -8,-4 -8,4", transform: `translate(${x} ${y}) rotate(${degrees})` }));
 }
 
-export function drawMachine(name, { states, moves }, rows, current) {
+function drawMachine(name, { states, moves }, rows) {
   const at = Object.fromEntries(states.map((state, i) => {
     const angle = (2 * Math.PI * i) / states.length;
     return [state, [WIDTH / 2 + 110 * Math.sin(angle), HEIGHT / 2 - 50 * Math.cos(angle)]];
   }));
   const fired = rows.filter((row) => row.machine === name);
   const moved = fired.filter((row) => row.state !== row.to);
-  const reached = current ? [current] : fired.map((row) => row.to);
+  const reached = [...new Map(fired.map((row) => [`${row.attribute} ${row.value}`, row.to])).values()];
   const label = `The ${name} machine: ${moved.map((row) => `${row.state} to ${row.to}`).join(", ") || "no move"}`;
   return h("figure", { class: "machine" },
     h("figcaption", {}, name),
@@ -37,4 +37,12 @@ export function drawMachine(name, { states, moves }, rows, current) {
           svg("rect", { x: -BOX_WIDTH / 2, y: -BOX_HEIGHT / 2, width: BOX_WIDTH, height: BOX_HEIGHT, rx: 11 }),
           svg("text", { y: 4 }, state))),
       moved.map((row) => arrow(at[row.state], at[row.to]))));
+}
+
+export function drawPanel(machines, rows) {
+  fill($("panel"),
+    h("h2", {}, "Machines"),
+    Object.entries(machines).map(([name, table]) => drawMachine(name, table, rows)),
+    h("h2", {}, "Rows that just fired"),
+    rows.length ? rowList(rows) : h("p", { class: "quiet" }, "None yet."));
 }

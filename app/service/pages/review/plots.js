@@ -1,4 +1,4 @@
-import { svg } from "./common.js";
+import { svg } from "../common.js";
 
 /** How many sessions have each value from 1 up; null is a miss. Values past the last bar share it. */
 export function histogram(label, values) {

@@ -1,0 +1,48 @@
+// The chat: what was said, what is still being sent, and the answers on offer.
+
+import { $, fill, h } from "../common.js";
+import { answer, sends } from "./buttons.js";
+
+const VERDICTS = { yes: "✓ Yes", no: "✗ No", unknown: "? Not in the listing" };
+
+const asked = ({ request, said = request.text ?? "Removing…" }) =>
+  h("li", { class: request.removed ? "removal" : "bubble shopper" }, said);
+
+/** The message holds each answer already, so this adds only what it rests on. */
+function grounds({ product, verdict, source }, message) {
+  const quote = source && !message.includes(source) && h("q", {}, source);
+  return product && (quote || source || verdict === "unknown") &&
+    h("li", { class: `grounds ${verdict}` },
+      h("b", {}, VERDICTS[verdict]), source && `${VERDICTS[verdict] ? " · f" : "F"}rom the listing`, quote && [": ", quote]);
+}
+
+export function addTurns(turns) {
+  for (const turn of turns) {
+    const { message, answers = [], comparison } = turn.reply;
+    const under = comparison ? [] : answers.map((each) => grounds(each, message)).filter(Boolean);
+    $("log").append(asked(turn), h("li", { class: "bubble shop" }, message), ...under);
+  }
+}
+
+export const drawOptions = (question) =>
+  fill($("answers"), question?.options.map((option) => h("button", sends(answer(option)), option)));
+
+export function drawWaiting(requests) {
+  fill($("outbox"), requests.map((request) => asked({ request })));
+  if (requests.length) $("outbox").scrollIntoView({ block: "nearest" });
+}
+
+/** On a phone the products follow the chat, so it is the latest exchange that goes to the top. */
+export function showLatest() {
+  $("talk").scrollTo(0, $("talk").scrollHeight);
+  const latest = [...$("log").querySelectorAll(".shopper, .removal")].at(-1);
+  if (!latest) return;
+  for (const scroller of [$("talk"), $("flow")]) {
+    scroller.scrollBy(0, latest.getBoundingClientRect().top - scroller.getBoundingClientRect().top - 10);
+  }
+}
+
+export function tell(text, button) {
+  $("notice").hidden = !text;
+  fill($("notice"), h("span", {}, text), button && h("button", { click: button.click }, button.label));
+}
