@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
-from huggingface_hub import snapshot_download
-from huggingface_hub.errors import LocalEntryNotFoundError
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError
 from tokenizers import Tokenizer
 
 from shopwalker.models.bert import bert_graph
@@ -22,9 +23,8 @@ class Encoder:
     """Takes one text at a time, since an 8-bit result would otherwise depend on the rest of its batch."""
 
     def __init__(self, name: str) -> None:
-        folder = _fetch(name, "config.json", "tokenizer.json", _POOLING)
-        graph, tokenizer = _graph(name, folder), (folder / "tokenizer.json").read_bytes()
-        pooling = (folder / _POOLING).read_bytes() if (folder / _POOLING).exists() else b"{}"
+        model = _Model(name)
+        tokenizer, pooling, graph = model.first("tokenizer.json").read_bytes(), model.pooling(), model.graph()
         self.digest = hashlib.sha256(graph + tokenizer + pooling).hexdigest()[:16]
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 3
@@ -66,23 +66,43 @@ class Encoder:
 open_encoder = lru_cache(maxsize=4)(Encoder)
 
 
-def _graph(name: str, folder: Path) -> bytes:
-    config = json.loads((folder / "config.json").read_bytes())
-    bert = (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
-    if bert and (checkpoint := _fetch(name, _CHECKPOINT) / _CHECKPOINT).exists():
-        return bert_graph(checkpoint, config)
-    if (export := _fetch(name, _EXPORT) / _EXPORT).exists():
-        return export.read_bytes()
-    raise ValueError(f"it has neither a BERT's {_CHECKPOINT} nor {_EXPORT}")
+class _Model:
+    """Its files. The hub is asked only for those not yet here, so a model stays as it was indexed."""
 
+    def __init__(self, name: str) -> None:
+        self._name, self._folder, self._revision = name, Path(name).expanduser(), "main"
+        self._local = self._folder.is_dir()
+        if not self._local and (name.startswith((".", "~")) or self._folder.is_absolute()):
+            raise ValueError("there is no such folder")
+        config = self.first("config.json")
+        self._config, self._revision = json.loads(config.read_bytes()), config.parent.name
 
-def _fetch(name: str, *files: str) -> Path:
-    """The hub is asked only once, so that a model stays as it was indexed and starts without a network."""
-    if (folder := Path(name).expanduser()).is_dir():
-        return folder
-    if name.startswith((".", "~")) or folder.is_absolute():
-        raise ValueError("there is no such folder")
-    try:
-        return Path(snapshot_download(name, allow_patterns=list(files), local_files_only=True))
-    except LocalEntryNotFoundError:
-        return Path(snapshot_download(name, allow_patterns=list(files)))
+    def graph(self) -> bytes:
+        bert = (self._config.get("model_type"), self._config.get("hidden_act")) == ("bert", "gelu")
+        path = self.first(_CHECKPOINT, _EXPORT) if bert else self.first(_EXPORT)
+        return bert_graph(path, self._config) if path.name == _CHECKPOINT else path.read_bytes()
+
+    def pooling(self) -> bytes:
+        if "SequenceClassification" not in str(self._config.get("architectures")):
+            # Many models have no such file, and they must start without a network too.
+            with suppress(FileNotFoundError):
+                return self.first(_POOLING).read_bytes()
+        return b"{}"
+
+    def first(self, *files: str) -> Path:
+        """Whichever of the files is at hand, or else the first that the hub has."""
+        if self._local:
+            known: list[object] = [(self._folder / f).exists() and str(self._folder / f) for f in files]
+        else:
+            # A path, None if the hub was never asked, or a mark that it has no such file.
+            known = [try_to_load_from_cache(self._name, file, revision=self._revision) for file in files]
+        for path in known:
+            if isinstance(path, str):
+                return Path(path)
+        cause: Exception | None = None
+        for file in (file for file, path in zip(files, known, strict=True) if path is None):
+            try:
+                return Path(hf_hub_download(self._name, file, revision=self._revision))
+            except EntryNotFoundError as error:  # which is also how a mirror or a lost network fails
+                cause = error
+        raise FileNotFoundError(f"found no {' and no '.join(files)}" + (f" ({cause})" if cause else ""))

@@ -38,7 +38,14 @@ class LlmSettings:
     base_url: str | None = None
     model: str | None = None
     key_variable: str = "OPENAI_API_KEY"  # the environment variable that holds the key, if one is needed
-    temperature: float = field(default=0.0, validator=[validators.ge(0), validators.le(2)])
+    # These three are sent only when set, as each is refused by some models.
+    temperature: float | None = field(
+        default=None, validator=validators.optional([validators.ge(0), validators.le(2)])
+    )
+    max_tokens: int | None = field(
+        default=None, kw_only=True, validator=validators.optional(validators.ge(1))
+    )
+    reasoning_effort: str | None = field(default=None, kw_only=True)
     read: bool = True
     rewrite: bool = False
     reorder: bool = False

@@ -39,8 +39,10 @@ class Handler(BaseHTTPRequestHandler):
         }
         self.send(200, json.dumps(self.sent))
 
-    def send(self, status, text, length=None):
+    def send(self, status, text, length=None, headers=()):
         self.send_response(status)
+        for header in headers:
+            self.send_header(*header)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", length or len(text.encode()))
         self.end_headers()

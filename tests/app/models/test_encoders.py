@@ -2,10 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
-from huggingface_hub import snapshot_download
+from huggingface_hub import constants, snapshot_download
 
 from shopwalker import Config, Engine
 from shopwalker.models.encoder import Encoder, open_encoder
@@ -124,6 +125,25 @@ def test_a_model_can_be_a_folder(shop, tmp_path):
     named = {"semantic.model": folder, "semantic.request_prefix": "", "semantic.listing_prefix": ""}
     reply = shop.configured(config(SEMANTIC | named)).start().say("something for rainy days")
     assert "Umbrella" in reply.products[0].title
+
+
+def test_a_model_that_is_half_cached_is_completed_and_then_needs_no_hub(tmp_path, monkeypatch):
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    whole, cache, asked = Encoder(name), Path(constants.HF_HUB_CACHE), []
+    repository = Path("models--" + name.replace("/", "--"))
+    shutil.copytree(cache / repository / "refs", tmp_path / repository / "refs")
+
+    def download(name, file, revision):
+        asked.append(file)
+        path = repository / "snapshots" / revision / file
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        return shutil.copy(cache / path, tmp_path / path)
+
+    download(name, "config.json", (cache / repository / "refs/main").read_text())
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("shopwalker.models.encoder.hf_hub_download", download)
+    assert [Encoder(name).digest, Encoder(name).digest] == [whole.digest] * 2
+    assert asked == ["config.json", "tokenizer.json", "1_Pooling/config.json", "model.safetensors"]
 
 
 def test_a_single_product_has_a_finite_score(tmp_path):

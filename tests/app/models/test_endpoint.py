@@ -130,3 +130,35 @@ def test_the_key_comes_from_the_environment_and_stays_out_of_the_log(endpoint, w
 def test_there_is_no_default_endpoint(llm):
     with pytest.raises(ValueError, match=r"llm\.base_url"):
         Config().changed({"llm": {"enabled": True, **llm}})
+
+
+def test_what_some_models_refuse_is_sent_only_when_set(endpoint, with_llm):
+    endpoint.answers["reading"] = NOTHING
+    with_llm().start().say(VAGUE)
+    with_llm(temperature=0.0, max_tokens=9000, reasoning_effort="low").start().say(VAGUE)
+    plain, chosen = (request.body for request in endpoint.requests)
+    assert plain.keys() == {"model", "messages", "response_format"}
+    assert chosen == plain | {"temperature": 0, "max_completion_tokens": 9000, "reasoning_effort": "low"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [("Retry-After", "120"), ("retry-after-ms", "120000"), ("Retry-After", "Thu, 01 Jan 1970 00:02:00 GMT")],
+)
+def test_a_server_that_asks_for_a_wait_gets_it(endpoint, with_llm, monkeypatch, header):
+    engine, calls, now = with_llm(), [], [0]
+    for clock in ("monotonic", "time"):
+        monkeypatch.setattr(f"shopwalker.models.endpoint.{clock}", lambda: now[0])
+    endpoint.answers["reading"] = lambda request: request.send(429, "{}", headers=[header])
+    for now[0] in (0, 119, 121):
+        engine.start().say(VAGUE)
+        calls.append(len(endpoint.requests))
+    assert calls == [1, 1, 2]
+
+
+def test_an_openai_account_is_not_named_to_another_server(endpoint, with_llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-test")
+    monkeypatch.setenv("OPENAI_PROJECT_ID", "project-test")
+    endpoint.answers["reading"] = NOTHING
+    with_llm().start().say(VAGUE)
+    assert "-test" not in str(endpoint.requests[0].headers)
