@@ -1,8 +1,10 @@
 """What every format says alike about a thing for sale: its dated prices, its stock and its codes."""
 
+import itertools
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
@@ -16,6 +18,7 @@ from shopwalker.retrieval.prices import at_cheapest, variant_at
 from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
 UNCLEAR_STOCK = "is not understood, so it counts as sold out"
+_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y")
 
 
 def offer(row: Row, source: Source) -> Variant:
@@ -36,8 +39,7 @@ def offer(row: Row, source: Source) -> Variant:
         expires=expiry(row, source),
         currency=named if re.fullmatch("[A-Z]{3}", named) else amounts.currency(named, signed),
         sku=row.code("sku") or None,
-        # Shopify lists several, each perhaps with its kind: "ean:4006381333931; upc:036000291452".
-        barcode=re.sub(r"^\w+:|[;,].*", "", row.code("barcode")) or None,
+        barcode=_barcode(row.code("barcode")) or None,
         image=source.link(row, "image"),
     )
     return variant_at(variant, source.now)
@@ -75,6 +77,13 @@ def with_variants(product: Product, variants: Sequence[Variant]) -> Product:
     return at_cheapest(whole)
 
 
+def _barcode(text: str) -> str:
+    """The first of several, without its kind ("ean:4006381333931; upc:…") or a spreadsheet's thousands."""
+    if re.fullmatch(r"\d{1,3}(?:[,. ]\d{3})+", text):
+        return re.sub(r"\D", "", text)
+    return re.sub(r"^\w+:|[;,].*", "", text)
+
+
 def _dated(since: float, price: float | None, was: float | None) -> DatedPrice:
     return DatedPrice(since, price, was if price and was and was > price else None)
 
@@ -110,15 +119,28 @@ def _sale_period(row: Row, source: Source) -> tuple[float, float] | None:
 
 
 def _moment(text: str, source: Source, day_end: bool = False) -> float | None:
-    """A date in ISO 8601. Without a zone it is the shop's own time, or else this machine's."""
+    """Without a zone, a date is the shop's own time, or else this machine's."""
     if not (text := text.strip()) or text.startswith("0000"):
         return None
-    # WooCommerce writes the hour with one digit.
-    moment = datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", text.replace("/", "-")))
+    moment = _date(text)
     # "Never" is often written as the year 9999, past which no date can be reckoned.
     moment = moment.replace(year=min(max(moment.year, 1972), 2996))
-    if day_end and len(text) <= len("2030-01-31"):
+    if day_end and not re.search(r"\d:\d|T\d", text):
         moment += timedelta(days=1)
     if not moment.tzinfo and source.shop.timezone:
         moment = moment.replace(tzinfo=ZoneInfo(source.shop.timezone))
     return moment.timestamp()
+
+
+def _date(text: str) -> datetime:
+    """In ISO 8601, or as a spreadsheet writes it back if that can mean only one day."""
+    with suppress(ValueError):
+        # WooCommerce writes the hour with one digit.
+        return datetime.fromisoformat(re.sub(r"(?<=[ T])(?=\d:)", "0", text.replace("/", "-")))
+    meanings = set()
+    for day, hour in itertools.product(_DAYS, ("", " %H:%M", " %H:%M:%S")):
+        with suppress(ValueError):
+            meanings.add(datetime.strptime(text, day + hour))
+    if len(meanings) != 1:
+        raise ValueError(text)
+    return meanings.pop()

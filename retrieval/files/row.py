@@ -1,6 +1,7 @@
 """A row of any format under our names for its fields, and its cells as text."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -44,7 +45,8 @@ class Row:
 
     def word(self, name: str) -> str:
         """A flag or a status, in one spelling: "Out of stock" is outofstock, and -1 keeps its sign."""
-        return self[name] and re.sub(r"(?<=\w)[\s_-]+|[.,]0{1,2}$", "", self[name].lower())
+        text = unicodedata.normalize("NFKC", self[name]).lower().replace("\u2212", "-")
+        return text and re.sub(r"(?<=\w)[\s_-]+(?=\w)|[.,]0{1,2}$|\.$", "", text)
 
 
 def as_text(value: Any) -> str:

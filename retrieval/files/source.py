@@ -23,6 +23,7 @@ Known = Mapping[str, tuple[str, int]]
 _CODES = ("id", "group", "sku", "variant_id", "barcode")
 _SCIENTIFIC = re.compile(r"\d(?:[.,](\d+))?[eE]\+(\d\d)")
 _FORMULA_ERRORS = frozenset({"#REF!", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"})
+_BRACKETS = str.maketrans("\uff08\uff09", "()")
 # Left blank, these would put a product on sale.
 _FLAGS = ("published", "status", "visibility", "hidden", "in_stock", "stock")
 
@@ -83,7 +84,7 @@ class Source:
                     self.uses[column] = name
                     found.append((rank, name, column, value))
                 else:
-                    own = mapped.get(key) or clean(column)
+                    own = mapped.get(key) or clean(column).translate(_BRACKETS)
                     self.uses.setdefault(own, NOT_READ)
                     rest[own] = value
             # The best column comes last, and so stays. Of equals that is the first.
