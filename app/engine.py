@@ -32,7 +32,7 @@ class Engine:
     def __init__(self, index: Index, config: Config, tables: Tables) -> None:
         """Use `Engine.open`."""
         self.config, self.catalog, self.vocabulary = config, index.catalog, index.vocabulary
-        self.dialogue_rules = Dialogue(index.vocabulary.schema, tables)
+        self.dialogue_rules = Dialogue(index.vocabulary.schema, tables, vocabulary=index.vocabulary)
         self._pipeline = Pipeline(index, config)
 
     @classmethod
@@ -77,7 +77,7 @@ class Engine:
         """A new conversation. The profile's `preferences` and `preference_tags` become weak facts."""
         return Session(self._pipeline, self.dialogue_rules.open(self._pipeline.tastes(profile or {})))
 
-    def restore(self, saved: Mapping[str, Any]) -> Session:
-        """Go on with a conversation that `Session.save` gave."""
-        rules = self.dialogue_rules
-        return Session(self._pipeline, Dialogue.from_data(saved, rules.schema, rules.tables))
+    def restore(self, saved: Mapping[str, Any], *, other_rules: bool = False) -> Session:
+        """Go on with a conversation that `Session.save` gave. One from other tables or another schema needs
+        `other_rules`, and is then replayed under these."""
+        return Session(self._pipeline, self.dialogue_rules.restore(saved, other_rules=other_rules))

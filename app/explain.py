@@ -19,7 +19,7 @@ def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[
     )
     empty = evolve(dialogue, turns=(), standing=(), state=State())
     heard = empty.open(dialogue.opening).replay([*earlier, undecided])
-    plan = pipeline.plan(heard, pipeline.models.turn(offline=True))
+    plan, _ = pipeline.plan(heard.state, heard.fired, pipeline.models.turn(offline=True))
     belief, catalog, state = plan.belief, pipeline.index.catalog, dialogue.state
 
     def standing(row: int) -> dict[str, Any]:
@@ -42,12 +42,18 @@ def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[
         question = {"attribute": state.offer.attribute, "why": "a hard fact was replaced", "gains": {}}
     elif plan.ask:
         question = {"attribute": plan.ask.attribute, "why": plan.ask.why, "gains": dict(plan.ask.gains)}
+    elif pending := state.question or state.asking.variant:
+        question = {
+            "attribute": getattr(pending, "attribute", "variant"),
+            "why": "it is still unanswered",
+            "gains": {},
+        }
     intent = state.estimate
     return {
         "message": last.text,
         "acts": [act_to_data(act) for act in last.acts],
         "rows": [fired.to_data() for fired in dialogue.fired],
-        "understood": understood(last.acts),
+        "understood": understood(state),
         "snapshot": state.snapshot(),
         "intent": {"mean": intent.mean, "variance": intent.variance, "symbol": intent.intent.value}
         if intent

@@ -8,6 +8,7 @@ from attrs import evolve
 
 from shopwalker.explain import explain
 from shopwalker.fst import Dialogue
+from shopwalker.fst.resolve import attribute_named
 from shopwalker.reply import Reply
 from shopwalker.state import Act, Bind, Exclude
 from shopwalker.state.acts import ShopperAct
@@ -56,9 +57,10 @@ class Session:
     def _checked(self, act: Act) -> Act:
         if not isinstance(act, ShopperAct):
             raise TypeError(f"{act!r} is not an act of the shopper's")
-        attributes = self._pipeline.index.vocabulary.attributes
-        if isinstance(act, Bind | Exclude) and act.attribute not in attributes:
-            raise ValueError(f"{act.attribute!r} is no attribute here: there are {', '.join(attributes)}")
+        vocabulary = self._pipeline.index.vocabulary
+        named = act.attribute if isinstance(act, Bind | Exclude) else None
+        if isinstance(named, str) and attribute_named(named, vocabulary) not in vocabulary.attributes:
+            raise ValueError(f"{named!r} is no attribute here: there are {', '.join(vocabulary.attributes)}")
         if isinstance(act, Bind) and act.hard_from == Bind("", "").hard_from:
             return evolve(act, hard_from=self._pipeline.config.reader.hard_from)
         return act

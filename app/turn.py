@@ -11,10 +11,10 @@ from shopwalker.config import Config
 from shopwalker.fst import Dialogue
 from shopwalker.language import Listed, Reader
 from shopwalker.models.models import Advice, Models
-from shopwalker.policy import benchmark, intent, storefront, wording
+from shopwalker.policy import intent, wording
+from shopwalker.policy.decide import decide
 from shopwalker.policy.message import Message
 from shopwalker.policy.plan import Plan
-from shopwalker.policy.settings import Objective
 from shopwalker.reply import Match, Question, Reply
 from shopwalker.retrieval.belief import Searcher
 from shopwalker.retrieval.index import Index
@@ -22,25 +22,23 @@ from shopwalker.retrieval.product import Variant
 from shopwalker.retrieval.why import whys
 from shopwalker.state import (
     Act,
-    Asked,
     Bind,
     Fact,
-    Offered,
-    Reconsider,
+    Phase,
+    QuestionStatus,
     Remark,
-    Shown,
     Source,
     State,
     Status,
     Topic,
-    Undo,
+    Unclear,
 )
-from shopwalker.state.schema import BUDGET, TEXT
+from shopwalker.state.changes import Change, took
+from shopwalker.state.schema import BUDGET, OPEN_QUESTION, TEXT
 from shopwalker.terminal import progress
 
 LONGEST_MESSAGE = 4000
 _YES_NO = ("yes", "no")
-_TELLING = (Topic.JUST_LOOKING, Topic.DEFLECTION)  # the remarks that say something of intent
 _TASTES = 20  # the most facts that a profile gives
 _TASTE = 0.3  # their confidence
 
@@ -53,7 +51,6 @@ class Pipeline:
         self.models = Models(
             index, config.semantic, config.rerank, config.llm, progress, strict=config.strict
         )
-        self._benchmark = config.policy.objective is Objective.BENCHMARK
 
     def tastes(self, profile: Mapping[str, Any]) -> list[Bind]:
         """A profile is a hint, so whatever in it we cannot use is passed over."""
@@ -78,59 +75,37 @@ class Pipeline:
             refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters."
             return after, evolve(reply, message=refusal)
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
-        page = self._page(dialogue)
+        page = self._page(dialogue.state)
         acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
         return self._take(dialogue, text, acts, advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
         return self._take(dialogue, "", acts, self.models.turn(), brief=False)
 
-    def _page(self, dialogue: Dialogue) -> list[Listed]:
-        catalog = self.index.catalog
-        asked: set[str] = set()
-        for turn in reversed(dialogue.turns):  # back over asides, which leave the page as it was
-            asked = {act.about for act in turn.acts if isinstance(act, Remark) and act.about in catalog}
-            if asked or not isinstance(turn.acts[0], Remark) or Remark(Topic.MORE) in turn.acts:
-                break
-        shown = map(catalog.at, catalog.rows(dialogue.state.browsing.page))
-        return [Listed(product.id, product.title, product.price, product.id in asked) for product in shown]
+    def _page(self, state: State) -> list[Listed]:
+        catalog, browsing = self.index.catalog, state.browsing
+        shown = map(catalog.at, catalog.rows(browsing.page))
+        return [Listed(each.id, each.title, each.price, each.id == browsing.discussed) for each in shown]
 
     def _take(
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool
     ) -> tuple[Dialogue, Reply]:
+        config = self.config
         heard = dialogue.hear(text, acts)
-        heard = heard.note(self._upkeep(dialogue.state, heard, acts))
-        plan = self.plan(heard, advice)
-        message = Message(dialogue.state, acts, plan, self.index, self.config.shop)
-        offered = None if self._benchmark else message.replaced()
-        question, posed = _question(plan, offered)
-        shown = Shown(tuple(self.index.catalog.ids[row] for row in plan.rows))
-        sentences = dict.fromkeys([*message.sentences(offered), *([question.text] if question else [])])
-        products = () if brief else tuple(self._matches(plan, message.currency))
-        reply = Reply(
-            " ".join(sentences) or "Here is what I have.", question, products, understood(acts), advice.usage
+        heard = heard.note(
+            intent.upkeep(heard.state, heard.fired, heard.schema, config.intent, config.policy)
         )
-        return heard.note([shown, *posed]), reply
+        plan, own = self.plan(heard.state, heard.fired, advice)
+        after = heard.note(own)
+        message = Message(after.state, after.fired, plan, self.index, config.shop)
+        question = None if took(after.fired, "question", "farewell") else _question(after.state)
+        sentences = dict.fromkeys([*message.sentences(), *([question.text] if question else [])])
+        products = () if brief else tuple(self._matches(plan, message.currency))
+        said = " ".join(sentences) or "Here is what I have."
+        return after, Reply(said, question, products, understood(after.state), advice.usage)
 
-    def plan(self, heard: Dialogue, advice: Advice) -> Plan:
-        belief = advice.rescore(self._searcher.believe(heard.state, heard.standing), heard.standing)
-        objective = benchmark if self._benchmark else storefront
-        plan: Plan = objective.plan(belief, self.index, heard.turns, self.config.policy)
-        return plan
-
-    def _upkeep(self, before: State, heard: Dialogue, acts: Sequence[Act]) -> Iterator[Act]:
-        """The engine's acts that follow from the message. An aside or an undo is evidence of nothing."""
-        state = heard.state
-        if all(
-            isinstance(act, Undo) or (isinstance(act, Remark) and act.topic not in _TELLING) for act in acts
-        ):
-            return
-        stated = (fact for fact in before.wanted() if fact.source is not Source.PROFILE)
-        if any(not state.fact(fact.attribute, fact.value).wanted for fact in stated):
-            yield Reconsider()
-        yield from intent.decay(state, self.config.policy)
-        if self.config.intent.enabled and (state.facts or Remark(Topic.JUST_LOOKING) in acts):
-            yield intent.estimate(state, acts, self.config.intent)
+    def plan(self, state: State, changes: Sequence[Change], advice: Advice) -> tuple[Plan, list[Act]]:
+        return decide(advice.rescore(self._searcher.believe(state)), self.index, changes, self.config.policy)
 
     def _matches(self, plan: Plan, currency: str | None) -> Iterator[Match]:
         facets, describe = self.index.facets, partial(wording.describe, currency=currency)
@@ -150,19 +125,21 @@ class Pipeline:
             )
 
 
-def _question(plan: Plan, offered: Fact | None) -> tuple[Question | None, list[Act]]:
-    """The question, and the act that records it. A contradiction's is in the state already."""
-    state, ask = plan.belief.state, plan.ask
-    if contradicted := state.having(Status.CONTRADICTED):
-        return Question(contradicted[0].attribute, wording.contradiction_text(contradicted), _YES_NO), []
-    if offered:
-        question = Question(offered.attribute, f"Shall I keep {wording.describe(offered)} as well?", _YES_NO)
-        return question, [Offered(offered.attribute, offered.value)]
-    if ask:
-        question = Question(ask.attribute, wording.question_text(ask, state), ask.options)
-        return question, [Asked(ask.attribute, ask.options)]
-    return None, []
+def _question(state: State) -> Question | None:
+    """The pending question in words."""
+    if state.asking.status is QuestionStatus.WHICH_HOLDS and (facts := state.having(Status.CONTRADICTED)):
+        return Question(facts[0].attribute, wording.contradiction_text(facts), _YES_NO)
+    if offer := state.offer:
+        kept = wording.describe(Fact(offer.attribute, offer.value))
+        return Question(offer.attribute, f"Shall I keep {kept} as well?", _YES_NO)
+    if asked := state.question:
+        return Question(asked.attribute, wording.question_text(asked, state), asked.options)
+    if act := state.asking.variant:
+        return Question("variant", f"Which would you like: {wording.listed(act.choices, 'or')}?", act.choices)
+    if state.phase is Phase.OPENING and not state.browsing.page:
+        return Question(OPEN_QUESTION, "What are you looking for?")
+    return None
 
 
-def understood(acts: Sequence[Act]) -> bool:
-    return Remark(Topic.NOT_UNDERSTOOD) not in acts
+def understood(state: State) -> bool:
+    return not any(isinstance(act, Unclear) or act == Remark(Topic.NOT_UNDERSTOOD) for act in state.queries)

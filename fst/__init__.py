@@ -1,4 +1,4 @@
-"""The transducer: three tables, a pure step, and the act log."""
+"""The transducer: the tables, a pure step, and the act log."""
 
 from shopwalker.fst.fact_table import FactInput, FactOutput
 from shopwalker.fst.log import Dialogue, LogError
@@ -6,7 +6,8 @@ from shopwalker.fst.phase_table import PhaseInput, PhaseOutput
 from shopwalker.fst.slot_table import SlotInput, SlotOutput
 from shopwalker.fst.step import step
 from shopwalker.fst.table import Fired, Row, Table, TableError
-from shopwalker.fst.tables import TABLES, Tables, load_tables
+from shopwalker.fst.tables import TABLES, Tables
+from shopwalker.fst.tables_file import load_tables
 
 __all__ = [
     "TABLES", "Dialogue", "FactInput", "FactOutput", "Fired", "LogError", "PhaseInput", "PhaseOutput", "Row",

@@ -16,30 +16,32 @@ class FactInput(StrEnum):
     EXCLUDE = "exclude"
     LIFT = "lift"
     OVERRIDE_RESET = "override reset"
-    LAPSE = "lapse"  # a later message ended without settling the contradiction
+    LAPSE = "lapse"  # a later message moved the search without settling the contradiction
     SPARE = "spare"  # the act passed over it: see symbols.py
     RESTART = "restart"
+    WITHDRAW = "withdraw"  # it is given up, and was its attribute's last wanted value
+    RESUME = "resume"  # its need has the focus again
 
 
 class FactOutput(StrEnum):
-    RECORD = "record"  # keep the act's confidence, words, source and turn
-    FIRM = "firm"  # record, with more confidence than before
-    SOFTEN = "soften"  # lower the confidence; no longer a must
-    RENEW = "renew"  # count as written in this turn
-    RESTORE_BAN = "restore ban"  # the exclusion's own confidence, words, source and turn come back
-    WANTED = "wanted"  # slot: fill; phase: bind
-    UNWANTED = "unwanted"  # slot: empty, if that was its last wanted value
-    RULED_OUT = "ruled out"  # phase: exclude
-    REPLACE_RIVALS = "replace rivals"  # after a replacing bind, the attribute's other values: replace
-    FORGET_RIVALS = "forget rivals"  # likewise: forget
-    CASCADE = "cascade"  # descendants: forget; their slots: reopen
-    ASK_WHICH_HOLDS = "ask which holds"  # phase: contradict
-    SETTLED = "settled"  # phase: settle, if that was the last contradiction
+    RECORD = "record"
+    FIRM = "firm"
+    SOFTEN = "soften"
+    RENEW = "renew"
+    RESTORE_BAN = "restore ban"
+    WANTED = "wanted"
+    UNWANTED = "unwanted"
+    RULED_OUT = "ruled out"
+    REPLACE_RIVALS = "replace rivals"
+    FORGET_RIVALS = "forget rivals"
+    CASCADE = "cascade"
+    ASK_WHICH_HOLDS = "ask which holds"
+    SETTLED = "settled"
 
 
 ABSENT, SOFT, HARD, EXCLUDED, CONTRADICTED, RETRACTED = Status
 (BIND_SOFT, BIND_HARD, BIND_PROFILE, DEMOTE, FORGET, REPLACE, EXCLUDE, LIFT, OVERRIDE_RESET, LAPSE, SPARE,
- RESTART) = FactInput  # fmt: skip
+ RESTART, WITHDRAW, RESUME) = FactInput  # fmt: skip
 (RECORD, FIRM, SOFTEN, RENEW, RESTORE_BAN, WANTED, UNWANTED, RULED_OUT, REPLACE_RIVALS, FORGET_RIVALS,
  CASCADE, ASK_WHICH_HOLDS, SETTLED) = FactOutput  # fmt: skip
 
@@ -73,6 +75,10 @@ FACT = Table("fact", Status, FactInput, FactOutput, (
     Row(EXCLUDED, FORGET, to=EXCLUDED, why="exclusions stay"),
     Row(ABSENT, FORGET, to=ABSENT, why="never said"),
 
+    *rows([SOFT, HARD], WITHDRAW, to=ABSENT, emit=[UNWANTED, CASCADE],
+          why="given up, with all that hung on it"),
+    *rows([ABSENT, EXCLUDED, CONTRADICTED, RETRACTED], WITHDRAW, why="not wanted: nothing hung on it"),
+
     *rows([SOFT, HARD], REPLACE, to=ABSENT, emit=[CASCADE], why="another value took its place"),
     Row(RETRACTED, REPLACE, to=ABSENT, why="a replaced value is no evidence"),
     Row(CONTRADICTED, REPLACE, to=EXCLUDED, emit=[RESTORE_BAN, SETTLED],
@@ -100,6 +106,9 @@ FACT = Table("fact", Status, FactInput, FactOutput, (
     Row(CONTRADICTED, LAPSE, to=SOFT, emit=[SOFTEN, RENEW, WANTED, REPLACE_RIVALS, SETTLED],
         why="left unsettled, the later statement wins as a wish"),
     *rows([ABSENT, SOFT, HARD, EXCLUDED, RETRACTED], LAPSE, why="nothing to settle"),
+
+    Row(CONTRADICTED, RESUME, to=CONTRADICTED, emit=[RENEW, ASK_WHICH_HOLDS], why="it was left unsettled"),
+    *rows([ABSENT, SOFT, HARD, EXCLUDED, RETRACTED], RESUME, why="it is as it was left"),
 
     *rows(Status, SPARE, why="written this turn, or kept by the verb's own terms"),
     *rows(Status, RESTART, to=ABSENT, why="everything is cleared"),

@@ -1,4 +1,4 @@
-"""The phase machine: one for each dialogue. Its outputs also keep the turn, the page and the question."""
+"""The phase machine: one for each dialogue. Its outputs also keep the turn and the estimate of intent."""
 
 from enum import StrEnum
 
@@ -15,29 +15,33 @@ class PhaseInput(StrEnum):
     SEEMS_BUYING = "seems buying"
     SEEMS_UNSURE = "seems unsure"
     NOTHING_MORE = "nothing more"  # said to the open question
-    ACCEPT = "accept"
-    REFER = "refer"  # like, reject, sort, reconsider
+    ACCEPT = "accept"  # a choice that leaves no need unmet
+    REFER = "refer"  # like, reject, recall, sort, reconsider
     REMARK = "remark"
     OVERRIDE_RESET = "override reset"
     RESTART = "restart"
     END_OF_MESSAGE = "end of message"
     UNDONE = "undone"
     REPLY = "reply"  # the engine showed a page, made an offer or asked the open question
+    ACCEPT_ONE = "accept one"  # a choice while another need is unmet
+    CHANGE_NEED = "change need"
+    END_OF_ASIDE = "end of aside"
 
 
 class PhaseOutput(StrEnum):
-    RECORD = "record"  # keep what the act carries
-    RETRACT = "retract"  # facts: override reset
+    RECORD = "record"
+    RETRACT = "retract"
     CLEAR_SHOWN = "clear shown"
-    CLEAR_ALL = "clear all"  # facts and slots: restart
-    KEEP_BANS = "keep bans"  # contradicted facts: forget
-    LAPSE = "lapse"  # contradicted facts: lapse
-    ADVANCE = "advance"  # the turn number grows; the pending question and offer end
+    CLEAR_ALL = "clear all"
+    KEEP_BANS = "keep bans"
+    LAPSE = "lapse"
+    ADVANCE = "advance"
 
 
 OPENING, BROWSING, BUYING, CONTRADICTION, EXPLORING, CLOSED = Phase
 (BIND, EXCLUDE, CONTRADICT, SETTLE, SEEMS_BROWSING, SEEMS_BUYING, SEEMS_UNSURE, NOTHING_MORE, ACCEPT, REFER,
- REMARK, OVERRIDE_RESET, RESTART, END_OF_MESSAGE, UNDONE, REPLY) = PhaseInput  # fmt: skip
+ REMARK, OVERRIDE_RESET, RESTART, END_OF_MESSAGE, UNDONE, REPLY, ACCEPT_ONE, CHANGE_NEED,
+ END_OF_ASIDE) = PhaseInput  # fmt: skip
 RECORD, RETRACT, CLEAR_SHOWN, CLEAR_ALL, KEEP_BANS, LAPSE, ADVANCE = PhaseOutput
 
 SEARCHING = [OPENING, BROWSING, BUYING]
@@ -67,11 +71,15 @@ PHASE = Table("phase", Phase, PhaseInput, PhaseOutput, (
     *rows([*SEARCHING, EXPLORING], NOTHING_MORE, to=EXPLORING, why="no question is left, so pages must do"),
     *rows([CONTRADICTION, CLOSED], NOTHING_MORE, why="the open question was not at issue"),
 
-    *rows(SETTLED, ACCEPT, to=CLOSED, emit=[RECORD], why="the shopper has chosen"),
-    Row(CONTRADICTION, ACCEPT, to=CLOSED, emit=[RECORD, KEEP_BANS], why="choosing ends the question too"),
+    *rows(SETTLED, ACCEPT, to=CLOSED, why="the shopper has chosen"),
+    Row(CONTRADICTION, ACCEPT, to=CLOSED, emit=[KEEP_BANS], why="choosing ends the question too"),
+    *rows([*SEARCHING, CLOSED], ACCEPT_ONE, why="there is more to shop for"),
+    Row(EXPLORING, ACCEPT_ONE, to=BROWSING, why="this search is over, and there is more to shop for"),
+    Row(CONTRADICTION, ACCEPT_ONE, to=BROWSING, emit=[KEEP_BANS], why="choosing ends the question too"),
+    *rows(Phase, CHANGE_NEED, to=BROWSING, why="another search is in focus"),
 
-    *rows([*SEARCHING, CONTRADICTION, EXPLORING], REFER, emit=[RECORD], why="a verdict on the page"),
-    Row(CLOSED, REFER, to=BROWSING, emit=[RECORD], why="looking again reopens the dialogue"),
+    *rows([*SEARCHING, CONTRADICTION, EXPLORING], REFER, why="a verdict on the page"),
+    Row(CLOSED, REFER, to=BROWSING, why="looking again reopens the dialogue"),
     *rows(Phase, REMARK, why="it leaves the search alone"),
 
     *rows([*SEARCHING, CONTRADICTION], OVERRIDE_RESET, emit=[RETRACT, CLEAR_SHOWN],
@@ -83,7 +91,8 @@ PHASE = Table("phase", Phase, PhaseInput, PhaseOutput, (
     *rows(SETTLED, END_OF_MESSAGE, emit=[ADVANCE], why="the message is over"),
     Row(CONTRADICTION, END_OF_MESSAGE, to=CONTRADICTION, emit=[LAPSE, ADVANCE],
         why="a contradiction gets one message to be settled"),
+    *rows(Phase, END_OF_ASIDE, emit=[ADVANCE], why="an aside settles nothing"),
     *rows(Phase, UNDONE, emit=[ADVANCE], why="an undone message still took a turn"),
-    *rows(Phase, REPLY, emit=[RECORD], why="what the engine said is part of the state"),
+    *rows(Phase, REPLY, why="only the shopper moves the phase"),
 ))
 # fmt: on

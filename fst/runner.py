@@ -5,7 +5,6 @@ thread-safe. The library does not promise this use; a test holds it to a plain l
 """
 
 from collections.abc import Iterable
-from enum import StrEnum
 from types import SimpleNamespace
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -14,11 +13,11 @@ from transitions import Machine, Transition
 
 class _Cell(Protocol):
     @property
-    def state(self) -> StrEnum: ...
+    def state(self) -> str: ...
     @property
-    def input(self) -> StrEnum: ...
+    def input(self) -> str: ...
     @property
-    def to(self) -> StrEnum: ...
+    def to(self) -> str: ...
 
 
 R = TypeVar("R", bound=_Cell)
@@ -40,15 +39,15 @@ class _RowMachine(Machine):
 
 
 class Runner(Generic[R]):
-    def __init__(self, states: Iterable[StrEnum], rows: Iterable[R]) -> None:
-        names = [state.value for state in states]
+    def __init__(self, states: Iterable[str], rows: Iterable[R]) -> None:
+        names = [str(state) for state in states]
         self._machine = _RowMachine(
             model=None, states=names, initial=names[0], auto_transitions=False, queued=False, send_event=True
         )
         for row in rows:
-            self._machine.add_transition(row.input.value, row.state.value, row.to.value, row=row)
+            self._machine.add_transition(str(row.input), str(row.state), str(row.to), row=row)
 
-    def __call__(self, state: StrEnum, input: StrEnum) -> R:
+    def __call__(self, state: str, input: str) -> R:
         cursor = SimpleNamespace(state=str(state))
         self._machine.events[input].trigger(cursor)
         row: R = cursor.row

@@ -18,9 +18,9 @@ class SlotInput(StrEnum):
 
 
 class SlotOutput(StrEnum):
-    POSE = "pose"  # it becomes the pending question
-    RENEW = "renew"  # count as written in this turn
-    CLEAR = "clear"  # its facts: forget; and it is no longer the pending question
+    POSE = "pose"
+    RENEW = "renew"
+    CLEAR = "clear"
 
 
 OPEN, ASKED, FILLED, DECLINED, EXHAUSTED = SlotStatus

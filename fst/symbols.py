@@ -1,8 +1,30 @@
-"""The classifiers: small pure functions that turn confidence, provenance and timing into finite inputs."""
+"""The classifiers: pure functions that turn confidence, provenance, timing and limits into finite inputs."""
 
 from shopwalker.fst.fact_table import FactInput
+from shopwalker.fst.need_table import NeedInput
+from shopwalker.fst.phase_table import PhaseInput
+from shopwalker.fst.product_table import ProductInput
+from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SlotInput
-from shopwalker.state import Bind, Demote, Fact, Schema, Slot, SlotStatus, Source, Status
+from shopwalker.state import (
+    Accept,
+    AddToCart,
+    Bind,
+    ChangeCart,
+    Demote,
+    EndOfMessage,
+    Fact,
+    NeedStatus,
+    Schema,
+    Slot,
+    SlotStatus,
+    Source,
+    State,
+    Status,
+    Stock,
+)
+from shopwalker.state.dialogue import MOST_LINES, MOST_NEEDS, MOST_OF_A_LINE
+from shopwalker.state.needs import Need
 
 FIRMING = 0.3  # the share of the remaining doubt that one repetition removes
 
@@ -28,6 +50,12 @@ def demote(fact: Fact, act: Demote) -> FactInput:
     return FactInput.SPARE if act.decay and fact.must else FactInput.DEMOTE
 
 
+def withdraw(fact: Fact, state: State) -> FactInput:
+    """What was said of a parent holds for as long as any value of it is still wanted."""
+    stated = [other for other in state.wanted(fact.attribute) if other.source is not Source.PROFILE]
+    return FactInput.WITHDRAW if stated == [fact] else FactInput.FORGET
+
+
 def sweep(fact: Fact, input: FactInput, now: int) -> FactInput:
     """A replacement, a cascade and a lapse all spare what the same turn wrote."""
     return FactInput.SPARE if fact.turn == now else input
@@ -50,3 +78,58 @@ def empty(slot: Slot, now: int) -> SlotInput:
 
 def reopen(slot: Slot, now: int) -> SlotInput:
     return SlotInput.SPARE if slot.turn == now else SlotInput.REOPEN
+
+
+def ending(act: EndOfMessage) -> PhaseInput:
+    if act.undone:
+        return PhaseInput.UNDONE
+    return PhaseInput.END_OF_ASIDE if act.aside else PhaseInput.END_OF_MESSAGE
+
+
+def move_on(state: State, now: int) -> QuestionInput:
+    raised = state.asking.variant is not None and state.asking.variant_turn == now
+    return QuestionInput.SPARE if raised else QuestionInput.MOVE_ON
+
+
+def opening(state: State) -> NeedInput:
+    return NeedInput.OPEN if len(state.needs) < MOST_NEEDS else NeedInput.NO_ROOM
+
+
+def chosen_for(act: Accept, state: State) -> Need:
+    """The need whose page last held the product, or else the one in focus."""
+    shown_in = state.need(state.product(act.product or "").need)
+    return state.need() if shown_in.status is NeedStatus.NONE else shown_in
+
+
+def accept(act: Accept, state: State) -> PhaseInput:
+    met = chosen_for(act, state).number
+    unmet = any(need.status is not NeedStatus.MET and need.number != met for need in state.needs)
+    return PhaseInput.ACCEPT_ONE if unmet else PhaseInput.ACCEPT
+
+
+def add(act: AddToCart, state: State) -> ProductInput:
+    if act.stock is not Stock.READY:
+        return ProductInput.INQUIRE if act.stock is Stock.OPEN else ProductInput.SOLD_OUT
+    held = sum(line.quantity for line in state.lines(act.product) if line.variant == act.variant)
+    fits = held + act.quantity <= MOST_OF_A_LINE and (held or len(state.cart) < MOST_LINES)
+    return ProductInput.ADD if fits else ProductInput.NO_ROOM
+
+
+def change(act: ChangeCart, state: State) -> ProductInput:
+    lines = state.lines(act.product, act.variant)
+    if not lines:
+        return ProductInput.NO_LINE
+    if act.quantity == 0:
+        return remove(act.product, act.variant, state)
+    if act.stock is not Stock.READY:
+        return ProductInput.INQUIRE if act.stock is Stock.OPEN else ProductInput.SOLD_OUT
+    joined = [line for line in state.lines(act.product, act.to) if act.to and line != lines[-1]]
+    quantity = (act.quantity or lines[-1].quantity) + sum(line.quantity for line in joined)
+    return ProductInput.CHANGE if quantity <= MOST_OF_A_LINE else ProductInput.NO_ROOM
+
+
+def remove(product: str, variant: str | None, state: State) -> ProductInput:
+    lines = state.lines(product, variant)
+    if not lines:
+        return ProductInput.NO_LINE
+    return ProductInput.REMOVE if lines == state.lines(product) else ProductInput.REMOVE_ONE

@@ -1,23 +1,20 @@
-"""Checks each table alone, then the three together by breadth-first search of small worlds."""
+"""Checks each table alone, then all together by breadth-first search of small worlds."""
 
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from enum import StrEnum
-from functools import cache, cached_property
 from typing import Any
 
-from attrs import asdict
-
+from shopwalker.fst import scenes
 from shopwalker.fst.laws import Judge, Law, Move
-from shopwalker.fst.outputs import ROUTERS, WRITERS
+from shopwalker.fst.laws.move import labels
+from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.report import Counterexample, Report, Search, shortest
-from shopwalker.fst.runner import Runner
 from shopwalker.fst.step import step
-from shopwalker.fst.table import Row, Table, TableError
+from shopwalker.fst.table import Table, TableError
 from shopwalker.fst.tables import TABLES, Tables
 from shopwalker.fst.worlds import FULL, QUICK, World, whole
-from shopwalker.state import Act, Schema, State, default_schema
+from shopwalker.state import Act, Schema, Signal, State, default_schema
 
 __all__ = ["Counterexample", "Report", "Search", "compare", "verify"]
 
@@ -52,16 +49,17 @@ def compare(
     """The shortest conversation after which the two tables leave different states, if the worlds hold one."""
     if not tables.differences(other):
         return None
-    theirs = _remembered(other)
     same = Law(
-        "same", "Both tables give one state.", lambda m: step(m.before, m.act, m.schema, theirs)[0] == m.after
+        "same",
+        "Both tables give one state.",
+        lambda m: step(m.labelled[0], m.act, m.schema, other)[0] == m.labelled[1],
     )
     return shortest(_search_all(_worlds(schema, quick), tables, Judge([same], built_in=()), watch))
 
 
 def _problems(table: Table) -> Iterator[str]:
     """`Table` itself refuses one that is not total or not deterministic."""
-    start, *others = table.states
+    start, *others = table.every_state
     for state in others:
         if state not in _reachable(table, start):
             yield f"{state} cannot be reached from {start}"
@@ -69,23 +67,26 @@ def _problems(table: Table) -> Iterator[str]:
             yield f"{state} is a dead end: nothing leads from it back to {start}"
     for row in table.rows:
         for output in row.emit:
-            if output not in WRITERS[table.name] and output not in ROUTERS[table.name]:
+            if output not in MACHINES[table.name].outputs:
                 yield f"cell {row.name}: nothing handles the output {output}"
 
 
-def _reachable(table: Table, start: StrEnum) -> set[StrEnum]:
+def _reachable(table: Table, start: str) -> set[str]:
     found = {start}
     while more := {row.to for row in table.rows if row.state in found} - found:
         found |= more
     return found
 
 
-def _worlds(schema: Schema | None, quick: bool) -> list[World]:
-    return [*(QUICK if quick else FULL), whole(schema or default_schema(), 1 if quick else 2)]
+def _worlds(schema: Schema | None, quick: bool) -> list[World | scenes.Scene]:
+    return [
+        *(QUICK + scenes.QUICK if quick else FULL + scenes.FULL),
+        whole(schema or default_schema(), 1 if quick else 2),
+    ]
 
 
 def _search_all(
-    worlds: Iterable[World], tables: Tables, judge: Judge, watch: Watch | None
+    worlds: Iterable[World | scenes.Scene], tables: Tables, judge: Judge, watch: Watch | None
 ) -> tuple[Search, ...]:
     searches: list[Search] = []
     for world in worlds:
@@ -95,11 +96,16 @@ def _search_all(
 
 
 def search(
-    world: World, tables: Tables, judge: Judge, longest: int | None = None, watch: Watch | None = None
+    world: World | scenes.Scene,
+    tables: Tables,
+    judge: Judge,
+    longest: int | None = None,
+    watch: Watch | None = None,
 ) -> Search:
     """Try every act in every state, nearest first, until a law breaks or paths pass `longest` acts."""
-    tables, schema = _remembered(tables), world.schema
-    followed = list(world.acts())
+    schema, signals = world.schema, list(_signals(world, tables))
+    followed = [*world.acts(), *signals]
+    labelled = any(table.likes for table in tables)
     choices = followed + list(world.probes())
     queue: deque[tuple[State, tuple[Act, ...]]] = deque([(State(), ())])
     seen, edges = {world.key(State())}, 0
@@ -116,25 +122,27 @@ def search(
             edges += 1
             try:
                 after, _ = step(state, act, schema, tables)
-                broken = {law.name: law.words for law in judge.broken(Move(state, act, after, schema))}
+                broken = {
+                    law.name: law.words
+                    for law in judge.broken(Move(state, act, after, schema, extended=labelled))
+                }
             except TableError as error:
                 broken = {STEP_ENDS: str(error)}
             if broken:
                 found = Counterexample(broken, (*path, act), schema)
                 return Search(world.name, len(seen), edges, counterexample=found)
-            if at < len(followed) and after is not state and (key := world.key(after)) not in seen:
+            if at >= len(followed) or after is state or (key := world.key(after)) is None:
+                continue
+            if labelled and (own := labels(after)):
+                key = key, frozenset(own)
+            if key not in seen or scripted:
                 seen.add(key)
                 queue.append((after, (*path, act)))
     return Search(world.name, len(seen), edges, exhausted=not queue)
 
 
-class _Remembering(Table):
-    """Asks `transitions` once for each cell, since a search fires the same rows millions of times."""
-
-    @cached_property
-    def fire(self) -> Callable[[StrEnum, StrEnum], Row]:
-        return cache(Runner(self.states, self.rows))
-
-
-def _remembered(tables: Tables) -> Tables:
-    return Tables(*(_Remembering(**asdict(table, recurse=False)) for table in tables))
+def _signals(world: World | scenes.Scene, tables: Tables) -> Iterator[Signal]:
+    """Each added input, for each instance that the world has."""
+    for table in tables:
+        for input in table.signals:
+            yield from (Signal(table.name, input, *name) for name in MACHINES[table.name].among(world.values))

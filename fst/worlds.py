@@ -64,7 +64,8 @@ class World:
             for value in values:
                 yield from self._binds(attribute, value)
                 yield from (
-                    verb(attribute, value) for verb in (acts.Exclude, acts.Demote, acts.Forget, acts.Lift)
+                    verb(attribute, value)
+                    for verb in (acts.Exclude, acts.Demote, acts.Forget, acts.Withdraw, acts.Lift)
                 )
                 if self.detailed:
                     yield acts.Demote(attribute, value, decay=True)

@@ -127,7 +127,7 @@ def on_question(message: Message) -> Iterator[ShopperAct]:
     if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
         yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
     elif state.offer and _says_no(message) and not message.said(Cue.MORE):
-        yield Remark(Topic.SMALL_TALK)
+        yield Forget(state.offer.attribute, state.offer.value)
     elif latest and Stance.RELAX in loose and not (asked and message.said(Cue.SHRUG)):
         yield Demote(latest[-1].attribute, latest[-1].value, message.settings.hedged)
     elif latest and Stance.MUST in loose:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from shopwalker.language.message import Message
 from shopwalker.language.senses import Cue, Stance
 from shopwalker.language.units import Kind, Unit
-from shopwalker.state import Demote, Exclude, Fact, Forget, Lift, Mode, State, Status
+from shopwalker.state import Demote, Exclude, Fact, Forget, Lift, Mode, State, Status, Withdraw
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BRAND, CATEGORY, FEATURE, TEXT
 from shopwalker.state.words import key
@@ -29,6 +29,7 @@ def withdraw(mention: Unit, bound: set[tuple[str, str]], message: Message) -> It
     if _rules_out(mention, fact, bool(covered), attribute in renewed, message):
         confidence = settings.text if mention.kind is Kind.WORD else settings.ban
         words = message.text[mention.start : mention.end]
+        yield from [Withdraw(attribute, value)] * (fact in covered and attribute == CATEGORY)
         yield Exclude(attribute, value, confidence, message.source(mention), words)
     elif (
         fact.status is Status.CONTRADICTED and mention.stance is Stance.DROP and not message.said(Cue.RELENT)
@@ -37,7 +38,7 @@ def withdraw(mention: Unit, bound: set[tuple[str, str]], message: Message) -> It
     elif fact.status in BANNED and attribute not in renewed:
         yield Lift(attribute, value)
     elif fact in covered:
-        yield Forget(attribute, value)
+        yield (Withdraw if attribute == CATEGORY and CATEGORY not in renewed else Forget)(attribute, value)
     for other in covered:
         yield from [Forget(other.attribute, other.value)] if other != fact else []
         yield from shades(other, state)
@@ -87,11 +88,7 @@ def brand_names(message: Message) -> Iterator[Forget]:
 
 
 def _leave(category: Fact, mention: Unit, message: Message) -> Iterator[ShopperAct]:
-    """With no new category to start a cascade, what was said of the old one is withdrawn here."""
+    """What is left of a category when one of its words is withdrawn."""
     head = category.value.split()[-1]
     if mention.attribute != CATEGORY and key(head) != mention.key:  # "not for hiking" leaves the boots
         yield message.bind(CATEGORY, head, confidence=category.confidence, mode=Mode.NARROW)
-    elif len(message.state.wanted(CATEGORY)) == 1:
-        for fact in message.state.wanted():
-            if message.vocabulary.schema.descends(fact.attribute, CATEGORY):
-                yield Forget(fact.attribute, fact.value)

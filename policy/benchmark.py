@@ -5,7 +5,6 @@ likeliest down, each candidate takes the best slot that is left on any page it c
 in this turn are the page, and the sum over all of them is the worth of the question.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,7 +16,7 @@ from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.card import CLASSES, Cards
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
-from shopwalker.state import Bind, Phase, Shown, SlotStatus, Turn
+from shopwalker.state import Phase, SlotStatus
 from shopwalker.state.schema import OPEN_QUESTION
 
 TURNS = RANKS = 10
@@ -29,9 +28,9 @@ _ANSWERS = 3  # after so many, a shopper has said all that there is to say
 Groups = Sequence[Sequence[int]]  # for this turn and each later one, the group of each candidate
 
 
-def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Plan:
+def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     state = belief.state
-    seen = _seen(belief, index, turns, settings)
+    seen = _seen(belief, index, settings)
     belief = belief.adding("seen", seen)
     cards = belief.card.cards
     if cards and len((cards := cards.only(seen[cards.rows] == 0)).rows):
@@ -51,21 +50,15 @@ def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySe
     return Plan(belief, [int(rows[place]) for place in page], ask)
 
 
-def _seen(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Array:
+def _seen(belief: Belief, index: Index, settings: PolicySettings) -> Array:
     """Shown without a hit is ruled out, unless a later message was a change of mind that we missed."""
     seen = np.zeros_like(belief.scores)
     shown = belief.state.browsing.seen
     seen[index.catalog.rows(shown)] = -CERTAIN * (2 + len(belief.card.fits))
     if not belief.card.cards:
-        since: list[str] = []
-        before: Counter[str] = Counter()
-        for act in (act for turn in turns for act in turn.acts):
-            if isinstance(act, Shown):
-                since += act.products
-            elif isinstance(act, Bind):
-                before.update(since)
-                since.clear()
-        once = [id for id in shown.difference(since) if before[id] == 1]
+        wished = max((f.turn for f in belief.state.wanted()), default=0)
+        items = map(belief.state.product, shown)
+        once = [item.id for item in items if item.times == 1 and item.turn < wished]
         seen[index.catalog.rows(once)] = -settings.passed_over
     return seen
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from shopwalker.policy.kinds import added_kind, of_kind
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.wording import listed
 from shopwalker.retrieval.belief import alternatives
@@ -28,9 +27,6 @@ def caveats(
         yield f"Nothing in the catalog fits {listed(fresh, 'or')}{'; here is what it has' * alone}."
     if belief.exact or unmatched:
         return
-    kind = added_kind(belief.state)
-    if kind and not (of_kind(kind, belief, index) & belief.allowed).any():
-        yield f"I found no {describe(kind)} to fit the rest of what you asked for."
     hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
     groups = alternatives(hard, index.vocabulary)
     grades = np.array([index.grader.wanted(*group).grades[belief.offers[rows]] for group in groups], int)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from shopwalker.policy.settings import IntentSettings, PolicySettings
-from shopwalker.retrieval.prose import AUDIENCE, SIZE
 from shopwalker.state import (
     Act,
     Bind,
@@ -15,14 +14,25 @@ from shopwalker.state import (
     Intent,
     OverrideReset,
     Remark,
+    Schema,
     Source,
     State,
     Status,
     Topic,
+    Withdraw,
 )
-from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.changes import Change, took
+from shopwalker.state.schema import TEXT
 
-_LASTING = frozenset({CATEGORY, BUDGET, AUDIENCE, SIZE})
+
+def upkeep(
+    state: State, changes: Sequence[Change], schema: Schema, intent: IntentSettings, policy: PolicySettings
+) -> Iterator[Act]:
+    """An aside or an undo is evidence of nothing."""
+    if took(changes, "need", "move"):
+        yield from decay(state, schema, policy)
+        if intent.enabled and (state.focus or Remark(Topic.JUST_LOOKING) in state.queries):
+            yield estimate(state, list(dict.fromkeys(change.act for change in changes)), intent)
 
 
 def estimate(state: State, acts: Sequence[Act], settings: IntentSettings) -> Estimate:
@@ -48,16 +58,19 @@ def _observations(
     if Remark(Topic.JUST_LOOKING) in acts:
         yield 0.0, settings.looking_noise
     if any(
-        isinstance(act, Decline | Demote | Forget | OverrideReset) or act == Remark(Topic.DEFLECTION)
+        isinstance(act, Decline | Demote | Forget | Withdraw | OverrideReset)
+        or act == Remark(Topic.DEFLECTION)
         for act in acts
     ):
         yield 0.0, settings.hesitation_noise
 
 
-def decay(state: State, settings: PolicySettings) -> Iterator[Demote]:
+def decay(state: State, schema: Schema, settings: PolicySettings) -> Iterator[Demote]:
     """Soften the wishes that have gone unmentioned. Nobody's size fades for not being repeated."""
     for fact in state.wanted() if settings.decay < 1 else ():
-        lasting = fact.must or fact.quoted or fact.source is Source.PROFILE or fact.attribute in _LASTING
-        age = state.turn - fact.turn
+        lasting = (
+            fact.must or fact.quoted or fact.source is Source.PROFILE or not schema[fact.attribute].decays
+        )
+        age = state.since(fact.turn)
         if not lasting and age and age % settings.decay_after == 0:
             yield Demote(fact.attribute, fact.value, round(fact.confidence * settings.decay, 4), decay=True)

@@ -13,26 +13,19 @@ from shopwalker.policy.wording import describe, listed, money
 from shopwalker.retrieval import why
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
-    Accept,
     Act,
-    Bind,
-    Decline,
     Fact,
-    Lift,
-    Like,
-    Mode,
+    Offered,
     Order,
-    OverrideReset,
-    Reject,
     Remark,
-    Restart,
-    Sort,
+    SlotStatus,
     Source,
     State,
     Status,
     Topic,
-    Undo,
 )
+from shopwalker.state.changes import Change, took
+from shopwalker.state.dialogue import MOST_FACTS, MOST_NEEDS
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
 
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
@@ -45,6 +38,8 @@ _REMARKS = {
     Topic.JUST_LOOKING: ("Take your time.", "No hurry."),
     Topic.DEFLECTION: ("Then I'll go by what you have told me.", "Leave it to me."),
     Topic.MORE: ("Here are some others.", "Try these.", "Here is another selection."),
+    Topic.CART: ("Here is your cart.",),
+    Topic.CHECKOUT: ("Here is your cart.",),
     Topic.NOT_UNDERSTOOD: (
         "Sorry, I didn't understand that, so nothing has changed.",
         "I didn't understand that one, so I have left the search as it was.",
@@ -65,52 +60,64 @@ _ORDERS = {
 
 @frozen
 class Message:
-    """One turn, to be put into words. `before` is the state that the shopper's `acts` met."""
+    """One turn, to be put into words: the `state` that it leaves, and the rows that led there."""
 
-    before: State
-    acts: Sequence[Act]
+    state: State
+    changes: Sequence[Change]
     plan: Plan
     index: Index
     shop: ShopSettings
 
     @property
     def currency(self) -> str | None:
-        priced = self.before.wanted(BUDGET) or self.plan.belief.state.wanted(BUDGET)
-        return self.index.catalog.at([*self.plan.rows, 0][0]).currency if priced else None
+        return self.index.catalog.at([*self.plan.rows, 0][0]).currency
 
-    def replaced(self) -> Fact | None:
-        """A hard value that another has just replaced, and that the shopper may want beside it."""
-        state = self.plan.belief.state
-        replacing = {f.attribute for f in state.wanted() if f.turn == state.turn and f.mode is Mode.REPLACE}
-        for fact in self._gone():
-            kept_category = not any(gone.attribute == CATEGORY for gone in self._gone())
-            if fact.status is Status.HARD and fact.attribute in replacing - {BUDGET} and kept_category:
-                return fact
-        return None
-
-    def sentences(self, offered: Fact | None) -> Iterator[str]:
+    def sentences(self) -> Iterator[str]:
         request = self.plan.belief.request
         unmatched = why.unmatched(self.index, request)
         if len(unmatched) < len(request):
             # Beside something that fits, an adjective that no listing uses is not worth a sentence.
             unmatched = [fact for fact in unmatched if fact.attribute not in (TEXT, FEATURE)]
-        for act in self.acts:
-            yield from filter(None, [self._answer(act)])
-        if not any(isinstance(act, Undo | Restart) for act in self.acts):
-            yield from self._changes(unmatched, offered)
-        if self.plan.belief.state.facts != self.before.facts:
+        yield from filter(None, [*map(self._row, self.changes), *map(self._answer, self.state.queries)])
+        moved = [c for c in took(self.changes, "fact") if c.was != c.now and c.input != "restart"]
+        yield from self._changes(moved, unmatched)
+        if any(change.now.source is not Source.PROFILE for change in moved):
             yield from caveats(self.plan, self.index, unmatched, partial(describe, currency=self.currency))
 
     def _pick(self, wordings: Sequence[str]) -> str:
-        return wordings[self.before.turn % len(wordings)]
+        return wordings[(self.state.beat - 1) % len(wordings)]
 
     def _named(self, facts: Sequence[Fact], last: str = "and") -> str:
         return listed([describe(fact, self.currency) for fact in facts], last)
 
-    def _gone(self) -> list[Fact]:
-        state = self.plan.belief.state
-        stated = [f for f in self.before.wanted() if f.source is not Source.PROFILE and f.attribute != TEXT]
-        return [fact for fact in stated if state.fact(fact.attribute, fact.value).status is Status.ABSENT]
+    def _row(self, change: Change) -> str:
+        was, now, catalog = change.was, change.now, self.index.catalog
+        match change.machine, change.input:
+            case "question", "undo":
+                return "I have taken back your last message."
+            case "phase", "undone" if not took(self.changes, "question", "undo"):
+                return "There was nothing to take back."
+            case "phase", "restart" if not change.idle:
+                return "Starting afresh."
+            case "fact", "override reset" if was.wanted and not now.wanted:
+                return "I have set your earlier preferences aside."
+            case "fact", "lift" if was.status is not now.status:
+                return f"{was.value.capitalize()} is no longer ruled out."
+            case "slot", "decline" if now.status is SlotStatus.DECLINED:
+                name = _NAMES.get(now.attribute, now.attribute).replace("_", " ")
+                return "For anyone, then." if name == "audience" else f"Any {name}, then."
+            case "need", "choose" if not change.idle:
+                chosen = self.state.browsing.chosen or ""
+                return f"Good choice: {catalog[chosen].title}." if chosen in catalog else "Good choice."
+            case "need", "sort" if not change.idle:
+                return _ORDERS[self.state.browsing.order]
+            case "need", "no room":
+                return f"I can keep {MOST_NEEDS} things in mind at once, so please drop one first."
+            case "product", "like" if not change.idle and now.id in catalog:
+                return f"Here are more like {catalog[now.id].title}."
+            case "product", "reject" if now.id in self.state.browsing.rejected:
+                return "Gone from the list."
+        return ""
 
     def _answer(self, act: Act) -> str:
         match act:
@@ -118,35 +125,15 @@ class Message:
                 return self._about(about, topic)
             case Remark(Topic.SHOP, about):
                 return self.shop.answers.get(about) or "The shop has not told me that, so please ask them."
-            case Remark(Topic.MORE) if set(self.plan.rows) <= set(
-                self.index.catalog.rows(self.before.browsing.seen)
-            ):
+            case Remark(Topic.NO_ROOM, value):
+                return f"I can keep {MOST_FACTS} wishes for one thing, so I have left out {value}."
+            case Remark(Topic.MORE) if all(c.was.times for c in took(self.changes, "product", "show")):
                 return self._pick(("That is all I have for this search.", "I have shown you every match."))
-            case Remark(Topic.SMALL_TALK) if not self.before.facts:
+            case Remark(Topic.SMALL_TALK) if not self.state.facts:
                 return self._pick(_HELP)
             case Remark(topic):
                 return self._pick(_REMARKS[topic])
-            case Accept(str(id)) if id in self.index.catalog:
-                return f"Good choice: {self.index.catalog[id].title}."
-            case Like(id) if id in self.index.catalog:
-                return f"Here are more like {self.index.catalog[id].title}."
-            case Sort(order):
-                return _ORDERS[order]
-            case Undo() if self.before.facts == self.plan.belief.state.facts:
-                return "There was no wish to take back."
-            case Decline("audience"):
-                return "For anyone, then."
-            case Decline(attribute):
-                return f"Any {_NAMES.get(attribute, attribute).replace('_', ' ')}, then."
-            case Lift(_, value):
-                return f"{value.capitalize()} is no longer ruled out."
-        return {
-            Accept: "Good choice.",
-            Reject: "Gone from the list.",
-            OverrideReset: "I have set your earlier preferences aside.",
-            Restart: "Starting afresh.",
-            Undo: "I have taken back your last message.",
-        }.get(type(act), "")
+        return ""
 
     def _about(self, id: str, topic: Topic) -> str:
         if id not in self.index.catalog:
@@ -168,17 +155,18 @@ class Message:
         ]
         return " ".join([f"{product.title} {costs}.", *(f"{line}." for line in lines)])
 
-    def _changes(self, unmatched: Sequence[Fact], offered: Fact | None) -> Iterator[str]:
-        state = self.plan.belief.state
-        bound = {(act.attribute, act.value) for act in self.acts if isinstance(act, Bind | Lift)}
+    def _changes(self, moved: Sequence[Change], unmatched: Sequence[Fact]) -> Iterator[str]:
+        state = self.state
+        lapsed = [change.now for change in moved if change.input == "lapse"]
         new = [f for f in state.facts if f.turn == state.turn and (f.wanted or f.status is Status.EXCLUDED)]
-        lapsed = [f for f in new if f.wanted and (f.attribute, f.value) not in bound]
         if noted := [fact for fact in new if fact not in lapsed and fact not in unmatched]:
             yield self._pick(_NOTED).format(self._named(noted))
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
         # A new budget, like "any colour", says by itself that the old one is gone.
-        declined = {act.attribute for act in self.acts if isinstance(act, Decline)}
-        declined.update(fact.attribute for fact in state.wanted(BUDGET))
-        if gone := [fact for fact in self._gone() if fact.attribute not in declined and fact != offered]:
+        told = {TEXT, *(change.now.attribute for change in took(self.changes, "slot", "decline"))}
+        told.update(fact.attribute for fact in state.wanted(BUDGET))
+        left = (c.was for c in moved if c.was.wanted and c.now.status is Status.ABSENT)
+        stated = (f for f in left if f.source is not Source.PROFILE and f.attribute not in told)
+        if gone := [fact for fact in stated if Offered(fact.attribute, fact.value) != state.offer]:
             yield f"I have dropped {self._named(gone)}."

@@ -1,7 +1,7 @@
 """The `storefront` objective's question: the one whose answer is expected to improve the page most."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -15,38 +15,29 @@ from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE, SIZE
 from shopwalker.retrieval.why import unmatched
 from shopwalker.state import (
-    Asked,
     Budget,
-    Decline,
-    Exhaust,
     Phase,
-    Remark,
     SlotStatus,
     Status,
-    Topic,
-    Turn,
     Vocabulary,
 )
 from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
+_OPEN_AGAIN = 2  # messages after which the open question may come again
 _SHARED = 0.9  # an option that nearly all have decides nothing
 _TEMPER = 0.3  # scores are surer of themselves than a person's first words deserve
 Options = dict[str, Array]  # an answer, and which of the candidates it would keep
 
 
-def choose_question(
-    belief: Belief, index: Index, rows: Array, turns: Sequence[Turn], settings: PolicySettings
-) -> Ask | None:
+def choose_question(belief: Belief, index: Index, rows: Array, settings: PolicySettings) -> Ask | None:
     state = belief.state
     if len(rows) < 3 or state.phase is Phase.EXPLORING or unmatched(index, state.wanted(CATEGORY)):
         return None
     chances = np.exp(_TEMPER * (belief.scores[rows] - belief.scores[rows].max()), dtype=float)
     chances /= chances.sum()
     worth = np.where(np.arange(len(rows)) < settings.page, 1 / np.log2(np.arange(len(rows)) + 2), 0)
-    said = [act for turn in turns for act in turn.acts]
-    shrugs = sum(isinstance(act, Decline | Exhaust) or act == Remark(Topic.DEFLECTION) for act in said)
-    shrugs += sum(slot.status is SlotStatus.ASKED for slot in state.slots)
+    shrugs = state.asking.shrugs + sum(slot.status is SlotStatus.ASKED for slot in state.slots)
     answers = PolicySettings().answers | dict(settings.answers)  # type: ignore[operator]
 
     def gain(attribute: str, improvement: float) -> float:
@@ -62,7 +53,8 @@ def choose_question(
         return Ask(best, "its answer is expected to improve the page most", tuple(offered[best]), gains)
     # An open answer is taken to bring forward half of what the page leaves out.
     gains[OPEN_QUESTION] = gain(OPEN_QUESTION, float(chances[settings.page :].sum()) / 2)
-    if gains[OPEN_QUESTION] > 0 and Asked(OPEN_QUESTION) not in said[-12:]:
+    asked = state.asking.open_turn
+    if gains[OPEN_QUESTION] > 0 and (asked is None or state.since(asked) > _OPEN_AGAIN):
         return Ask(OPEN_QUESTION, "no attribute pays, yet much is left off the page", (), gains)
     return None
 

@@ -1,12 +1,10 @@
 """The `storefront` objective's page: the best products, varied while the shopper is browsing."""
 
 from collections.abc import Sequence
-from itertools import takewhile, zip_longest
 
 import numpy as np
 
-from shopwalker.policy.kinds import added_kind, of_kind
-from shopwalker.policy.plan import Ask, Plan
+from shopwalker.policy.plan import Plan
 from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
@@ -17,18 +15,14 @@ from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.state import (
-    Accept,
-    Asked,
-    EndOfMessage,
+    Demote,
     Order,
     Phase,
     Remark,
-    Sort,
     Status,
     Topic,
-    Turn,
-    Undo,
 )
+from shopwalker.state.changes import Change, took
 from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
@@ -41,47 +35,41 @@ _STRANGER = 1.5  # what it adds that a listing does not even name that category
 _EXPLORING = 4  # how much more varied the second half of an exploring page is
 
 
-def plan(belief: Belief, index: Index, turns: Sequence[Turn], settings: PolicySettings) -> Plan:
-    state, acts = belief.state, list(takewhile(lambda act: not isinstance(act, EndOfMessage), turns[-1].acts))
-    more = Remark(Topic.MORE) in acts or state.phase is Phase.EXPLORING
+def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: PolicySettings) -> Plan:
+    state = belief.state
+    more = Remark(Topic.MORE) in state.queries or state.phase is Phase.EXPLORING
     belief = belief.adding("unconfirmed", _unconfirmed(belief, index, settings))
     fitting = _fitting(belief)
     seen = np.zeros_like(belief.scores)
-    if not any(isinstance(act, Sort) for act in acts):
+    if not took(changes, "need", "sort"):
         seen[index.catalog.rows(state.browsing.seen)] = -(CERTAIN if more else settings.seen)
     candidates = _best(belief, fitting, _CANDIDATES)
     belief = belief.adding("seen", seen)
 
-    closed = state.phase is Phase.CLOSED or Remark(Topic.FAREWELL) in acts
     page = index.catalog.rows(state.browsing.page)
-    if page and not more and all(isinstance(act, Remark | Undo | Accept) for act in acts):
-        earlier = [act for turn in turns[-2:-1] for act in turn.acts if isinstance(act, Asked)]
-        if earlier and not closed and any(_interrupts(act) for act in acts):
-            return Plan(belief, page, Ask(earlier[0].attribute, "it is still unanswered", earlier[0].options))
-    elif state.browsing.order is not Order.BEST:
+    stale = more or not page or any(map(_changes_the_request, changes))
+    if stale and state.browsing.order is not Order.BEST:
         page = _sorted(belief, index, _best(belief, fitting, len(fitting)))[: settings.page]
-    else:
+    elif stale:
         # Asked for more when every fit has been shown, we say so and show nothing else.
         spent = more and seen[fitting].all()
         among = fitting if spent else belief.allowed
         page = _varied(belief, index, _best(belief, among, _VARIED), settings)
-        page = _with_added_kind(page, belief, index, among)
-    return Plan(belief, page, None if closed else choose_question(belief, index, candidates, turns, settings))
+    if named := index.catalog.rows([state.browsing.named]):
+        page = list(dict.fromkeys(named + page))[: settings.page]
+    closed = state.phase is Phase.CLOSED
+    return Plan(belief, page, None if closed else choose_question(belief, index, candidates, settings))
+
+
+def _changes_the_request(change: Change) -> bool:
+    if change.machine in ("fact", "slot"):
+        return not (change.idle or (isinstance(change.act, Demote) and change.act.decay))
+    return change.input in ("like", "reject", "sort")
 
 
 def _best(belief: Belief, among: Array, count: int) -> Array:
     rows = np.flatnonzero(among)
     return rows[top(belief.scores[rows], count)]
-
-
-def _with_added_kind(page: list[int], belief: Belief, index: Index, among: Array) -> list[int]:
-    """After "I also need a scarf", every other place is a scarf's, however well the boots fit."""
-    if not (kind := added_kind(belief.state)):
-        return page
-    meets = of_kind(kind, belief, index)
-    added = _best(belief, among & meets, len(page)).tolist()
-    pairs = zip_longest(added, (row for row in page if not meets[row]))
-    return [row for pair in pairs for row in pair if row is not None][: len(page)]
 
 
 def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Array:
@@ -105,10 +93,6 @@ def _unconfirmed(belief: Belief, index: Index, settings: PolicySettings) -> Arra
                 grades == Grade.MISSES
             )
     return term
-
-
-def _interrupts(act: object) -> bool:
-    return isinstance(act, Remark) and act.topic not in (Topic.DEFLECTION, Topic.JUST_LOOKING)
 
 
 def _fitting(belief: Belief) -> Array:

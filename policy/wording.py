@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from shopwalker.policy.kinds import added_kind
-from shopwalker.policy.plan import Ask
-from shopwalker.state import Budget, Fact, State, Status
+from shopwalker.state import Asked, Budget, Fact, State, Status
 from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
 
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
@@ -54,11 +52,10 @@ def describe(fact: Fact, currency: str | None = None) -> str:
     return f"no {phrase}" if fact.attribute in _PLAIN else f"not {phrase}"
 
 
-def question_text(ask: Ask, state: State) -> str:
-    kinds = [] if added_kind(state) else state.wanted(CATEGORY)  # with two in play, a question names neither
-    things = [fact.value for fact in kinds if not fact.quoted][-1:]
+def question_text(ask: Asked, state: State) -> str:
+    things = [fact.value for fact in state.wanted(CATEGORY) if not fact.quoted][-1:]
     if ask.attribute == OPEN_QUESTION:
-        return _OPEN[state.turn % len(_OPEN)] if state.wanted() else "What are you looking for?"
+        return _OPEN[state.since(0) % len(_OPEN)] if state.wanted() else "What are you looking for?"
     name = ask.attribute.replace("_", " ")
     known, unknown = _QUESTIONS.get(
         ask.attribute, ("Which {name} should the {thing} have", "Which {name} do you need")

@@ -16,7 +16,7 @@ from shopwalker.retrieval.grades import Grade, Graded
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
 from shopwalker.retrieval.text import stems
-from shopwalker.state import Fact, Source, State, Status, Turn, Vocabulary
+from shopwalker.state import Fact, Source, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY
 
 
@@ -69,9 +69,9 @@ class Searcher:
         # A turn mostly repeats the facts of the one before.
         self._facet, self._profile = lru_cache(maxsize=96)(self._worth), lru_cache(maxsize=8)(self._tastes)
 
-    def believe(self, state: State, turns: Sequence[Turn]) -> Belief:
+    def believe(self, state: State) -> Belief:
         index, settings, facets = self._index, self._settings, self._index.facets
-        card = index.cards.evidence(turns, state) if settings.card else CardEvidence()
+        card = index.cards.evidence(state, settings.retracted) if settings.card else CardEvidence()
         stated = [(f, weight) for f in state.facts if (weight := self._weight(f, state))]
         # What a card explains is evidence once, as the card's.
         own = {fact: weight for fact, weight in stated if fact.turn not in card.turns}
@@ -93,11 +93,13 @@ class Searcher:
             name: facets.of_products(t, offers) for name, t in on_offers.items()
         }
         if card.fits:
-            terms["card"] = self._sum((rows, CERTAIN) for rows in card.fits)
+            terms["card"] = self._sum((rows, CERTAIN * weight) for rows, weight in card.fits)
         if quotes := [(index.quotes.holders(f.attribute, f.value), w) for f, w in stated if f.quoted]:
             terms["quotes"] = self._sum((rows, settings.quote * weight) for rows, weight in quotes)
         if said := [(text, weight) for fact, weight in own.items() for text in self._spellings(fact)]:
-            terms["text"] = self._text(said, [turns[n - 1].text for n in sorted({f.turn for f in own})])
+            terms["text"] = self._text(
+                said, dict.fromkeys(s.text for fact in own for s in fact.sentences[-1:])
+            )
         for liked in map(index.catalog.at, index.catalog.rows([state.browsing.liked])):
             terms["liked"] = self._text(
                 (text, settings.liked) for text in (liked.title, *liked.categories[-1:])
@@ -115,7 +117,7 @@ class Searcher:
         settings = self._settings
         if fact.wanted and fact.must:
             return settings.must * fact.confidence
-        age = 0 if fact.attribute == CATEGORY else state.turn - fact.turn
+        age = 0 if fact.attribute == CATEGORY or settings.recency == 1 else state.since(fact.turn)
         return (1 if fact.wanted else settings.retracted) * fact.confidence * settings.recency**age
 
     def _facets(self, groups: Sequence[Group], weights: Mapping[Fact, float]) -> Array:

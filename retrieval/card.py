@@ -5,7 +5,7 @@
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +14,8 @@ from attrs import frozen
 from shopwalker.retrieval.arrays import Array, digest
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import clean, listing_lines, shelf
-from shopwalker.state import Asked, Bind, Exclude, Exhaust, OverrideReset, State, Status, Turn
+from shopwalker.state import Fact, Phase, SlotStatus, State, Status
+from shopwalker.state.facts import Sentence
 from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION
 
 _MATERIALS = "cotton|polyester|nylon|leather|wool|spandex|silk|rayon|fabric"
@@ -107,12 +108,13 @@ class Cards:
 
 @frozen(eq=False)
 class CardEvidence:
-    """`fits` holds the rows that still fit after each turn that a card explains, and `turns` their numbers.
+    """`fits` holds the rows that still fit after each message that a card explains, each with the weight of
+    that message's facts, and `turns` their numbers.
 
     `cards` is None once the shopper has said something that no card explains.
     """
 
-    fits: tuple[Array, ...] = ()
+    fits: tuple[tuple[Array, float], ...] = ()
     turns: frozenset[int] = frozenset()
     cards: Cards | None = None
 
@@ -121,52 +123,66 @@ class CardModel:
     def __init__(self, arrays: Mapping[str, Array], shelves: Mapping[str, Array]) -> None:
         self._items, self._classes, self._shelves = arrays["card_items"], arrays["card_classes"], shelves
 
-    def evidence(self, turns: Sequence[Turn], state: State) -> CardEvidence:
+    def evidence(self, state: State, retracted: float) -> CardEvidence:
+        """What the facts say of the card. `retracted` is the weight of a sentence that was taken back."""
         shelves = [f for f in state.wanted(CATEGORY) if f.quoted and f.words in self._shelves]
         if not shelves:
             return CardEvidence()
-        rows = self._shelves[shelves[-1].words]
+        shelf, rows = shelves[-1], self._shelves[shelves[-1].words]
         items = self._items[rows]
-        cards: Cards | None = Cards(rows, items, self._classes[rows], items != 0)
-        fits, question = [rows], None
-        explained: set[int] = set()
-        for number, turn in enumerate(turns[shelves[-1].turn - 1 :], shelves[-1].turn):
-            assert cards is not None
-            stated = [act for act in turn.acts if isinstance(act, Bind | Exclude)]
-            withdrawn = any(state.fact(act.attribute, act.value).status is Status.ABSENT for act in stated)
-            fitting = None if withdrawn else _explain(cards, turn, question, opening=not explained)
-            if fitting is None and all(act.attribute == CATEGORY and not explained for act in stated):
-                fitting = cards
-            if fitting is None:
-                return CardEvidence(tuple(fits), frozenset(explained))
-            if len(fitting.rows) < len(cards.rows):
-                fits.append(fitting.rows)
-            cards = fitting
-            explained.add(number)
-            question = next((act.attribute for act in turn.acts if isinstance(act, Asked)), None)
+        cards = Cards(rows, items, self._classes[rows], items != 0)
+        fits, explained = [(rows, 1.0)], {shelf.turn}
+        for sentence, facts in _told(state, shelf):
+            if facts:
+                whole = len(facts) == sentence.stated
+                found = _explain(cards, sentence, opening=sentence.turn == shelf.turn) if whole else None
+                if found is None:
+                    return CardEvidence(tuple(fits), frozenset(explained - {sentence.turn}))
+                cards, fit = found
+            else:
+                fit = cards.answers(sentence.answers or OPEN_QUESTION)[0] == 0
+            weight = retracted if any(fact.status is Status.RETRACTED for fact in facts) else 1.0
+            if weight and fit.any() and not fit.all():
+                cards = cards.only(fit)
+                fits.append((cards.rows, weight))
+            explained.add(sentence.turn)
         return CardEvidence(tuple(fits), frozenset(explained), cards)
 
 
-def _explain(cards: Cards, turn: Turn, question: str | None, *, opening: bool) -> Cards | None:
-    """The cards whose shopper would have ended this message so, if there are any."""
+def _told(state: State, shelf: Fact) -> list[tuple[Sentence, list[Fact]]]:
+    """In order from the shelf on, each sentence that says more than the shelf, and each "nothing more"."""
+    said = [
+        (sentence, facts)
+        for sentence, facts in state.sentences().items()
+        if sentence.stated > (shelf in facts)
+    ]
+    exhausted = [(slot.turn, slot.attribute) for slot in state.slots if slot.status is SlotStatus.EXHAUSTED]
+    exhausted += [(state.turn, OPEN_QUESTION)] * (state.phase is Phase.EXPLORING)
+    said += [(Sentence("", turn, attribute), []) for turn, attribute in exhausted]
+    return sorted((each for each in said if each[0].turn >= shelf.turn), key=lambda each: each[0].turn)
+
+
+def _explain(cards: Cards, sentence: Sentence, *, opening: bool) -> tuple[Cards, Array] | None:
+    """The cards with this told, and whose shopper would have ended the sentence so, if anyone's would."""
+    for first, second, tells in _sayings(cards, sentence, opening):
+        fit = np.zeros(len(cards.rows), bool)
+        for one, two in _endings(sentence.text, after_colon=tells):
+            fit |= (first == one) & (second == two)
+        if fit.any():
+            return cards.told(first, second) if tells else cards, fit
+    return None
+
+
+def _sayings(cards: Cards, sentence: Sentence, opening: bool) -> Iterator[tuple[Array, Array, bool]]:
+    """The two items that each card's shopper may have given here, and whether they then count as told."""
     none = np.zeros(len(cards.rows), np.uint64)
-    first, second, tells = cards.items[:, 0], none, True
     if opening:
-        wishes = [act for act in turn.acts if isinstance(act, Bind) and act.attribute != CATEGORY]
-        if wishes and not any(wish.must for wish in wishes):
-            last = (cards.items != 0).sum(axis=1) - 1
-            first, tells = cards.items[np.arange(len(last)), last], False
-    elif not any(isinstance(act, OverrideReset) for act in turn.acts):
-        if question is None:
-            return None
-        first, second = cards.answers(question)
-    exhausted = not opening and any(isinstance(act, Exhaust) for act in turn.acts)
-    fit = np.zeros(len(cards.rows), bool)
-    for one, two in _endings(turn.text, after_colon=tells):
-        fit |= (first == one) & (second == two)
-    if exhausted and not fit.any():
-        fit = first == 0
-    return (cards.told(first, second) if tells else cards).only(fit) if fit.any() else None
+        last = (cards.items != 0).sum(axis=1) - 1
+        yield cards.items[np.arange(len(last)), last], none, False
+    if opening or sentence.overrides:
+        yield cards.items[:, 0], none, True
+    elif sentence.answers:
+        yield *cards.answers(sentence.answers), True
 
 
 def _endings(text: str, *, after_colon: bool) -> list[tuple[np.uint64, np.uint64]]:

@@ -1,5 +1,6 @@
 """Frozen values to and from plain data. The one module that knows cattrs."""
 
+import json
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args
@@ -91,3 +92,11 @@ def act_from_data(data: Any) -> Act:
         raise ValueError(f"an act is an object whose 'act' is one of {', '.join(_ACT_NAMES)}")
     act: Act = _structure(_act_converter(), data, Act)
     return act
+
+
+def check_storable(act: Act) -> None:
+    """Raise unless the act would come back from a stored log."""
+    try:
+        structure(json.loads(json.dumps(unstructure(act), allow_nan=False)), type(act))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{act!r} could not be saved and restored: {error}") from None

@@ -1,21 +1,21 @@
 """The dialogue state: the position of every machine, and what the rows have recorded."""
 
+from bisect import bisect_right
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from attrs import frozen
+from attrs import asdict, field, frozen
 
-from shopwalker.state.acts import Asked, Estimate, Offered, Order
-from shopwalker.state.facts import Budget, Fact, Status
-from shopwalker.state.schema import BUDGET, TEXT
+from shopwalker.state.acts import Act, AddToCart, Asked, ChangeCart, Estimate, Offered
+from shopwalker.state.facts import Fact
+from shopwalker.state.needs import Need, Slot, Wishes
+from shopwalker.state.products import Browsing, Item, Line
 
-
-class SlotStatus(StrEnum):
-    OPEN = "open"
-    ASKED = "asked"
-    FILLED = "filled"
-    DECLINED = "declined"
-    EXHAUSTED = "exhausted"
+MOST_NEEDS = 10
+MOST_FACTS = 200  # in one need
+MOST_LINES = 50
+MOST_OF_A_LINE = 99
 
 
 class Phase(StrEnum):
@@ -27,30 +27,35 @@ class Phase(StrEnum):
     CLOSED = "closed"
 
 
-@frozen
-class Slot:
-    attribute: str
-    status: SlotStatus = SlotStatus.OPEN
-    turn: int = 0
+class QuestionStatus(StrEnum):
+    NONE = "none"
+    ASKED = "asked"
+    OFFERED = "offered"
+    WHICH_HOLDS = "which holds"
+    WHICH_VARIANT = "which variant"
 
 
 @frozen
-class Browsing:
-    """What was shown, and what the shopper made of it."""
+class Asking:
+    """The position of the question machine, and what it remembers."""
 
-    page: tuple[str, ...] = ()
-    seen: frozenset[str] = frozenset()
-    rejected: frozenset[str] = frozenset()
-    liked: str | None = None
-    chosen: str | None = None
-    order: Order = Order.BEST
+    status: QuestionStatus = QuestionStatus.NONE
+    variant: AddToCart | ChangeCart | None = None  # the act that waits for its variant
+    variant_turn: int = 0
+    open_turn: int | None = None  # when the open question was last asked
+    shrugs: int = 0  # questions that got no answer
+    queries: tuple[Act, ...] = ()  # what the message of `queries_turn` left for the reply to speak to
+    queries_turn: int = 0
+    noted: int = 0  # messages that have left any
+    label: str = ""
 
 
 @frozen
-class State:
+class State(Wishes):
     """`turn` counts finished messages, so the message being read is `turn + 1`.
 
-    Absent facts and open slots are not stored.
+    Facts, slots, the estimate and the page are those of the need whose number is `focus`, or of none if
+    that is 0.
     """
 
     phase: Phase = Phase.OPENING
@@ -60,48 +65,58 @@ class State:
     question: Asked | None = None
     offer: Offered | None = None
     estimate: Estimate | None = None
-    browsing: Browsing = Browsing()
+    browsing: Browsing = field(factory=Browsing)
+    needs: tuple[Need, ...] = ()
+    focus: int = 0
+    asking: Asking = Asking()
+    products: Mapping[str, Item] = field(factory=dict, hash=False)
+    cart: tuple[Line, ...] = ()
+    phase_label: str = ""
 
-    def fact(self, attribute: str, value: str) -> Fact:
-        for fact in self.facts:
-            if fact.value == value and fact.attribute == attribute:
-                return fact
-        return Fact(attribute, value)
+    def need(self, number: int | None = None) -> Need:
+        """The need with this number, or the one that has the focus, or the one that a wish would open."""
+        number = self.focus if number is None else number
+        for need in self.needs:
+            if need.number == number:
+                return need
+        return Need(1 + max((need.number for need in self.needs), default=0))
 
-    def slot(self, attribute: str) -> Slot:
-        for slot in self.slots:
-            if slot.attribute == attribute:
-                return slot
-        return Slot(attribute)
+    def wishes(self, need: Need) -> Wishes:
+        return need.shelved or self
 
-    def wanted(self, attribute: str | None = None) -> list[Fact]:
-        return [f for f in self.facts if attribute in (None, f.attribute) and f.wanted]
+    def product(self, id: str) -> Item:
+        return self.products.get(id) or Item(id)
 
-    def having(self, status: Status) -> list[Fact]:
-        return [f for f in self.facts if f.status is status]
+    def lines(self, product: str | None, variant: str | None = None) -> list[Line]:
+        return [
+            line for line in self.cart if product in (None, line.product) and variant in (None, line.variant)
+        ]
+
+    def since(self, turn: int) -> int:
+        """How many messages have moved the search in focus after this turn."""
+        moves = self.need().moves
+        return len(moves) - bisect_right(moves, turn)
 
     @property
-    def budget(self) -> Budget:
-        stated = self.wanted(BUDGET)
-        return Budget.parse(stated[-1].value) if stated else Budget()
+    def queries(self) -> tuple[Act, ...]:
+        """The latest message's remarks and questions, and its acts that were refused."""
+        return self.asking.queries if self.asking.queries_turn == self.turn else ()
+
+    @property
+    def beat(self) -> int:
+        """It grows with each message, but for those undone or before a restart."""
+        return self.since(0) + self.asking.noted
 
     def snapshot(self) -> dict[str, Any]:
         """The state as plain JSON data."""
+        needs = [
+            {"number": n.number, "status": n.label or n.status.value, **self.wishes(n).wishes_data()}
+            for n in self.needs
+        ]
         return {
-            "phase": self.phase.value,
+            "phase": self.phase_label or self.phase.value,
             "turn": self.turn,
-            "budget": {"min": self.budget.min, "max": self.budget.max},
-            "declined": [s.attribute for s in self.slots if s.status is SlotStatus.DECLINED],
-            "facts": [
-                {
-                    "attribute": f.attribute,
-                    "value": f.value,
-                    "status": f.status.value,
-                    "source": f.source.value,
-                    "turn": f.turn,
-                    "confidence": round(f.confidence, 4),
-                }
-                for f in self.facts
-                if f.attribute not in (TEXT, BUDGET)
-            ],
+            **self.wishes_data(),
+            "needs": needs,
+            "cart": [asdict(line) for line in self.cart],
         }

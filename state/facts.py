@@ -40,15 +40,17 @@ _WANTED = (Status.HARD, Status.SOFT)
 
 @frozen
 class Sentence:
-    """A message that stated a fact, and the attribute of the question that it `answers`.
+    """A message that `stated` so many facts, with the attribute of the question that it `answers`.
 
-    `wishes` counts the values that it asked for, if it did nothing else.
+    A `plain` one did nothing but ask for values.
     """
 
     text: str
     turn: int
     answers: str | None = None
-    wishes: int = 0
+    stated: int = 1
+    plain: bool = True
+    overrides: bool = False
 
 
 @frozen

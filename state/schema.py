@@ -33,12 +33,14 @@ class Attribute:
     values: Mapping[str, tuple[str, ...]] = field(factory=dict)
     # Each value with the other words for the very same thing.
     synonyms: Mapping[str, tuple[str, ...]] = field(factory=dict)
+    required: bool = False  # it is asked for before anything else
+    decays: bool = True  # a wish that goes unmentioned softens
 
 
 _RESERVED = {
-    CATEGORY: Attribute(survives_override=True),
+    CATEGORY: Attribute(survives_override=True, decays=False),
     BRAND: Attribute(),
-    BUDGET: Attribute(survives_override=True, names=("price",)),
+    BUDGET: Attribute(survives_override=True, names=("price",), decays=False),
     FEATURE: Attribute(multiple=True),
     TEXT: Attribute(multiple=True),
 }
@@ -111,9 +113,9 @@ def default_schema() -> Schema:
 
 
 def _extended(base: Attribute, more: Attribute, given: Container[str]) -> Attribute:
+    flags = ("multiple", "survives_override", "required", "decays")
     return Attribute(
-        multiple=(more if "multiple" in given else base).multiple,
-        survives_override=(more if "survives_override" in given else base).survives_override,
+        **{flag: getattr(more if flag in given else base, flag) for flag in flags},
         names=base.names + more.names,
         values=_united(base.values, more.values),
         synonyms=_united(base.synonyms, more.synonyms),

@@ -18,7 +18,7 @@ from shopwalker.retrieval.arrays import top
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.index import Index, Progress
-from shopwalker.state import Act, State, Status, Turn
+from shopwalker.state import Act, State, Status
 from shopwalker.state.schema import CATEGORY
 
 if TYPE_CHECKING:
@@ -93,11 +93,11 @@ class Advice:
         reader = SecondReader(models.index.vocabulary, text, state, page, reading.acts)
         return self._ask(reader.task()) or reading.acts
 
-    def rescore(self, belief: Belief, turns: Sequence[Turn] = ()) -> Belief:
+    def rescore(self, belief: Belief) -> Belief:
         models, llm = self._models, self._models.llm
         if not (models.vectors or models.cross_encoder or models.endpoint) or _quoting(belief):
             return belief
-        if not (request := request_text(belief, turns)):
+        if not (request := request_text(belief)):
             return belief
         if models.endpoint and llm.rewrite and _vague(belief.state):
             term = self._ask(rewriting(belief, models.index))

@@ -1,19 +1,18 @@
 """What the shopper wants, as one text. Encoders do not understand "not", so no excluded word is in it."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterator
 
 from shopwalker.retrieval.belief import Belief
-from shopwalker.state import Bind, EndOfMessage, Remark, State, Status, Turn
+from shopwalker.state import State, Status
 from shopwalker.state.words import key
 
 _MOST_WORDS = 24  # beyond so many, the bare wishes rank as well and are quicker to embed
 
 
-def request_text(belief: Belief, turns: Sequence[Turn]) -> str:
+def request_text(belief: Belief) -> str:
     """The shopper's own sentences where all of one still holds, and then the wishes that are not in them."""
     banned = ruled_out(belief.state)
-    sentences = " ".join(_standing(belief.state, turns))
+    sentences = " ".join(_standing(belief.state))
     said = [sentences] if len(sentences.split()) <= _MOST_WORDS else []
     for fact in belief.request:
         if not within(fact.value, " ".join(said)) and not any(within(ban, fact.value) for ban in banned):
@@ -30,13 +29,9 @@ def within(phrase: str, text: str) -> bool:
     return bool(key(phrase)) and f" {key(phrase)} " in f" {key(text)} "
 
 
-def _standing(state: State, turns: Sequence[Turn]) -> Iterator[str]:
-    binds = (act for turn in turns for act in turn.acts if isinstance(act, Bind))
-    withdrawn = {bind.value for bind in binds if not state.fact(bind.attribute, bind.value).wanted}
-    withdrawn.update(ruled_out(state))
-    for turn in turns:
-        said = takewhile(lambda act: not isinstance(act, EndOfMessage), turn.acts)
-        acts = [act for act in said if not isinstance(act, Remark)]
-        holds = all(isinstance(act, Bind) and act.value not in withdrawn for act in acts)
-        if acts and holds and not any(within(value, turn.text) for value in withdrawn):
-            yield turn.text
+def _standing(state: State) -> Iterator[str]:
+    banned = ruled_out(state)
+    for sentence, facts in state.sentences().items():
+        holds = sentence.plain and sum(fact.wanted for fact in facts) == sentence.stated
+        if holds and not any(within(value, sentence.text) for value in banned):
+            yield sentence.text

@@ -96,7 +96,7 @@ def shop_app(conversations: Conversations, token: str | None, watch: Watch | Non
         return _Json(
             {
                 table.name: {
-                    "states": list(table.states),
+                    "states": table.every_state,
                     "moves": sorted({(r.state, r.to) for r in table.rows}),
                 }
                 for table in conversations.engine.dialogue_rules.tables

@@ -64,7 +64,9 @@ class Stored:
         return next((turn for turn in likely if turn["key"] == key), None)
 
     def restore(self, engine: Engine, turns: int | None = None) -> Session:
-        return engine.restore({**self.head["log"], "turns": [turn["log"] for turn in self.turns()[:turns]]})
+        """Under the present rules, which the owner may have changed since."""
+        saved = {**self.head["log"], "turns": [turn["log"] for turn in self.turns()[:turns]]}
+        return engine.restore(saved, other_rules=True)
 
 
 class Conversations:

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Sequence
 from shopwalker.fst.diagrams import formats, graph
 from shopwalker.fst.log import Dialogue
 from shopwalker.fst.table import Fired, Row
-from shopwalker.fst.tables import COLUMNS, TABLES, Tables, markdown, table_text
+from shopwalker.fst.tables import TABLES, Tables
+from shopwalker.fst.tables_file import COLUMNS, markdown, table_text
 from shopwalker.state import Act, Schema, Turn, default_schema
 
 __all__ = ["DIAGRAMS", "FORMATS", "draw", "path"]
 
-DIAGRAMS = ("fact", "slot", "phase", "dependencies")
+DIAGRAMS = (*(table.name for table in TABLES), "dependencies")
 FORMATS = ("mermaid", "dot", "svg", "table")
 Path = Sequence[tuple[int, Fired]]
 
@@ -47,9 +48,9 @@ def draw(
     changed = [rows for machine, *rows in tables.differences(against or tables) if machine == name]
     if render:
         notes = _turn_notes(taken) | {ours: "now" for ours, _ in changed}
-        return render(graph.machine(getattr(tables, name), notes, [theirs for _, theirs in changed]))
+        return render(graph.machine(tables[name], notes, [theirs for _, theirs in changed]))
     if trace is None and against is None:
-        return table_text(getattr(tables, name))
+        return table_text(tables[name])
     sections = [_path_table(name, taken)] if trace is not None else []
     return "\n".join(sections + ([_difference_table(name, changed)] if against else []))
 

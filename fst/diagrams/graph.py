@@ -61,7 +61,7 @@ def machine(table: Table, notes: Mapping[Row, str], former: Iterable[Row] = ()) 
     drawn: dict[tuple[str, str], dict[tuple[str, str], list[str]]] = defaultdict(lambda: defaultdict(list))
     shared = set()
     for input, target, group in _alike(table):
-        missing = [state for state in table.states if state not in {row.state for row in group}]
+        missing = [state for state in table.every_state if state not in {row.state for row in group}]
         drawn[ANY, target][", ".join(group[0].emit), ""].append(
             input + "".join(f" (unless {s})" for s in missing)
         )
@@ -73,7 +73,7 @@ def machine(table: Table, notes: Mapping[Row, str], former: Iterable[Row] = ()) 
         ends: tuple(Label(", ".join(inputs), *rest) for rest, inputs in lines.items())
         for ends, lines in drawn.items()
     }
-    nodes = [Node(str(s), _state_look(table, s), labels.get((s, s), ())) for s in table.states]
+    nodes = [Node(str(s), _state_look(table, s), labels.get((s, s), ())) for s in table.every_state]
     if shared:
         nodes.append(Node(ANY, Look.FAINT, labels.get((ANY, ANY), ())))
     edges = [
@@ -87,14 +87,14 @@ def machine(table: Table, notes: Mapping[Row, str], former: Iterable[Row] = ()) 
 
 
 def _alike(table: Table) -> Iterable[tuple[str, str, list[Row]]]:
-    for input in table.inputs:
-        for target in (ANY, *table.states):
+    for input in table.every_input:
+        for target in (ANY, *table.every_state):
             by_outputs = defaultdict(list)
             for row in table.rows:
-                if row.input is input and row.to is (row.state if target == ANY else target):
+                if row.input == input and row.to == (row.state if target == ANY else target):
                     by_outputs[row.emit].append(row)
             for group in by_outputs.values():
-                if len(group) >= len(table.states) - 1 and not all(row.idle for row in group):
+                if len(group) >= len(table.every_state) - 1 and not all(row.idle for row in group):
                     yield input, target, group
 
 

@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable
 
-from shopwalker.fst.laws import dialogue, facts
+from shopwalker.fst.laws import dialogue, facts, needs, products, questions
 from shopwalker.fst.laws.move import Law, Move, law
 
 __all__ = ["LAWS", "LOG_LAWS", "Law", "Move", "law"]
 
-LAWS = tuple(
-    found for module in (facts, dialogue) for found in vars(module).values() if isinstance(found, Law)
-)
+
+def _laws_of(*modules: object) -> tuple[Law, ...]:
+    return tuple(found for module in modules for found in vars(module).values() if isinstance(found, Law))
+
+
+# A `step` that knows only facts, slots and the phase can be held to these.
+FIRST_LAWS = _laws_of(facts, dialogue)
+LAWS = FIRST_LAWS + _laws_of(needs, questions, products)
 # These speak of whole logs and not of one move, so only the conformance kit checks them.
 LOG_LAWS = {
     "undo-restores": "Undo restores the facts and slots from before the last message, and the turn advances.",

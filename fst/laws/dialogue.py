@@ -1,6 +1,6 @@
 """The laws of slots, of the phase, and of what the dialogue records."""
 
-from shopwalker.fst.laws.move import Move, law, stated
+from shopwalker.fst.laws.move import WITHIN_A_NEED, Move, law, stated
 from shopwalker.state import (
     Accept,
     Asked,
@@ -11,9 +11,12 @@ from shopwalker.state import (
     Exhaust,
     Intent,
     Like,
+    NeedStatus,
     Offered,
     OverrideReset,
     Phase,
+    QuestionStatus,
+    Recall,
     Reconsider,
     Reject,
     Restart,
@@ -26,7 +29,7 @@ from shopwalker.state.schema import OPEN_QUESTION
 
 OPEN, ASKED, FILLED, DECLINED, EXHAUSTED = SlotStatus
 OPENING, BROWSING, BUYING, CONTRADICTION, EXPLORING, CLOSED = Phase
-_VERDICTS = (Like, Reject, Sort, Reconsider)
+_VERDICTS = (Like, Reject, Recall, Sort, Reconsider)
 
 
 @law()
@@ -36,14 +39,21 @@ def declined_is_never_asked(move: Move) -> bool:
     return question is None or move.after.slot(question.attribute).status is not DECLINED
 
 
+def _pressed(move: Move) -> bool:
+    return move.before.asking.status in (QuestionStatus.WHICH_HOLDS, QuestionStatus.WHICH_VARIANT)
+
+
 @law(Asked)
 def asking_poses_the_question(move: Move) -> bool:
-    """A question becomes pending, and an open slot asked, unless the slot is declined or exhausted."""
+    """A question becomes pending, and an open slot asked, unless the slot is declined or exhausted.
+    A contradiction or an open variant comes first."""
     old, new = move.before.slot(move.act.attribute), move.after.slot(move.act.attribute)
     if old.status in (DECLINED, EXHAUSTED):
         return move.after == move.before
     asked = old.status is OPEN and old.attribute != OPEN_QUESTION
-    return move.after.question == move.act and new.status is (ASKED if asked else old.status)
+    return (move.after.question == move.act or _pressed(move)) and new.status is (
+        ASKED if asked else old.status
+    )
 
 
 @law(Decline, Exhaust)
@@ -56,7 +66,7 @@ def decline_and_exhaust_close_the_slot(move: Move) -> bool:
     return new.turn == move.now and new.status is (DECLINED if isinstance(move.act, Decline) else EXHAUSTED)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def slots_follow_facts(move: Move) -> bool:
     """A value that wins fills its slot, even a declined one. When its last value goes, or its parent changes,
     a slot may be asked again, unless this turn closed it. Nothing else moves a slot."""
@@ -93,7 +103,7 @@ def _calm(move: Move) -> bool:
     return move.after.phase is not CONTRADICTION and not isinstance(move.act, Restart)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def opening_lasts_until_a_request(move: Move) -> bool:
     """The opening ends at the first request, estimate, "nothing more" or choice. Only a restart
     returns to it."""
@@ -105,16 +115,18 @@ def opening_lasts_until_a_request(move: Move) -> bool:
     return (move.after.phase is OPENING) != ends
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def accept_closes(move: Move) -> bool:
-    """Choosing closes the dialogue, until a new request, an override or a verdict on the page reopens it."""
+    """Choosing closes the dialogue if no need is left unmet, until a new request, an override or a verdict
+    on the page reopens it."""
     stays = move.before.phase is CLOSED and not (
         move.won or isinstance(move.act, (Exclude, OverrideReset, *_VERDICTS))
     )
-    return not _calm(move) or (move.after.phase is CLOSED) == (stays or isinstance(move.act, Accept))
+    closes = isinstance(move.act, Accept) and all(need.status is NeedStatus.MET for need in move.after.needs)
+    return not _calm(move) or (move.after.phase is CLOSED) == (stays or closes)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def exploring_lasts_until_a_bind(move: Move) -> bool:
     """Exploring begins when the open question gets "nothing more", and ends at a bind, override or choice."""
     act, was = move.act, move.before.phase
@@ -123,7 +135,7 @@ def exploring_lasts_until_a_bind(move: Move) -> bool:
     return not _calm(move) or (move.after.phase is EXPLORING) == (begins or stays)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def intent_follows_the_estimate(move: Move) -> bool:
     """Only an estimate tells buying from browsing, and an unsure one flips nothing."""
     if move.after.phase not in (BROWSING, BUYING):
@@ -135,9 +147,11 @@ def intent_follows_the_estimate(move: Move) -> bool:
 
 @law()
 def messages_count_turns(move: Move) -> bool:
-    """The end of a message, and nothing else, advances the turn. It ends the pending question and offer."""
+    """The end of a message, and nothing else, advances the turn. If the message moves the search, it ends
+    the pending question and offer."""
     if isinstance(move.act, EndOfMessage):
-        return (move.after.turn, move.after.question, move.after.offer) == (move.now, None, None)
+        lasts = move.act.aside or move.act.undone
+        return move.after.turn == move.now and (lasts or not (move.after.question or move.after.offer))
     return move.after.turn == move.before.turn
 
 
@@ -160,7 +174,7 @@ def acts_are_recorded(move: Move) -> bool:
         case Like(product):
             return browsing.liked == product and product not in browsing.rejected
         case Reject(product):
-            return browsing.liked != product and product in browsing.rejected
+            return bool(after.lines(product)) or (browsing.liked != product and product in browsing.rejected)
         case Sort(order):
             return browsing.order is order
-    return act in (after.offer, after.estimate)
+    return act in (after.offer, after.estimate) or (isinstance(act, Offered) and _pressed(move))

@@ -1,6 +1,6 @@
 """The laws of the verbs, of contradiction and of the cascade."""
 
-from shopwalker.fst.laws.move import Move, law, stated
+from shopwalker.fst.laws.move import WITHIN_A_NEED, Move, law, stated
 from shopwalker.state import (
     Accept,
     Bind,
@@ -13,11 +13,15 @@ from shopwalker.state import (
     Lift,
     Mode,
     OverrideReset,
+    ProductStatus,
     Restart,
+    Signal,
     Source,
     State,
     Status,
+    Withdraw,
 )
+from shopwalker.state.products import Item
 
 ABSENT, SOFT, HARD, EXCLUDED, CONTRADICTED, RETRACTED = Status
 
@@ -103,9 +107,9 @@ def demote_softens(move: Move) -> bool:
     return new.status is SOFT and not new.must and new.confidence == min(old.confidence, move.act.confidence)
 
 
-@law(Forget, Decline)
+@law(Forget, Withdraw, Decline)
 def forget_removes(move: Move) -> bool:
-    """Nothing but its ban is left of a forgotten value, or of the values of a declined attribute."""
+    """Nothing but its ban is left of a forgotten or withdrawn value, or of a declined attribute's."""
     value = getattr(move.act, "value", None)
     named = (f for f in move.before.facts if f.attribute == move.act.attribute and value in (None, f.value))
     return all(_gone(move, fact) for fact in named)
@@ -154,8 +158,10 @@ def override_keeps_answers(move: Move) -> bool:
 
 @law(Restart)
 def restart_clears(move: Move) -> bool:
-    """After a restart only the turn number is left."""
-    return move.after == State(turn=move.before.turn)
+    """After a restart only the turn number and the cart are left."""
+    cart = move.before.cart
+    products = {line.product: Item(line.product, ProductStatus.IN_CART) for line in cart}
+    return move.after == State(turn=move.before.turn, products=products, cart=cart)
 
 
 @law()
@@ -165,7 +171,7 @@ def never_wanted_and_excluded(move: Move) -> bool:
     return facts is move.before.facts or len({(fact.attribute, fact.value) for fact in facts}) == len(facts)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def exclusions_stay(move: Move) -> bool:
     """A ban stays as it was said until the value is asked for or named again, or the dialogue restarts."""
     for old, new in move.moved:
@@ -190,26 +196,26 @@ def contradiction_is_raised(move: Move) -> bool:
 
 @law(EndOfMessage, Accept)
 def contradiction_lasts_one_message(move: Move) -> bool:
-    """No fact stays contradicted through the next message: the later statement wins as soft.
-    Choosing a product leaves the ban."""
+    """No fact stays contradicted through the next message that moves the search: the later statement wins
+    as soft. Choosing a product leaves the ban."""
     contradicted = move.before.having(CONTRADICTED)
     if isinstance(move.act, Accept):
         return all(_gone(move, fact) for fact in contradicted)
-    if move.act.undone:
+    if move.act.undone or move.act.aside:
         return not move.moved
     return all(move.outcome(f) == f if f.turn == move.now else _conceded(move, f) for f in contradicted)
 
 
-@law(Bind, Lift, EndOfMessage)
+@law(Bind, Lift, Withdraw, EndOfMessage)
 def cascade_forgets_descendants(move: Move) -> bool:
-    """No wanted or retracted descendant from an earlier turn survives a change of its parent, and a
-    contradicted one goes back to excluded."""
+    """No wanted or retracted descendant from an earlier turn survives a change of its parent or the
+    withdrawal of its last value, and a contradicted one goes back to excluded."""
     orphaned = move.orphaned
     earlier = (f for f in move.before.facts if f.attribute in orphaned and f.turn != move.now)
     return all(_gone(move, fact) or move.outcome(fact) in move.won for fact in earlier)
 
 
-@law(Bind, Lift, EndOfMessage)
+@law(Bind, Lift, Withdraw, EndOfMessage)
 def cascade_spares(move: Move) -> bool:
     """A new value removes only rivals that it replaces and descendants of a changed parent: never what
     the same turn wrote, never an exclusion, and nothing when it adds or narrows."""
@@ -223,19 +229,21 @@ def cascade_spares(move: Move) -> bool:
     return all(f.attribute in reach and f.turn != move.now and f.status is not EXCLUDED for f in lost)
 
 
-@law()
+@law(*WITHIN_A_NEED)
 def other_facts_stay(move: Move) -> bool:
     """An act moves no fact but those that its verb speaks of, and only a bind or an exclusion makes one."""
     act = move.act
     for old, _ in move.moved:
-        if old.status is ABSENT and not isinstance(act, Bind | Exclude):
+        if old.status is ABSENT and not isinstance(act, Bind | Exclude | Signal):
             return False
         if isinstance(act, Demote | Exclude | Forget | Decline):
             reached = old.attribute == act.attribute and getattr(act, "value", None) in (None, old.value)
         elif isinstance(act, Accept):
             reached = old.status is CONTRADICTED
         else:
-            reached = isinstance(act, Bind | Lift | EndOfMessage | OverrideReset | Restart)
+            reached = isinstance(
+                act, Bind | Lift | Withdraw | EndOfMessage | OverrideReset | Restart | Signal
+            )
         if not reached:
             return False
     return True

@@ -1,18 +1,44 @@
 """What a law is, and what it sees: one act, with the states before and after it. It never sees a row."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, get_args
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from shopwalker.state import Act, Fact, Schema, Source, State, Status
+from shopwalker.state import (
+    Act,
+    Bind,
+    Fact,
+    NeedStatus,
+    ProductStatus,
+    Schema,
+    SlotStatus,
+    Source,
+    State,
+    Status,
+    Withdraw,
+)
+from shopwalker.state.acts import NeedAct
 from shopwalker.state.schema import UNDECLARED
+
+# The acts before and after which the state's facts and slots are those of one need.
+WITHIN_A_NEED = tuple(kind for kind in get_args(Act) if kind not in get_args(NeedAct))
+_NAMES = ("attribute", "value", "number", "id")
 
 
 class Move:
-    """`moved` pairs the old and new version of each fact that changed; `now` is the turn being read."""
+    """`moved` pairs the old and new version of each fact that changed; `now` is the turn being read.
 
-    def __init__(self, before: State, act: Act, after: State, schema: Schema) -> None:
+    In `before` and `after`, a user's own state is the stock one that it is like. `labelled` holds the two
+    states as they are, with its name in each instance's `label`.
+    """
+
+    def __init__(
+        self, before: State, act: Act, after: State, schema: Schema, *, extended: bool = True
+    ) -> None:
+        self.labelled = before, after
+        if extended:
+            before, after = (_unlabelled(each) if labels(each) else each for each in (before, after))
         self.before, self.after, self.schema = before, after, schema
         self.act: Any = act  # each law knows its own kinds of act
         self.now = before.turn + 1
@@ -41,17 +67,19 @@ class Move:
     @property
     def won(self) -> list[Fact]:
         """The values that the shopper came to want, or wanted again, in this move."""
-        return [
-            new
-            for old, new in self.moved
-            if stated(new)
-            and new.turn == self.now
-            and (not stated(old) or old.turn != new.turn or old.confidence < new.confidence)
-        ]
+        if isinstance(self.act, Bind):  # a repeat at full confidence may change nothing, and still counts
+            return [self.new] * (
+                self.act.source is not Source.PROFILE and stated(self.new) and self.new.turn == self.now
+            )
+        return [new for old, new in self.moved if stated(new) and new.turn == self.now and not stated(old)]
 
     @property
     def orphaned(self) -> set[str]:
-        """The attributes under a parent whose stated value gave way to one that was not wanted before."""
+        """The attributes under a parent whose stated value gave way to one that was not wanted before, or
+        whose last was withdrawn."""
+        if isinstance(self.act, Withdraw):
+            last = [fact for fact in self.before.wanted(self.act.attribute) if stated(fact)] == [self.old]
+            return self._descendants(self.act.attribute) if last else set()
         entered = {new.attribute for old, new in self.moved if stated(new) and not old.wanted}
         if not entered:
             return entered
@@ -67,6 +95,42 @@ class Move:
             found |= {item.attribute for item in self.before.facts} - set(self.schema.attributes)
             found |= {item.attribute for item in self.before.slots} - set(self.schema.attributes)
         return found - {parent, UNDECLARED}
+
+
+def labels(state: State) -> list[tuple[object, ...]]:
+    """Each instance that is in a user's own state."""
+    instances: tuple[Any, ...] = (
+        *state.facts,
+        *state.slots,
+        *state.needs,
+        *state.products.values(),
+        state.asking,
+    )
+    named = [
+        (type(each), *(getattr(each, name, "") for name in _NAMES), each.label)
+        for each in instances
+        if each.label
+    ]
+    return named + [(state.phase_label,)] * bool(state.phase_label)
+
+
+def _unlabelled(state: State) -> State:
+    def plain(instances: Any, start: str) -> Any:
+        return tuple(evolve(each, label="") for each in instances if each.status is not start)
+
+    def search(of: Any) -> Any:
+        return of and evolve(of, facts=plain(of.facts, Status.ABSENT), slots=plain(of.slots, SlotStatus.OPEN))
+
+    searching: State = search(state)
+    return evolve(
+        searching,
+        needs=tuple(
+            evolve(need, shelved=search(need.shelved)) for need in plain(state.needs, NeedStatus.NONE)
+        ),
+        products={item.id: item for item in plain(state.products.values(), ProductStatus.UNSEEN)},
+        asking=evolve(state.asking, label=""),
+        phase_label="",
+    )
 
 
 def stated(fact: Fact) -> bool:

@@ -41,8 +41,8 @@ def test_odd_text_gets_a_reply_that_can_be_stored(demo, text):
 
 def test_apply_refuses_an_unknown_attribute_and_the_engines_own_acts(demo):
     session = demo.start()
-    with pytest.raises(ValueError, match="'colour' is no attribute"):
-        session.apply([Bind("color", "red"), Bind("colour", "red")])
+    with pytest.raises(ValueError, match="'flavour' is no attribute"):
+        session.apply([Bind("color", "red"), Bind("flavour", "red")])
     with pytest.raises(TypeError, match="not an act of the shopper's"):
         session.apply([Shown(("a",))])
     assert session.snapshot()["turn"] == 0

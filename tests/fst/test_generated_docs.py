@@ -10,7 +10,7 @@ from shopwalker.fst import TABLES, Row, load_tables
 from shopwalker.fst.diagrams import DIAGRAMS, draw
 from shopwalker.fst.fact_table import HARD, OVERRIDE_RESET
 from shopwalker.fst.laws import LAWS, LOG_LAWS
-from shopwalker.fst.tables import markdown
+from shopwalker.fst.tables_file import markdown
 
 ROOT = Path(__file__).parents[2]
 RENEW = "stale: run `python tests/fst/test_generated_docs.py`"

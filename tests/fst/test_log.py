@@ -68,7 +68,7 @@ def test_undoing_an_answer_brings_the_contradiction_back():
 
 
 def test_fired_holds_the_latest_turn_only():
-    assert {each.value for each in talk([BOOTS], [RED]).fired} == {"red", ""}
+    assert {each.value for each in talk([BOOTS], [RED]).fired} == {"red", "p1", ""}
 
 
 def test_a_greeting_noted_before_any_message_replays():
@@ -111,7 +111,7 @@ def test_a_log_keeps_the_threshold_that_was_in_force():
     [
         ({"format": None}, "names no format version"),
         ({"format": True}, "names no format version"),
-        ({"format": 2}, "has format 2, and this release reads 1"),
+        ({"format": 3}, "has format 3, and this release reads up to 2"),
         ({"opening": 3}, "damaged in its opening"),
         ({"turns": [{"text": "hi"}]}, "damaged in turn 1: 'acts' is missing"),
         ({"turns": [{"text": 5, "acts": []}]}, "damaged in turn 1: expected str, not 5"),

@@ -3,16 +3,20 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from shopwalker.fst import TABLES
+from shopwalker.fst.runner import Runner
 
+RUNNERS = {table.name: Runner(table.states, table.rows) for table in TABLES}
 LOOKUP = [(table, row) for table in TABLES for row in table.rows]
 
 
 def disagreements(rounds=1):
-    return [row.name for table, row in LOOKUP * rounds if table.fire(row.state, row.input) is not row]
+    return [
+        row.name for table, row in LOOKUP * rounds if RUNNERS[table.name](row.state, row.input) is not row
+    ]
 
 
 def test_transitions_takes_the_row_that_a_plain_lookup_gives():
-    assert len(LOOKUP) == 6 * 12 + 5 * 8 + 6 * 16
+    assert len(LOOKUP) == 6 * 14 + 5 * 8 + 6 * 19 + 5 * 12 + 5 * 14 + 6 * 14
     assert disagreements() == []
 
 

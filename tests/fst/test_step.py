@@ -95,7 +95,8 @@ FACTS = {
     "moving on to a rival keeps the ban": (
         [[NO_LEATHER], [LEATHER], [WOOL]], {"leather": "excluded", "wool": "hard"}),
     "left unsettled the later statement wins as soft": (
-        [[NO_LEATHER], [LEATHER], [THANKS]], {"leather": "soft"}),
+        [[NO_LEATHER], [LEATHER], [BOOTS]], {"leather": "soft", "boots": "hard"}),
+    "an aside settles nothing": ([[NO_LEATHER], [LEATHER], [THANKS], []], {"leather": "contradicted"}),
     "lifting the ban is no contradiction": (
         [[NO_LEATHER], [Lift("material", "leather"), LEATHER]], {"leather": "hard"}),
     "choosing a product keeps the ban": ([[NO_LEATHER], [LEATHER], [Accept("p1")]], {"leather": "excluded"}),
@@ -207,6 +208,7 @@ def test_step_reports_its_rows_in_order_and_leaves_its_argument_alone():
         "fact category 'boots': hard + replace",
         "fact material 'wool': hard + forget",
         "slot material: filled + reopen",
+        *["need 1: in focus + reconsider"] * 2,
     ]
     assert before == after([BOOTS, WOOL])
 

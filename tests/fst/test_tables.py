@@ -16,7 +16,7 @@ from shopwalker.fst import (
     Tables,
     load_tables,
 )  # fmt: skip
-from shopwalker.fst.tables import table_text
+from shopwalker.fst.tables_file import table_text
 from shopwalker.state import Bind, OverrideReset, Phase, Status
 
 FACT = table_text(TABLES.fact)
@@ -55,7 +55,7 @@ def test_a_table_cannot_stand_in_for_another_machine():
 
 
 def test_a_row_of_no_machine_is_refused():
-    with pytest.raises(TableError, match="'hard' is no Status, SlotStatus or Phase"):
+    with pytest.raises(TableError, match="'hard' is none of Status, SlotStatus, Phase"):
         TABLES.replacing(evolve(KEEP, state="hard"))
 
 
@@ -116,8 +116,8 @@ def test_a_file_as_people_save_it_gives_the_same_tables(load, saved):
             "'shout' is no output; use one of record, firm",
         ),
         (FACT.replace(LINE, "| hard | override reset | hard |\n"), "expected the columns"),
-        (FACT.replace("## fact", "## facts"), "line 5: the heading 'facts' is not fact, slot or phase"),
-        (FACT.replace("format 1", "format 2"), "it has format 2, and this release reads 1"),
+        (FACT.replace("## fact", "## facts"), "line 5: the heading 'facts' is none of fact, slot, phase"),
+        (FACT.replace("format 2", "format 3"), "it has format 3, and this release reads up to 2"),
         ("", "there is no table"),
     ],
     ids=lambda text: text[:40],

@@ -138,21 +138,6 @@ def test_a_goodbye_gets_no_question_and_keeps_the_search(demo, leaving):
     assert reply.message.startswith("Goodbye")
 
 
-def test_an_added_kind_of_product_takes_every_other_place(shop):
-    session = shop(*[f"Waterproof Boots {n}" for n in range(12)], "Wool Scarf", "Silk Scarf").start()
-    session.say("boots, ideally waterproof")
-    kinds = [product.title.split()[1] for product in session.say("I also need a scarf").products]
-    assert kinds == ["Scarf", "Boots", "Scarf", *["Boots"] * 7]
-
-
-def test_an_added_kind_that_the_other_facts_rule_out_is_said_to_be_missing(shop):
-    session = shop("Canvas Boots", "Leather Belt").start()
-    session.say("boots, no leather")
-    reply = session.say("I also need a belt")
-    assert ids(reply) == ["p0"]
-    assert "I found no belt" in reply.message
-
-
 def test_price_bands_leave_no_gap(shop):
     rows = [{"title": f"Boots {n}", "price": price} for n, price in enumerate([86] * 12 + [104] * 12)]
     assert shop(*rows).start().apply([BOOTS]).question.options == ("under $100", "over $100")

@@ -214,16 +214,23 @@ def test_a_version_1_conversation_still_replays_and_goes_on(service, tmp_path):
     ("change", "cause"),
     [
         (lambda head: head.update(format=2), "upgrade Shopwalker"),
-        (lambda head: head["log"].update(format=2), "upgrade Shopwalker"),
-        (lambda head: head["log"].update(tables="0123"), "tables 0123"),
-        (lambda head: head["log"].update(schema="0123"), "schema 0123"),
+        (lambda head: head["log"].update(format=3), "upgrade Shopwalker"),
     ],
 )
-def test_a_log_of_a_newer_format_or_other_rules_is_refused_and_kept(service, tmp_path, change, cause):
+def test_a_log_of_a_newer_format_is_refused_and_kept(service, tmp_path, change, cause):
     store = stored_fixture(tmp_path, change)
     answer = service(store).post("/sessions/v1/messages", json={"text": "brown"})
     assert answer.status_code == 409 and cause in answer.json()["detail"]
     assert len(store.read("conversation", "v1")) == 5
+
+
+@pytest.mark.parametrize("rules", ["tables", "schema"])
+def test_a_conversation_from_other_rules_goes_on_under_the_present_ones(service, tmp_path, operator, rules):
+    http = service(stored_fixture(tmp_path, lambda head: head["log"].update({rules: "0123"})))
+    before = http.get("/sessions/v1/transcript").json()["turns"]
+    assert http.post("/sessions/v1/messages", json={"text": "brown"}).json()["products"]
+    assert http.get("/sessions/v1/transcript").json()["turns"][:-1] == before
+    assert http.get("/sessions/v1/review", headers=operator).status_code == 200
 
 
 def test_acts_take_a_turn_as_in_the_library_and_their_text_is_not_read(service, talk, demo):

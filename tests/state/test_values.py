@@ -71,4 +71,5 @@ def test_a_snapshot_is_json_without_text_facts_and_with_the_budget_apart():
         "phase": "buying", "turn": 1, "budget": {"min": None, "max": 80}, "declined": ["color"],
         "facts": [{"attribute": "material", "value": "leather", "status": "excluded", "source": "volunteered",
                    "turn": 1, "confidence": 0.9}],
+        "needs": [], "cart": [],
     }  # fmt: skip

@@ -7,7 +7,7 @@ from shopwalker.state import Bind, Exclude
 
 def request(session, engine):
     dialogue, searcher = session.dialogue, Searcher(engine._pipeline.index, engine.config.belief)
-    return request_text(searcher.believe(dialogue.state, dialogue.standing), dialogue.standing)
+    return request_text(searcher.believe(dialogue.state))
 
 
 @pytest.mark.parametrize(

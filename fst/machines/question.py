@@ -1,0 +1,89 @@
+"""The question machine at work."""
+
+from attrs import evolve
+
+from shopwalker.fst import symbols
+from shopwalker.fst.machine import Heard, Machine, Output, Run
+from shopwalker.fst.question_table import QUESTION, QuestionInput, QuestionOutput
+from shopwalker.state import Stock, Topic, acts
+from shopwalker.state.dialogue import Asking
+from shopwalker.state.schema import OPEN_QUESTION
+
+
+def _inputs(run: Run) -> list[QuestionInput]:
+    match act := run.act:
+        case acts.EndOfMessage(False, False):
+            return [symbols.move_on(run.state, run.now)]
+        case acts.Asked(attribute):
+            return [QuestionInput.ASK] * (attribute == OPEN_QUESTION)  # a slot poses the others
+        case acts.Offered():
+            return [QuestionInput.OFFER]
+        case acts.Decline() | acts.Exhaust():
+            return [QuestionInput.SHRUG]
+        case acts.Remark(Topic.DEFLECTION):
+            return [QuestionInput.SHRUG, QuestionInput.QUERY]
+        case acts.Remark(Topic.FAREWELL):
+            return [QuestionInput.FAREWELL]
+        case acts.AddToCart() | acts.ChangeCart() if act.stock is Stock.READY:
+            return [QuestionInput.NAME_VARIANT]
+        case acts.AddToCart() | acts.ChangeCart():
+            return [QuestionInput.ASK_VARIANT] * bool(act.choices)
+        case acts.Undo():
+            return [QuestionInput.UNDO]
+    return [QuestionInput.QUERY] * isinstance(act, acts.Query)
+
+
+def _hears(run: Run) -> Heard:
+    return ((run.state.asking, input) for input in _inputs(run))
+
+
+def _pose(run: Run, asking: Asking) -> Asking:
+    if not isinstance(run.act, acts.Asked):
+        return asking
+    run.change(question=run.act)
+    return evolve(asking, open_turn=run.state.turn) if run.act.attribute == OPEN_QUESTION else asking
+
+
+def _propose(run: Run, asking: Asking) -> Asking:
+    if isinstance(run.act, acts.Offered):
+        run.change(offer=run.act)
+    return asking
+
+
+def _hold(run: Run, asking: Asking) -> Asking:
+    waits = isinstance(run.act, acts.AddToCart | acts.ChangeCart)
+    return evolve(asking, variant=run.act, variant_turn=run.now) if waits else asking
+
+
+def _end(run: Run, asking: Asking) -> Asking:
+    run.change(question=None, offer=None)
+    return evolve(asking, variant=None, variant_turn=0)
+
+
+def _note(run: Run, asking: Asking) -> Asking:
+    if asking.queries_turn != run.now:
+        asking = evolve(asking, queries=(), queries_turn=run.now, noted=asking.noted + 1)
+    return asking if run.act in asking.queries else evolve(asking, queries=(*asking.queries, run.act))
+
+
+MACHINE = Machine(
+    QUESTION,
+    "dialogue",
+    _hears,
+    {
+        QuestionOutput.POSE: Output("keeps the question and its options", _pose),
+        QuestionOutput.PROPOSE: Output("keeps the value that is offered", _propose),
+        QuestionOutput.HOLD: Output("keeps the cart act that waits for its variant", _hold),
+        QuestionOutput.END: Output("lets go of whichever of those was pending", _end),
+        QuestionOutput.NOTE: Output("keeps the act for this turn's reply to speak to", _note),
+        QuestionOutput.TIRE: Output(
+            "counts a question that got no answer", lambda _, asking: evolve(asking, shrugs=asking.shrugs + 1)
+        ),
+        QuestionOutput.FORGET_ALL: Output(
+            "ends the question, and forgets all that was counted",
+            lambda run, asking: Asking(_end(run, asking).status, label=asking.label),
+        ),
+    },
+    find=lambda state, *_: state.asking,
+    keep=lambda state, _, new: evolve(state, asking=new),
+)

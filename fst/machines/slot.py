@@ -1,0 +1,55 @@
+"""The slot machine at work. The open question has no slot."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from shopwalker.fst.fact_table import FactInput
+from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
+from shopwalker.fst.machines.fact import renew
+from shopwalker.fst.question_table import QuestionInput
+from shopwalker.fst.slot_table import SLOT, SlotInput, SlotOutput
+from shopwalker.state import Asked, Decline, Exhaust, Fact, Slot, SlotStatus
+from shopwalker.state.dialogue import Asking
+from shopwalker.state.schema import OPEN_QUESTION
+
+_INPUTS = {Asked: SlotInput.ASK, Decline: SlotInput.DECLINE, Exhaust: SlotInput.EXHAUST}
+
+
+def _hears(run: Run) -> Heard:
+    act = run.act
+    if type(act) in _INPUTS and act.attribute != OPEN_QUESTION:
+        yield run.state.slot(act.attribute), _INPUTS[type(act)]
+
+
+def _its_question(run: Run, slot: Slot) -> Iterable[Asking]:
+    asked = run.state.question
+    return [run.state.asking] if asked and asked.attribute == slot.attribute else []
+
+
+def _its_facts(run: Run, slot: Slot) -> Iterable[Fact]:
+    return (fact for fact in run.state.facts if fact.attribute == slot.attribute)
+
+
+MACHINE = Machine(
+    SLOT,
+    "attribute, in a need",
+    _hears,
+    {
+        SlotOutput.POSE: Output(
+            "makes it the pending question", sends=(Send("question", QuestionInput.ASK),)
+        ),
+        SlotOutput.RENEW: Output("counts it as written in this turn", renew),
+        SlotOutput.CLEAR: Output(
+            "forgets its values, and voids a question about it",
+            sends=(
+                Send("question", QuestionInput.VOID, _its_question),
+                Send("fact", FactInput.FORGET, _its_facts),
+            ),
+        ),
+    },
+    find=lambda state, attribute, _: state.slot(attribute),
+    keep=lambda state, old, new: evolve(state, slots=swapped(state.slots, old, new, SlotStatus.OPEN)),
+    names=lambda slot: (slot.attribute, ""),
+    among=lambda values: [(attribute, "") for attribute in values],
+)
