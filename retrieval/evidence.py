@@ -1,0 +1,241 @@
+"""The one line of a listing that answers a question, if any does."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import log
+from textwrap import shorten
+
+from attrs import frozen
+
+from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.listing import lines
+from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.subjects import Inquiry, Stems, Subject, phrases, places
+from shopwalker.retrieval.text import stems
+from shopwalker.state.quantity import Measure, Quantity, listed_measures
+from shopwalker.state.words import key
+
+_ENOUGH = 0.2  # the share of a question's weight that a line must cover
+_OF_TITLE = 0.3  # the weight of a word that may only name the product
+_WEAK = 0.3
+_LOOSE = 0.5  # that of a loose subject, against a word that no listing has
+_TOGETHER = 6  # words that may lie among those asked for, in a line that says yes or no
+_BRIEF = 12  # words
+_REACH = 4  # words from a denial to what it denies, or from a label to its number
+_QUOTED = 220  # characters
+_CLAUSE = re.compile(r"[,;(|]\s|[.!]\s| [-\u2013\u2014] | but ")
+_DENIED_CELL = re.compile(r": (?:no|false|none)\W*$", re.IGNORECASE)
+_NUMBER = re.compile(r"\d[\d,.]*")
+
+
+@frozen
+class Evidence:
+    """`holds` is None unless the line plainly says yes or no, and `whole` if it covers all that was asked.
+
+    `measure` is the figure that was asked for, and `focus` the stems that made the line the answer.
+    """
+
+    line: str
+    holds: bool | None = None
+    measure: Measure | None = None
+    whole: bool = True
+    focus: frozenset[str] = frozenset()
+
+    @property
+    def _at(self) -> int:
+        said = re.finditer(r"\S+", self.line)
+        hits = [word.start() for word in said if self.focus.intersection(stems(word[0]))]
+        return self.measure.start if self.measure else hits[-1] if hits else 0
+
+    @property
+    def phrase(self) -> str:
+        """The part between commas that answers, as suits a title."""
+        start = self.line.rfind(", ", 0, self._at)
+        return self.line[start + 1 :].split(", ")[0].strip() if self._at else self.line
+
+    @property
+    def excerpt(self) -> str:
+        """A long line is cut down to the part that answers."""
+        at = self._at
+        start = (
+            0
+            if len(self.line) <= _QUOTED or at < _QUOTED * 0.6
+            else self.line.find(" ", at - _QUOTED // 3) + 1
+        )
+        return "…" * bool(start) + shorten(self.line[start:], _QUOTED, placeholder="…")
+
+    @property
+    def measured(self) -> str | None:
+        return self.line[self.measure.start : self.measure.end] if self.measure else None
+
+
+def evidence(product: Product, asked: Inquiry, index: Index) -> Evidence | None:
+    own, subject = [*lines(product), product.title], asked.subject
+    others = set(asked.terms) - set(stems(product.title)) - asked.weak
+    if asked.counted and (found := _counted(own, asked.counted)):
+        return found
+    if subject and subject.units and not (asked.polar and others):
+        found = measured(own, subject, others)
+        if found or not others:
+            return found
+    if asked.counted or (subject and subject.units and not asked.polar):
+        own = [line for line in own if _NUMBER.search(line)]
+    return _covering(own, product.title, asked, index)
+
+
+def measured(
+    own: Sequence[str], subject: Subject, parts: frozenset[str] | set[str] = frozenset()
+) -> Evidence | None:
+    """The best statement of a measured subject, in a line that names one of the `parts` if there are any.
+
+    The last line is the title.
+    """
+    found: list[tuple[tuple[float, ...], Evidence]] = []
+    for line in own:
+        said = stems(line)
+        named = len(parts.intersection(said))
+        if (parts and not named) or not _NUMBER.search(line):
+            continue
+        for strength, measure in _statements(line, subject, bare=bool(named) or line is own[-1]):
+            found.append(((named, strength, -len(said) // 8), Evidence(line, measure=measure)))
+    return max(found, key=lambda each: each[0])[1] if found else None
+
+
+def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[float, Measure | None]]:
+    """The measures in a line that may be the subject's, each with how plainly it is labelled."""
+    measures = list(listed_measures(line))
+    heading = stems(line.partition(": ")[0]) if ": " in line[:40] else ()
+    for at, measure in enumerate(measures):
+        start = measures[at - 1].end if at else 0
+        end = measures[at + 1].start if at + 1 < len(measures) else len(line)
+        before = stems(_CLAUSE.split(line[start : measure.start])[-1])[-_REACH:]
+        after = stems(_CLAUSE.split(line[measure.end : end])[0])
+        if not _in(measure, subject.units) or places((*heading, *before, *after[:2]), subject.against):
+            continue
+        if places(after[:1], subject.labels) or places(before[-2:], subject.labels):
+            yield 3, measure
+        elif places((*heading, *before, *after[:2]), subject.labels):
+            yield 2, measure
+        elif len(measure.quantities) > 1 and "cm" in subject.units:
+            yield 1, None  # which side is which is the reader's to judge
+        elif _in(measure, subject.bare) and measure.sure:
+            # A weight or a length in running text is mostly that of something else: "18 oz canvas".
+            alone = len(stems(line)) <= len(stems(line[measure.start : measure.end])) + 1
+            if alone or bare or not _in(measure, ("kg", "cm", "hour")):
+                yield (1 if alone or not after else 0.5), measure
+    sides = [stems("dimensions")] if "cm" in subject.units else []
+    if places(heading, [*subject.labels, *sides]) and not places(heading, subject.against):
+        yield 0.8, None
+
+
+def _in(measure: Measure, units: Sequence[str]) -> bool:
+    return any(measure.quantities[0].comparable(Quantity(unit, 1)) for unit in units)
+
+
+def _counted(own: Sequence[str], thing: str) -> Evidence | None:
+    """A number just before a thing ("8 vents", "25g protein"), or else just after it ("Protein: 25 g")."""
+    found = []
+    for line in own if any(thing in stems(line) for line in own) else ():
+        measures = list(listed_measures(line, spelled=True))
+        for number in _NUMBER.finditer(line):
+            if not any(m.start <= number.start() < m.end for m in measures):
+                digits = number[0].rstrip(",.")
+                if digits.replace(",", "").isdecimal():
+                    count = Quantity("", float(digits.replace(",", "")))
+                    measures.append(Measure(number.start(), number.start() + len(digits), (count,)))
+        for measure in measures:
+            after = stems(line[measure.start : measure.end])[-1:] + stems(
+                _CLAUSE.split(line[measure.end :])[0]
+            )
+            if thing in after[:_REACH] and not any(
+                word.isdecimal() for word in after[1 : after.index(thing)]
+            ):
+                found.append((after.index(thing), Evidence(line, measure=measure)))
+            elif thing in stems(line[: measure.start])[-1:]:
+                found.append((_REACH, Evidence(line, measure=measure)))
+    return min(found, key=lambda each: each[0])[1] if found else None
+
+
+def _covering(own: Sequence[str], title: str, asked: Inquiry, index: Index) -> Evidence | None:
+    """The line that covers most of the question, its words weighed by how rare they are in the shop."""
+    count, subject, named = len(index.catalog) + 100, asked.subject, set(stems(title))
+    minor = named | asked.weak
+    weights = {
+        term: log(count / (1 + index.text.frequency(term)))
+        * (_OF_TITLE if term in named else _WEAK if term in minor else 1)
+        for term in asked.terms
+    }
+    telling = set(weights) - minor
+    loose = bool(subject and subject.loose and weights)
+    of_subject = log(count) * (_LOOSE if loose else 1) if subject else 0
+    # Of words that are all in the title, the last is what is asked and the others name the product.
+    last = set() if subject and not loose else set([t for t in weights if t not in asked.weak][-1:])
+    found = []
+    for line in own:
+        said = stems(line)
+        joined = {first + second for first, second in pairwise(said)}
+        met = {term for term in weights if term in said or term in joined}
+        met |= {term for pair in pairwise(asked.terms) if "".join(pair) in said for term in pair}
+        labelled = bool(subject and places(said, subject.labels))
+        if subject and not loose and not labelled and (subject.labels or not met):
+            continue
+        share = (sum(map(weights.__getitem__, met)) + of_subject * labelled) / (
+            sum(weights.values()) + of_subject
+        )
+        if labelled and subject and subject.open and line is not title:
+            share = _ENOUGH + (1 - _ENOUGH) * share if met & telling else _ENOUGH + share / 100
+        elif not (
+            met & telling
+            if telling and (loose or not subject or subject.units)
+            else met or (labelled and not loose)
+        ):
+            continue
+        holds = _holds(line, asked, telling or last) if asked.polar else None
+        found.append(
+            (
+                (round(share, 3), holds is not None, line is not title, -len(said)),
+                Evidence(line, holds, whole=telling <= met, focus=frozenset(met)),
+            )
+        )
+    best = max(found, key=lambda each: each[0], default=None)
+    return best[1] if best and best[0][0] >= _ENOUGH else None
+
+
+def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:
+    """Whether a clause of the line affirms or denies all that was asked, in the question's own words."""
+    subject = asked.subject
+    sought = terms | set(_essence(asked.naming) if subject and not subject.loose else ())
+    spelled = set(stems(" ".join(asked.words.intersection(key(line).split()))))
+    if len(stems(line)) > _BRIEF and (not sought <= spelled or tuple(sought) in phrases("opinions")):
+        return None  # in a long sentence, a word of the same stem is often about something else
+    affirmed = affirms(line, frozenset(sought)) if sought else None
+    return None if affirmed is None else affirmed != asked.negative
+
+
+def _essence(naming: Stems) -> Stems:
+    return tuple(stem for stem in naming if (stem,) not in phrases("idle"))
+
+
+def affirms(line: str, sought: frozenset[str]) -> bool | None:
+    """Whether a line affirms or denies some stems. None unless one clause has them all, close together."""
+    for clause in _CLAUSE.split(line):
+        said = stems(clause)
+        if sought <= set(said):
+            first, last = min(map(said.index, sought)), max(map(said.index, sought))
+            if last - first < len(sought) + _TOGETHER:
+                return _undenied(line, clause, first, last)
+    return None
+
+
+def _undenied(line: str, clause: str, first: int, last: int) -> bool:
+    said = stems(clause)
+    before, after = said[max(0, first - _REACH - 2) : last], said[last + 1 :]
+    rest = stems(line.partition(clause)[2])
+    denials = [phrase for phrase in phrases("denied") if len(phrase) > 1]
+    return not (
+        places(before, phrases("denying"))
+        or 0 in places(after, phrases("denied"))
+        or places((*after, *rest)[: _REACH + 1], denials)
+        or _DENIED_CELL.search(line)
+    )

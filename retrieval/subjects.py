@@ -1,0 +1,154 @@
+"""What a question about a product is after: its subject, its other words, and the form of its answer."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from attrs import field, frozen
+
+from shopwalker.retrieval.text import stems
+from shopwalker.state.words import key, words
+
+Stems = tuple[str, ...]
+
+_CLAUSE = re.compile(r"(?<=[?.!;])\s+")
+_POINTING = re.compile(r"\b(?:the|that|this) (?:[\w-]+ ){1,2}ones?\b")
+_OPEN = frozenset({"how", "what", "whats", "which", "where", "wheres", "when", "who", "whos", "why", "or"})
+_ASKING = _OPEN - {"or"} | {"is", "are", "does", "do", "can", "will", "would", "has", "have", "could"}
+_AMOUNT = re.compile(r"\b(?:how many|how much|more|most|less|least|fewer|higher|highest|lower|lowest) (\w+)")
+_LESS = frozenset({"less", "least", "fewer", "lower", "lowest"})
+_MORE = frozenset({"more", "most", "higher", "highest", "better", "best"})
+
+
+def _entries(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, re.split(r", |\n", text)))
+
+
+def _phrases(text: str) -> tuple[Stems, ...]:
+    return tuple(map(stems, _entries(text)))
+
+
+@frozen
+class Subject:
+    """An entry of `subjects.toml`, which explains the fields."""
+
+    name: str
+    asks: tuple[str, ...] = field(default="", converter=_entries)
+    more: tuple[str, ...] = field(default="", converter=_entries)
+    less: tuple[str, ...] = field(default="", converter=_entries)
+    labels: tuple[Stems, ...] = field(default="", converter=_phrases)
+    against: tuple[Stems, ...] = field(default="", converter=_phrases)
+    units: tuple[str, ...] = field(default="", converter=_entries)
+    bare: tuple[str, ...] = field(default="", converter=_entries)
+    loose: bool = False
+    open: bool = False
+    compared: bool = True
+
+
+@cache
+def _data() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+
+
+@cache
+def subjects() -> dict[str, Subject]:
+    return {name: Subject(name, **entry) for name, entry in _data().items() if isinstance(entry, dict)}
+
+
+@cache
+def phrases(name: str) -> tuple[Stems, ...]:
+    """One of the file's plain lists."""
+    return _phrases(_data()[name])
+
+
+def places(said: Sequence[str], sought: Iterable[Stems]) -> list[int]:
+    """Where any of some phrases starts."""
+    return [
+        at
+        for phrase in sought
+        if phrase[0] in said
+        for at in range(len(said))
+        if tuple(said[at : at + len(phrase)]) == phrase
+    ]
+
+
+@frozen
+class Inquiry:
+    """`naming` are the stems that name the `subject`, and `terms` the other telling ones.
+
+    `counted` is what an amount is asked of ("how much protein"), and `end` is 1 or -1 when a comparison
+    wants the most or the least. A `polar` question takes yes or no, and a `negative` one asks whether a
+    thing is absent.
+    """
+
+    subject: Subject | None = None
+    naming: Stems = ()
+    terms: Stems = ()
+    counted: str | None = None
+    end: int = 0
+    polar: bool = False
+    negative: bool = False
+    words: frozenset[str] = frozenset()  # as they were spelled, in the singular
+
+    @property
+    def weak(self) -> frozenset[str]:
+        return frozenset(term for term in self.terms if (term,) in phrases("weak"))
+
+
+def is_question(text: str) -> bool:
+    return text.rstrip().endswith("?") or not _ASKING.isdisjoint(words(text)[:1])
+
+
+def telling(text: str) -> list[str]:
+    said = stems(text)
+    idle = {at + step for each in phrases("idle") for at in places(said, [each]) for step in range(len(each))}
+    return [stem for at, stem in enumerate(said) if at not in idle]
+
+
+def inquiry(text: str) -> Inquiry:
+    """Sentences that ask nothing ("It rains a lot here.") are left out, if the rest say enough."""
+    text = _POINTING.sub("it", text.lower())
+    clauses = _CLAUSE.split(text)
+    asking = " ".join(c for c in clauses if is_question(c))
+    found = _read(asking)
+    return found if found.terms or (found.subject and not found.subject.loose) else _read(text)
+
+
+def _read(text: str) -> Inquiry:
+    said, plain = stems(text), words(text)
+    subject, naming, end = _subject(said)
+    negative = "free" in said[1:] or "without" in said
+    terms = [term for term in telling(text) if term not in (*naming, "free", "without")]
+    amounts = (stem for match in _AMOUNT.findall(" ".join(plain)) for stem in stems(match))
+    counted = next((stem for stem in amounts if stem in terms), None)
+    if counted and naming == stems("how much"):
+        subject, naming = None, ()
+    end = end or (-1 if _LESS.intersection(plain) else 1 if _MORE.intersection(plain) else 0)
+    polar = not _OPEN.intersection(plain)
+    return Inquiry(
+        subject,
+        naming,
+        tuple(dict.fromkeys(terms)),
+        counted,
+        end,
+        polar,
+        negative,
+        frozenset(key(text).split()),
+    )
+
+
+def _subject(said: Stems) -> tuple[Subject | None, Stems, int]:
+    for subject in subjects().values():
+        ways = ((subject.less, -1), (subject.more, 1), (subject.asks, 0))
+        found = [
+            (stems(entry), end)
+            for entries, end in ways
+            for entry in entries
+            if all(places(said, [stems(part)]) for part in entry.split(" + "))
+        ]
+        if found:
+            return subject, tuple(dict.fromkeys(stem for naming, _ in found for stem in naming)), found[0][1]
+    return None, (), 0
