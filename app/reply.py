@@ -5,6 +5,9 @@ from typing import Any
 
 from attrs import field, frozen
 
+from shopwalker.policy.answers import Answer
+from shopwalker.policy.cart import Cart
+from shopwalker.policy.comparison import Comparison
 from shopwalker.retrieval.why import Why
 from shopwalker.state.codec import unstructure
 
@@ -42,6 +45,10 @@ class Reply:
     products: tuple[Match, ...] = ()
     understood: bool = True
     usage: Mapping[str, int] = field(factory=lambda: {"prompt_tokens": 0, "completion_tokens": 0})
+    answers: tuple[Answer, ...] = ()
+    comparison: Comparison | None = None
+    cart: Cart = field(factory=Cart)
+    checkout: bool = False  # the shopper asks to pay, so the cart is to be handed to the shop
 
     def to_data(self) -> dict[str, Any]:
         return dict(unstructure(self))

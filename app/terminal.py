@@ -31,7 +31,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for name in header:
-        table.add_column(name, overflow="fold")
+        table.add_column(plain(name), overflow="fold")
     for row in rows:
         table.add_row(*map(plain, row))
     console = Console(markup=False, emoji=False, highlight=False, width=None if sys.stdout.isatty() else 160)

@@ -12,9 +12,12 @@ from shopwalker.fst import Dialogue
 from shopwalker.language import Listed, Reader
 from shopwalker.models.models import Advice, Models
 from shopwalker.policy import intent, wording
+from shopwalker.policy.cart import stocked
 from shopwalker.policy.decide import decide
 from shopwalker.policy.message import Message
 from shopwalker.policy.plan import Plan
+from shopwalker.policy.receipt import variant_question
+from shopwalker.policy.shop import with_owners_question
 from shopwalker.reply import Match, Question, Reply
 from shopwalker.retrieval.belief import Searcher
 from shopwalker.retrieval.index import Index
@@ -77,7 +80,7 @@ class Pipeline:
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
         page = self._page(dialogue.state)
         acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
-        return self._take(dialogue, text, acts, advice, brief)
+        return self._take(dialogue, text, with_owners_question(acts, text, self.config.shop), advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
         return self._take(dialogue, "", acts, self.models.turn(), brief=False)
@@ -91,18 +94,28 @@ class Pipeline:
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool
     ) -> tuple[Dialogue, Reply]:
         config = self.config
-        heard = dialogue.hear(text, acts)
+        heard = dialogue.hear(text, stocked(acts, dialogue.state, self.index))
         heard = heard.note(
             intent.upkeep(heard.state, heard.fired, heard.schema, config.intent, config.policy)
         )
         plan, own = self.plan(heard.state, heard.fired, advice)
         after = heard.note(own)
         message = Message(after.state, after.fired, plan, self.index, config.shop)
-        question = None if took(after.fired, "question", "farewell") else _question(after.state)
+        question = None if took(after.fired, "question", "farewell") else _question(message)
         sentences = dict.fromkeys([*message.sentences(), *([question.text] if question else [])])
         products = () if brief else tuple(self._matches(plan, message.currency))
         said = " ".join(sentences) or "Here is what I have."
-        return after, Reply(said, question, products, understood(after.state), advice.usage)
+        return after, Reply(
+            said,
+            question,
+            products,
+            understood(after.state),
+            advice.usage,
+            answers=tuple(answer for each in message.answered for answer in each.answers),
+            comparison=next((each.comparison for each in message.answered if each.comparison), None),
+            cart=message.receipt.cart,
+            checkout=message.receipt.checkout,
+        )
 
     def plan(self, state: State, changes: Sequence[Change], advice: Advice) -> tuple[Plan, list[Act]]:
         return decide(advice.rescore(self._searcher.believe(state)), self.index, changes, self.config.policy)
@@ -125,8 +138,11 @@ class Pipeline:
             )
 
 
-def _question(state: State) -> Question | None:
-    """The pending question in words."""
+def _question(message: Message) -> Question | None:
+    """The pending question in words, unless the shopper must first say what they meant."""
+    state = message.state
+    if readings := [each for act in state.queries if isinstance(act, Unclear) for each in act.readings]:
+        return Question(OPEN_QUESTION, wording.readings_text(readings), tuple(readings))
     if state.asking.status is QuestionStatus.WHICH_HOLDS and (facts := state.having(Status.CONTRADICTED)):
         return Question(facts[0].attribute, wording.contradiction_text(facts), _YES_NO)
     if offer := state.offer:
@@ -135,7 +151,9 @@ def _question(state: State) -> Question | None:
     if asked := state.question:
         return Question(asked.attribute, wording.question_text(asked, state), asked.options)
     if act := state.asking.variant:
-        return Question("variant", f"Which would you like: {wording.listed(act.choices, 'or')}?", act.choices)
+        return Question("variant", variant_question(act, message.index), act.choices)
+    if need := message.next_need:
+        return Question("need", f"Shall we look for {need} now?", _YES_NO)
     if state.phase is Phase.OPENING and not state.browsing.page:
         return Question(OPEN_QUESTION, "What are you looking for?")
     return None

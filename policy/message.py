@@ -1,20 +1,26 @@
-"""The reply's sentences: what changed, answers to asides, and what to know about the page."""
+"""The reply's sentences, in order: answers, the cart, the search and the page."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from textwrap import shorten
+from functools import cached_property, partial
 
 from attrs import frozen
 
+from shopwalker.policy.answers import price_of
+from shopwalker.policy.cart import checked
 from shopwalker.policy.caveats import caveats
 from shopwalker.policy.plan import Plan
+from shopwalker.policy.queries import Answered, answered
+from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
-from shopwalker.policy.wording import describe, listed, money
+from shopwalker.policy.variants import variants_of
+from shopwalker.policy.wording import capital, describe, listed, name_of, need_name, sought, spoken
 from shopwalker.retrieval import why
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
+    AddToCart,
     Fact,
+    NeedStatus,
     Offered,
     Order,
     Remark,
@@ -23,13 +29,13 @@ from shopwalker.state import (
     State,
     Status,
     Topic,
+    Unclear,
 )
 from shopwalker.state.changes import Change, took
 from shopwalker.state.dialogue import MOST_FACTS, MOST_NEEDS
-from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
 
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
-_NOTED = ("Got it: {}.", "Understood: {}.", "Noted: {}.", "All right: {}.")
 _REMARKS = {
     Topic.GREETING: ("Hello!", "Hello again!"),
     Topic.THANKS: ("You're welcome.", "My pleasure."),
@@ -38,8 +44,6 @@ _REMARKS = {
     Topic.JUST_LOOKING: ("Take your time.", "No hurry."),
     Topic.DEFLECTION: ("Then I'll go by what you have told me.", "Leave it to me."),
     Topic.MORE: ("Here are some others.", "Try these.", "Here is another selection."),
-    Topic.CART: ("Here is your cart.",),
-    Topic.CHECKOUT: ("Here is your cart.",),
     Topic.NOT_UNDERSTOOD: (
         "Sorry, I didn't understand that, so nothing has changed.",
         "I didn't understand that one, so I have left the search as it was.",
@@ -49,7 +53,6 @@ _HELP = (
     "I find things in this shop: tell me what you want, what to avoid and what you can spend.",
     "Describe what you are after, in your own words, and change your mind as you like.",
 )
-_NAMES = {BUDGET: "price", "color": "colour"}
 _ORDERS = {
     Order.BEST: "Best matches first.",
     Order.CHEAPEST: "Cheapest first.",
@@ -58,7 +61,7 @@ _ORDERS = {
 }
 
 
-@frozen
+@frozen(slots=False)
 class Message:
     """One turn, to be put into words: the `state` that it leaves, and the rows that led there."""
 
@@ -72,17 +75,33 @@ class Message:
     def currency(self) -> str | None:
         return self.index.catalog.at([*self.plan.rows, 0][0]).currency
 
+    @cached_property
+    def answered(self) -> list[Answered]:
+        return list(answered(self.state, self.index, self.shop))
+
+    @cached_property
+    def receipt(self) -> Receipt:
+        return Receipt(self.state, self.changes, checked(self.state.cart, self.index.catalog), self.index)
+
+    @property
+    def next_need(self) -> str | None:
+        """What to offer, on the turn that meets the need in focus."""
+        met = self.state.need().status is NeedStatus.MET and not self.state.asking.variant
+        just = took(self.changes, "need", "choose") or took(self.changes, "product", "add")
+        return next(iter(self._waiting()), None) if met and just else None
+
     def sentences(self) -> Iterator[str]:
-        request = self.plan.belief.request
-        unmatched = why.unmatched(self.index, request)
-        if len(unmatched) < len(request):
-            # Beside something that fits, an adjective that no listing uses is not worth a sentence.
-            unmatched = [fact for fact in unmatched if fact.attribute not in (TEXT, FEATURE)]
-        yield from filter(None, [*map(self._row, self.changes), *map(self._answer, self.state.queries)])
+        yield from (each.text for each in self.answered)
+        yield from filter(None, map(self._remark, self.state.queries))
+        yield from filter(None, self.receipt.sentences())
+        yield from filter(None, map(self._row, self.changes))
         moved = [c for c in took(self.changes, "fact") if c.was != c.now and c.input != "restart"]
-        yield from self._changes(moved, unmatched)
-        if any(change.now.source is not Source.PROFILE for change in moved):
-            yield from caveats(self.plan, self.index, unmatched, partial(describe, currency=self.currency))
+        turned = [c for c in took(self.changes, "need", "focus") if c.was.status is not c.now.status]
+        if any(c.now.source is not Source.PROFILE and c.input != "decay" for c in moved) or turned:
+            yield from self._page()
+        yield from self._asides(moved)
+        if took(self.changes, "need", "open") and (waiting := self._waiting()):
+            yield f"{capital(listed(waiting))} can wait until you are ready."
 
     def _pick(self, wordings: Sequence[str]) -> str:
         return wordings[(self.state.beat - 1) % len(wordings)]
@@ -90,82 +109,107 @@ class Message:
     def _named(self, facts: Sequence[Fact], last: str = "and") -> str:
         return listed([describe(fact, self.currency) for fact in facts], last)
 
+    def _waiting(self) -> list[str]:
+        waiting = (need for need in self.state.needs if need.status is NeedStatus.WAITING)
+        return [need_name(self.state.wishes(need)) for need in waiting]
+
+    def _remark(self, act: Act) -> str:
+        match act:
+            case Remark(Topic.NO_ROOM, value):
+                return f"I can keep {MOST_FACTS} wishes for one thing, so I have left out {value}."
+            case Remark(Topic.MORE) if all(c.was.times for c in took(self.changes, "product", "show")):
+                return self._pick(("That is all I have for this search.", "I have shown you every match."))
+            case Remark(Topic.SMALL_TALK) if not self.state.facts and not self.state.cart:
+                return self._pick(_HELP)
+            case Remark(topic) if topic in _REMARKS:
+                return self._pick(_REMARKS[topic])
+            case Unclear(readings):
+                return (
+                    "I am not sure that I understood."
+                    if readings
+                    else self._pick(_REMARKS[Topic.NOT_UNDERSTOOD])
+                )
+        return ""
+
     def _row(self, change: Change) -> str:
-        was, now, catalog = change.was, change.now, self.index.catalog
+        was, now, catalog, state = change.was, change.now, self.index.catalog, self.state
         match change.machine, change.input:
             case "question", "undo":
                 return "I have taken back your last message."
             case "phase", "undone" if not took(self.changes, "question", "undo"):
                 return "There was nothing to take back."
             case "phase", "restart" if not change.idle:
-                return "Starting afresh."
+                return "Starting afresh, with your cart as it was." if state.cart else "Starting afresh."
             case "fact", "override reset" if was.wanted and not now.wanted:
                 return "I have set your earlier preferences aside."
             case "fact", "lift" if was.status is not now.status:
-                return f"{was.value.capitalize()} is no longer ruled out."
+                return f"{capital(was.value)} is no longer ruled out."
             case "slot", "decline" if now.status is SlotStatus.DECLINED:
-                name = _NAMES.get(now.attribute, now.attribute).replace("_", " ")
-                return "For anyone, then." if name == "audience" else f"Any {name}, then."
-            case "need", "choose" if not change.idle:
-                chosen = self.state.browsing.chosen or ""
-                return f"Good choice: {catalog[chosen].title}." if chosen in catalog else "Good choice."
+                return (
+                    "For anyone, then."
+                    if now.attribute == "audience"
+                    else f"Any {spoken(now.attribute)}, then."
+                )
+            case "need", "choose" if not change.idle and not any(
+                isinstance(c.act, AddToCart) for c in self.changes
+            ):
+                chosen = state.browsing.chosen or ""
+                if state.lines(chosen):
+                    return "That is already in your cart."
+                return "Good choice."
             case "need", "sort" if not change.idle:
-                return _ORDERS[self.state.browsing.order]
+                return _ORDERS[state.browsing.order]
+            case "need", "drop" if not change.idle and was.shelved:
+                return f"I have taken {need_name(was.shelved)} off your list."
+            case "need", "drop" if not change.idle:
+                return "That is off your list."
             case "need", "no room":
                 return f"I can keep {MOST_NEEDS} things in mind at once, so please drop one first."
+            case "product", "recall" if now.id in catalog and not (self.answered or state.lines(now.id)):
+                return self._recalled(now.id) if not state.asking.variant else ""
             case "product", "like" if not change.idle and now.id in catalog:
-                return f"Here are more like {catalog[now.id].title}."
-            case "product", "reject" if now.id in self.state.browsing.rejected:
+                return f"Here are more like {name_of(catalog[now.id])}."
+            case "product", "reject" if now.id in state.browsing.rejected:
                 return "Gone from the list."
         return ""
 
-    def _answer(self, act: Act) -> str:
-        match act:
-            case Remark(Topic.PRICE | Topic.DETAILS as topic, about):
-                return self._about(about, topic)
-            case Remark(Topic.SHOP, about):
-                return self.shop.answers.get(about) or "The shop has not told me that, so please ask them."
-            case Remark(Topic.NO_ROOM, value):
-                return f"I can keep {MOST_FACTS} wishes for one thing, so I have left out {value}."
-            case Remark(Topic.MORE) if all(c.was.times for c in took(self.changes, "product", "show")):
-                return self._pick(("That is all I have for this search.", "I have shown you every match."))
-            case Remark(Topic.SMALL_TALK) if not self.state.facts:
-                return self._pick(_HELP)
-            case Remark(topic):
-                return self._pick(_REMARKS[topic])
-        return ""
+    def _recalled(self, id: str) -> str:
+        product = self.index.catalog[id]
+        variants = variants_of(product)
+        if not any(variant.in_stock for variant in variants):
+            return f"{name_of(product)} is sold out."
+        price = price_of(variants, product)
+        return f"Here is {name_of(product)}{f', at {price}' if price else ''}."
 
-    def _about(self, id: str, topic: Topic) -> str:
-        if id not in self.index.catalog:
-            return "I am not sure which product you mean."
-        product, [row] = self.index.catalog[id], self.index.catalog.rows([id])
-        price = self.index.facets.prices[self.plan.belief.offers[row]]
-        costs = f"costs {money(price, product.currency)}" if price >= 0 else "has no listed price"
-        if topic is Topic.PRICE:
-            return f"{product.title} {costs}."
-        facets = self.index.facets.of_product(row)
-        told = [
-            f"{_NAMES.get(a, a).replace('_', ' ').capitalize()}: {', '.join(v[:12])}"
-            for a, v in facets.items()
-            if a not in (CATEGORY, BRAND)
-        ]
-        lines = [
-            *told,
-            *(shorten(line, 240).rstrip(".") for line in (*product.features, *product.description)[:1]),
-        ]
-        return " ".join([f"{product.title} {costs}.", *(f"{line}." for line in lines)])
+    def _page(self) -> Iterator[str]:
+        """What was found, told by the typed wishes alone: loose words are not read back."""
+        request = self.plan.belief.request
+        unmatched = why.unmatched(self.index, request)
+        if len(unmatched) < len(request):
+            # Beside something that fits, an adjective that no listing uses is not worth a sentence.
+            unmatched = [fact for fact in unmatched if fact.attribute not in (TEXT, FEATURE)]
+        notes = list(caveats(self.plan, self.index, unmatched, partial(describe, currency=self.currency)))
+        settled = not self.state.having(Status.CONTRADICTED) and not took(
+            self.changes, "product", "recall", "add"
+        )
+        if settled and not any(note.startswith("Nothing") for note in notes):
+            wanted = sought(self.state, self.index.vocabulary, self.currency)
+            yield self._pick(("Here are {}.", "These are {}.")).format(wanted)
+        yield from notes
 
-    def _changes(self, moved: Sequence[Change], unmatched: Sequence[Fact]) -> Iterator[str]:
-        state = self.state
+    def _asides(self, moved: Sequence[Change]) -> Iterator[str]:
+        """What happened to the wishes that the shopper would not guess from the page."""
+        state, vocabulary = self.state, self.index.vocabulary
         lapsed = [change.now for change in moved if change.input == "lapse"]
-        new = [f for f in state.facts if f.turn == state.turn and (f.wanted or f.status is Status.EXCLUDED)]
-        if noted := [fact for fact in new if fact not in lapsed and fact not in unmatched]:
-            yield self._pick(_NOTED).format(self._named(noted))
+        hoped = [f for f in state.having(Status.SOFT) if f.turn == state.turn and f not in lapsed]
+        hoped = [f for f in hoped if f.source is not Source.PROFILE and f.attribute not in (TEXT, CATEGORY)]
+        if hoped := [f for f in hoped if f.attribute != FEATURE or vocabulary.meanings(f.value)]:
+            yield f"Where I can, I'll go for {self._named(hoped)}."
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
-        # A new budget, like "any colour", says by itself that the old one is gone.
+        # A new budget or kind, like "any colour", says by itself that the old one is gone.
         told = {TEXT, *(change.now.attribute for change in took(self.changes, "slot", "decline"))}
-        told.update(fact.attribute for fact in state.wanted(BUDGET))
+        told.update(fact.attribute for fact in state.wanted() if fact.attribute in (BUDGET, CATEGORY))
         left = (c.was for c in moved if c.was.wanted and c.now.status is Status.ABSENT)
         stated = (f for f in left if f.source is not Source.PROFILE and f.attribute not in told)
         if gone := [fact for fact in stated if Offered(fact.attribute, fact.value) != state.offer]:

@@ -14,7 +14,7 @@ class Objective(StrEnum):
     STOREFRONT = "storefront"
 
 
-_TOPICS = ("returns", "delivery", "payment", "orders", "warranty", "discounts", "contact")
+TOPICS = ("returns", "delivery", "payment", "orders", "warranty", "discounts", "contact")
 _POSITIVE: Any = validators.gt(0)
 
 
@@ -65,11 +65,14 @@ class PolicySettings:
 
 @frozen
 class ShopSettings:
-    """The shop's answers, by topic."""
+    """The shop's answers, each under one of the `TOPICS` or under a question in the owner's own words."""
 
     answers: Mapping[str, str] = field(factory=dict)
 
     def __attrs_post_init__(self) -> None:
-        for topic in self.answers:
-            if topic not in _TOPICS:
-                raise ValueError(f"{topic!r} is no topic: there are {', '.join(_TOPICS)}")
+        for entry in self.answers:
+            if entry not in TOPICS and entry.isalpha():
+                raise ValueError(
+                    f"{entry!r} is no topic: there are {', '.join(TOPICS)}. "
+                    f'Write a question of your own in full, or as "{entry}?"'
+                )

@@ -1,10 +1,20 @@
 """Words for facts, prices and questions."""
 
+import re
 from collections.abc import Sequence
 
-from shopwalker.state import Asked, Budget, Fact, State, Status
-from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
+from shopwalker.retrieval.product import Product
+from shopwalker.state import Asked, Budget, Fact, State, Status, Vocabulary
+from shopwalker.state.needs import Wishes
+from shopwalker.state.quantity import quantities
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.words import key
 
+_MOST_VALUES = 14
+_NAME = 60  # characters
+_TITLE_END = re.compile(r", | [-\u2013|] | \(")
+_SPOKEN = {BUDGET: "price", "color": "colour", CATEGORY: "kind"}
+_UNCOUNTED = ("wear", "ware", "ing", "jewelry", "jewellery", "furniture", "food", "rice", "coffee", "gear")
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
 _PHRASES = {"size": "size {}", "use_case": "for {}", "audience": "for {}", "brand": "by {}"}
 _PLAIN = frozenset({CATEGORY, "color", "material", "style", "feature", "text"})
@@ -26,6 +36,42 @@ _OPEN = ("What else matters to you?", "Is there anything else I should know?", "
 
 def listed(items: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def some(values: Sequence[str]) -> str:
+    more = len(values) - _MOST_VALUES
+    return listed([*values[:_MOST_VALUES], *([f"{more} more"] if more > 0 else [])])
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def clipped(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length].rsplit(" ", 1)[0].rstrip(" ,;:-") + "…"
+
+
+def quoted(line: str) -> str:
+    """A listing's words, to end a sentence with."""
+    return f"\u201c{line}\u201d" if line.endswith((".", "!", "…")) else f"\u201c{line}\u201d."
+
+
+def name_of(product: Product) -> str:
+    """A long title is cut where its first phrase ends."""
+    first = _TITLE_END.split(product.title)[0]
+    return clipped(first if len(product.title) > _NAME and first.count(" ") > 1 else product.title, _NAME)
+
+
+def spoken(attribute: str) -> str:
+    return _SPOKEN.get(attribute, attribute).replace("_", " ")
+
+
+def plural(noun: str) -> str:
+    if (noun.endswith("s") and not noun.endswith("ss")) or noun.endswith(_UNCOUNTED):
+        return noun
+    if noun.endswith(("ss", "sh", "ch", "x")):
+        return f"{noun}es"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
 def money(amount: float, currency: str | None) -> str:
@@ -52,6 +98,51 @@ def describe(fact: Fact, currency: str | None = None) -> str:
     return f"no {phrase}" if fact.attribute in _PLAIN else f"not {phrase}"
 
 
+def need_name(wishes: Wishes) -> str:
+    kinds = [fact.value for fact in wishes.wanted(CATEGORY) if not fact.quoted]
+    return f"the {listed(kinds, 'or')}" if kinds else "your other search"
+
+
+def sought(wishes: Wishes, vocabulary: Vocabulary, currency: str | None) -> str:
+    """The firm wishes as one plural phrase: "brown boots for women, with no leather"."""
+    firm: dict[str, list[Fact]] = {}
+    loose = False
+    for fact in wishes.wanted():
+        typed = fact.attribute != FEATURE or key(fact.value) in vocabulary.declared.get(FEATURE, ())
+        if fact.attribute == TEXT or (fact.status is Status.SOFT and fact.attribute != CATEGORY):
+            continue
+        if fact.quoted or not (typed or quantities(fact.value)):
+            loose = True
+        else:
+            firm.setdefault(fact.attribute, []).append(fact)
+
+    def told(attribute: str, form: str = "{}", last: str = "or") -> str:
+        return (
+            form.format(listed(values, last))
+            if (values := [f.value for f in firm.pop(attribute, [])])
+            else ""
+        )
+
+    kind = listed([plural(fact.value) for fact in firm.pop(CATEGORY, [])], "or") or "things"
+    features = [fact.value for fact in firm.pop(FEATURE, [])]
+    before = [told("color"), told("style", last="and"), told("material"), kind]
+    after = [
+        told("audience", "for {}"),
+        told("use_case", "for {}"),
+        told(BRAND, "by {}"),
+        told("size", "in size {}"),
+    ]
+    after += [f"({listed(features)})"] * bool(features)
+    rest = [describe(fact, currency) for facts in firm.values() for fact in facts]
+    if excluded := [fact for fact in wishes.having(Status.EXCLUDED) if fact.attribute != TEXT]:
+        rest.append(listed([describe(fact, currency) for fact in excluded]))
+        rest[-1] = f"with {rest[-1]}" if rest[-1].startswith("no ") else rest[-1]
+    phrase = " ".join(
+        filter(None, [*before, *after, "that fit" * (loose or (kind == "things" and not rest))])
+    )
+    return ", ".join([phrase, *rest])
+
+
 def question_text(ask: Asked, state: State) -> str:
     things = [fact.value for fact in state.wanted(CATEGORY) if not fact.quoted][-1:]
     if ask.attribute == OPEN_QUESTION:
@@ -62,6 +153,11 @@ def question_text(ask: Asked, state: State) -> str:
     )
     text = (known if things and known else unknown).format(thing="".join(things), name=name)
     return f"{text}: {listed(ask.options, 'or')}?" if ask.options else f"{text}?"
+
+
+def readings_text(readings: Sequence[str]) -> str:
+    quotations = [f"\u201c{reading}\u201d" for reading in readings]
+    return f"Did you mean {listed(quotations, 'or')}?"
 
 
 def contradiction_text(facts: Sequence[Fact]) -> str:

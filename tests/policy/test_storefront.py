@@ -107,10 +107,10 @@ def test_the_reply_says_how_much_of_the_page_fits(shop):
     assert "None of these listings confirms under $9" in engine.start().apply([Bind("budget", "..9")]).message
 
 
-def test_details_name_the_products_own_facets(shop):
+def test_details_give_the_price_and_what_can_be_chosen(shop):
     session = shop({"title": "Navy Suede Boots", "price": 40, "details": {"Size": "7, 8"}}).start()
     message = session.apply([Remark(Topic.DETAILS, "p0")]).message
-    assert all(part in message for part in ("costs $40", "Colour: navy.", "Material: suede.", "Size: 7, 8."))
+    assert all(part in message for part in ("Navy Suede Boots costs $40", "in 7 and 8"))
 
 
 def test_no_reply_opens_as_the_one_before_did(demo):

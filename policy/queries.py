@@ -1,0 +1,66 @@
+"""Questions, each given to what answers it: a listing, a comparison, the range or the owner."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from shopwalker.policy.answers import EVERYTHING, PRICE, Answer, Answerer, Verdict
+from shopwalker.policy.comparison import MOST, Comparison, compared
+from shopwalker.policy.settings import ShopSettings
+from shopwalker.policy.shop import contact, shop_answer
+from shopwalker.policy.survey import surveyed
+from shopwalker.retrieval.index import Index
+from shopwalker.state import Act, Compare, Inquire, Remark, State, Survey, Topic
+
+_WHICH = "I am not sure which product you mean."
+
+
+@frozen
+class Answered:
+    text: str
+    answers: tuple[Answer, ...] = ()
+    comparison: Comparison | None = None
+
+
+def answered(state: State, index: Index, shop: ShopSettings) -> Iterator[Answered]:
+    for act in state.queries:
+        if found := _answered(act, state, index, shop):
+            yield found
+
+
+def _answered(act: Act, state: State, index: Index, shop: ShopSettings) -> Answered | None:
+    match act:
+        case Remark(Topic.PRICE | Topic.DETAILS as topic, product):
+            return _inquired(Inquire(product, PRICE if topic is Topic.PRICE else EVERYTHING), index, shop)
+        case Inquire():
+            return _inquired(act, index, shop)
+        case Compare(ids, about, words):
+            known = [id for id in dict.fromkeys(ids) if id in index.catalog]
+            if len(known) < 2:
+                return Answered("Which products shall I compare? Name two, three or four.")
+            result = compared([index.catalog[id] for id in known[:MOST]], index, about, words)
+            limit = " I compare four at a time, so those are the first four." * (len(known) > MOST)
+            return Answered(result.text + limit, result.answers, result.comparison)
+        case Survey():
+            return _only(surveyed(act, state, index))
+        case Remark(Topic.SHOP, about):
+            return _only(shop_answer(about, shop))
+    return None
+
+
+def _inquired(act: Inquire, index: Index, shop: ShopSettings) -> Answered:
+    if act.product is None or act.product not in index.catalog:
+        return Answered(_WHICH)
+    words = act.words if act.value.casefold() in act.words.casefold() else f"{act.words} {act.value}"
+    answer = Answerer(index.catalog[act.product], index, act.about, words).answer()
+    if answer.verdict is not Verdict.UNKNOWN:
+        return _only(answer)
+    # What the listing leaves out, such as the warranty, the owner may have said of the whole shop.
+    general = shop_answer(words, shop)
+    if general.verdict is not Verdict.UNKNOWN:
+        return Answered(f"{answer.text} The shop says: {general.text}", (answer, general))
+    return _only(evolve(answer, text=f"{answer.text} {contact(shop)}".strip()))
+
+
+def _only(answer: Answer) -> Answered:
+    return Answered(answer.text, (answer,))
