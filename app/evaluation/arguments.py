@@ -12,7 +12,7 @@ def add_suites(parser: argparse.ArgumentParser, also: str) -> None:
     options.add_config(parser)
     options.add_json(parser)
     add = parser.add_argument
-    add("--sessions", metavar="FILE", help="sessions, requests or state cases (default: draw sessions)")
+    add("--sessions", metavar="FILE", help="sessions, requests, cases or conversations (default: draw)")
     add("--also", nargs=2, action="append", default=[], metavar=("CATALOG", "SESSIONS"), help=also)
     add("--count", type=int, metavar="N", help=f"draw N sessions (default {DRAWN}), or play a file's first N")
     add("--targets", choices=TARGETS, help="draw targets by rating count (the default) or evenly")

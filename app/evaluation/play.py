@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from attrs import evolve, frozen
 
-from shopwalker import Agent
+from shopwalker import Agent, Session
 from shopwalker.evaluation.expectations import unmet
 from shopwalker.evaluation.samples import Kind, Sample
 from shopwalker.evaluation.shoppers import TURNS, Shopper
@@ -54,6 +54,8 @@ def play(
     """Play until the target is shown or the shopper stops. The agent knows the session only as `name`."""
     ours: Agent | None = agent if type(agent) is Agent else None
     agent.reset(name, copy.deepcopy(sample.profile))
+    if ours and sample.labelled:
+        return _converse(ours.session(name), sample, explain)
     turns: list[Turn] = []
     hit_turn = rank = None
     for number in range(1, shopper.turns + 1):
@@ -85,6 +87,24 @@ def play(
         score = 1 / rank if sample.kind is Kind.REQUESTS else worth(hit_turn, rank)
     return Played(
         sample.id, sample.scenario, sample.target, score, hit_turn, rank, tuple(problems), tuple(turns)
+    )
+
+
+def _converse(session: Session, sample: Sample, explain: bool) -> Played:
+    """A labelled conversation looks at whole replies, which the benchmark's form leaves out."""
+    turns: list[Turn] = []
+    problems: list[str] = []
+    for number, labelled in enumerate(sample.labelled, 1):
+        before, started = session.snapshot(), time.perf_counter()
+        reply = session.say(labelled.say)
+        turn = Turn(labelled.say, True, time.perf_counter() - started, reply.message)
+        found = labelled.problems(reply, before, session.snapshot(), turns[-1].shown if turns else ())
+        problems += [f"turn {number}: {problem}" for problem in found]
+        asked = reply.question.attribute if reply.question else None
+        shown = tuple(product.id for product in reply.products)
+        turns.append(evolve(turn, asked=asked, shown=shown, explain=session.explain() if explain else None))
+    return Played(
+        sample.id, sample.scenario, None, float(not problems), None, None, tuple(problems), tuple(turns)
     )
 
 

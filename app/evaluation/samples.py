@@ -10,7 +10,9 @@ from typing import Any
 from attrs import field, frozen
 
 from shopwalker.evaluation.expectations import check_form
+from shopwalker.evaluation.labels import Labelled
 from shopwalker.retrieval.product import Product
+from shopwalker.state.codec import structure
 
 # The benchmark's mix, in twentieths.
 SCENARIOS = {"buying": 8, "browsing": 8, "intent_override": 3, "boundary": 1}
@@ -69,6 +71,7 @@ class Sample:
     change: Change | None = None
     lines: tuple[str, ...] = ()
     expect: Mapping[str, Any] = field(factory=dict)
+    labelled: tuple[Labelled, ...] = ()  # of a case that is checked turn by turn
 
 
 def read_samples(path: Path) -> list[Sample]:
@@ -106,8 +109,11 @@ def draw_samples(products: Sequence[Product], count: int, targets: str, seed: in
 
 
 def _sample(row: Any, number: int) -> Sample:
-    if not isinstance(row, dict) or not row.keys() & {"ground_truth", "expect", "target"}:
-        raise ValueError("a row needs 'ground_truth' (a session), 'target' (a request) or 'expect' (a case)")
+    if not isinstance(row, dict) or not row.keys() & {"ground_truth", "expect", "target", "turns"}:
+        raise ValueError(
+            "a row needs 'ground_truth' (a session), 'target' (a request) or 'expect' (a case), "
+            "or labelled 'turns' (a conversation)"
+        )
     if "ground_truth" in row:
         return _session(row)
     name = str(row.get("id", f"line {number}"))
@@ -117,6 +123,13 @@ def _sample(row: Any, number: int) -> Sample:
         if not lines:
             raise ValueError("'turns' is empty")
         return Sample(Kind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
+    if "target" not in row:
+        turns = _get(row, "turns", list)
+        if not turns or not all(isinstance(turn, dict) for turn in turns):
+            raise ValueError("without 'expect', 'turns' is a list of objects, each with 'say' and its labels")
+        labelled = tuple(structure(turn, Labelled) for turn in turns)
+        lines = tuple(turn.say for turn in labelled)
+        return Sample(Kind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled)
     return Sample(Kind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
 
 
