@@ -152,6 +152,8 @@ class Answerer:
             return None
         if option := next((name for name in options.values if options.attribute(name) == about), None):
             return self._values(option, named)
+        if not plain:
+            return None
         if about == STOCK:
             return self._available(named)
         if about != MATERIAL and (held := self._held(about)):

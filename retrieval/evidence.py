@@ -16,9 +16,9 @@ from shopwalker.retrieval.text import stems
 from shopwalker.state.quantity import Measure, Quantity, listed_measures
 from shopwalker.state.words import key
 
-_ENOUGH = 0.2  # the share of a question's weight that a line must cover
-_OF_TITLE = 0.3  # the weight of a word that may only name the product
-_WEAK = 0.3
+_ENOUGH = 0.15  # the share of a question's weight that a line must cover
+_MINOR = 0.3  # the weight of a weak word, or of one that may only name the product
+_TITLE = 0.6  # that of the title as an answer, since it has every word that names the product
 _LOOSE = 0.5  # that of a loose subject, against a word that no listing has
 _TOGETHER = 6  # words that may lie among those asked for, in a line that says yes or no
 _BRIEF = 12  # words
@@ -76,12 +76,14 @@ def evidence(product: Product, asked: Inquiry, index: Index) -> Evidence | None:
     if asked.counted and (found := _counted(own, asked.counted)):
         return found
     if subject and subject.units and not (asked.polar and others):
-        found = measured(own, subject, others)
+        # "How long is the cord?" is not answered by the length of the lamp.
+        part = others & asked.parts
+        found = measured(own, subject, others) or (None if part else measured(own, subject))
         if found or not others:
             return found
     if asked.counted or (subject and subject.units and not asked.polar):
         own = [line for line in own if _NUMBER.search(line)]
-    return _covering(own, product.title, asked, index)
+    return _Coverage(asked, product.title, index).best(own)
 
 
 def measured(
@@ -105,7 +107,7 @@ def measured(
 def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[float, Measure | None]]:
     """The measures in a line that may be the subject's, each with how plainly it is labelled."""
     measures = list(listed_measures(line))
-    heading = stems(line.partition(": ")[0]) if ": " in line[:40] else ()
+    heading = _heading(line)
     for at, measure in enumerate(measures):
         start = measures[at - 1].end if at else 0
         end = measures[at + 1].start if at + 1 < len(measures) else len(line)
@@ -157,49 +159,55 @@ def _counted(own: Sequence[str], thing: str) -> Evidence | None:
     return min(found, key=lambda each: each[0])[1] if found else None
 
 
-def _covering(own: Sequence[str], title: str, asked: Inquiry, index: Index) -> Evidence | None:
-    """The line that covers most of the question, its words weighed by how rare they are in the shop."""
-    count, subject, named = len(index.catalog) + 100, asked.subject, set(stems(title))
-    minor = named | asked.weak
-    weights = {
-        term: log(count / (1 + index.text.frequency(term)))
-        * (_OF_TITLE if term in named else _WEAK if term in minor else 1)
-        for term in asked.terms
-    }
-    telling = set(weights) - minor
-    loose = bool(subject and subject.loose and weights)
-    of_subject = log(count) * (_LOOSE if loose else 1) if subject else 0
-    # Of words that are all in the title, the last is what is asked and the others name the product.
-    last = set() if subject and not loose else set([t for t in weights if t not in asked.weak][-1:])
-    found = []
-    for line in own:
-        said = stems(line)
-        joined = {first + second for first, second in pairwise(said)}
-        met = {term for term in weights if term in said or term in joined}
-        met |= {term for pair in pairwise(asked.terms) if "".join(pair) in said for term in pair}
+class _Coverage:
+    """How much of a question a line covers, its words weighed by how rare they are in the shop."""
+
+    def __init__(self, asked: Inquiry, title: str, index: Index) -> None:
+        self._asked, self._title, self._subject = asked, title, asked.subject
+        count, named = len(index.catalog) + 100, set(stems(title))
+        self._telling = set(asked.terms) - named - asked.weak
+        self._weights = {
+            term: log(count / (1 + index.text.frequency(term))) * (1 if term in self._telling else _MINOR)
+            for term in asked.terms
+        }
+        self._loose = bool(asked.subject and asked.subject.loose and asked.terms)
+        self._of_subject = log(count) * (_LOOSE if self._loose else 1) if asked.subject else 0
+
+    def best(self, own: Sequence[str]) -> Evidence | None:
+        asked, found = self._asked, []
+        # Of words that are all in the title, the last is what is asked and the others name the product.
+        last = [t for t in asked.terms if t not in asked.weak and (self._loose or not self._subject)][-1:]
+        for line in own:
+            said = stems(line)
+            joined = {first + second for first, second in pairwise(said)}
+            met = {term for term in asked.terms if term in said or term in joined}
+            met |= {term for pair in pairwise(asked.terms) if "".join(pair) in said for term in pair}
+            if (share := self._share(line, met)) >= _ENOUGH:
+                holds = _holds(line, asked, self._telling or set(last)) if asked.polar else None
+                share *= _TITLE if line is self._title and holds is None else 1
+                rank = round(share, 3), holds is not None, line is not self._title, -len(said)
+                found.append((rank, Evidence(line, holds, whole=self._telling <= met, focus=frozenset(met))))
+        return max(found, key=lambda each: each[0])[1] if found else None
+
+    def _share(self, line: str, met: set[str]) -> float:
+        subject, said, told = self._subject, stems(line), met & self._telling
         labelled = bool(subject and places(said, subject.labels))
-        if subject and not loose and not labelled and (subject.labels or not met):
-            continue
-        share = (sum(map(weights.__getitem__, met)) + of_subject * labelled) / (
-            sum(weights.values()) + of_subject
-        )
-        if labelled and subject and subject.open and line is not title:
-            share = _ENOUGH + (1 - _ENOUGH) * share if met & telling else _ENOUGH + share / 100
-        elif not (
-            met & telling
-            if telling and (loose or not subject or subject.units)
-            else met or (labelled and not loose)
-        ):
-            continue
-        holds = _holds(line, asked, telling or last) if asked.polar else None
-        found.append(
-            (
-                (round(share, 3), holds is not None, line is not title, -len(said)),
-                Evidence(line, holds, whole=telling <= met, focus=frozenset(met)),
+        covered = sum(map(self._weights.__getitem__, met)) + self._of_subject * labelled
+        share = covered / ((sum(self._weights.values()) + self._of_subject) or 1)
+        # However long the story around them, two of the question's words side by side are no accident.
+        paired = any(told.intersection(pair) and places(said, [pair]) for pair in pairwise(self._asked.terms))
+        listing = subject and self._loose and (subject.open or places(_heading(line), subject.labels))
+        if paired or (listing and labelled and line is not self._title):
+            return _ENOUGH + (1 - _ENOUGH) * share * (1 if told else _MINOR)
+        if subject and not self._loose:
+            return share * bool(
+                (labelled or not subject.labels) and (told or not (subject.units and self._telling))
             )
-        )
-    best = max(found, key=lambda each: each[0], default=None)
-    return best[1] if best and best[0][0] >= _ENOUGH else None
+        return share * bool(told if self._telling else met)
+
+
+def _heading(line: str) -> Stems:
+    return stems(line.partition(": ")[0]) if ": " in line[:40] else ()
 
 
 def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:

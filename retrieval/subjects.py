@@ -4,6 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -91,6 +92,7 @@ class Inquiry:
     end: int = 0
     polar: bool = False
     negative: bool = False
+    parts: frozenset[str] = frozenset()  # stems that may name a part of the product
     words: frozenset[str] = frozenset()  # as they were spelled, in the singular
 
     @property
@@ -128,15 +130,14 @@ def _read(text: str) -> Inquiry:
         subject, naming = None, ()
     end = end or (-1 if _LESS.intersection(plain) else 1 if _MORE.intersection(plain) else 0)
     polar = not _OPEN.intersection(plain)
+    after = (said[at + 1 : at + 3] for at, stem in enumerate(said) if stem in ("the", "it", "each"))
+    before = (said[at - 1 : at] for at, stem in enumerate(said) if stem in naming)
+    parts = frozenset(chain(*after, *before) if len(terms) > 2 or counted else terms)
+    if counted:  # "how much food does it hold?" is about the whole, and "how many pockets?" is not
+        parts = parts | {counted} if naming == stems("how many") else parts - {counted}
+    spelled = frozenset(key(text).split())
     return Inquiry(
-        subject,
-        naming,
-        tuple(dict.fromkeys(terms)),
-        counted,
-        end,
-        polar,
-        negative,
-        frozenset(key(text).split()),
+        subject, naming, tuple(dict.fromkeys(terms)), counted, end, polar, negative, parts, spelled
     )
 
 
