@@ -12,7 +12,7 @@ from shopwalker.terminal import plain, print_table, progress
 from shopwalker.turn import Pipeline
 
 _LISTED = 20  # skipped rows; --json has them all
-_LINKS = "For a Shopify or WooCommerce export set catalog.shop_url; any other file needs a url column."
+HOW_TO_LINK = "For a Shopify or WooCommerce export set catalog.shop_url; any other file needs a url column."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,7 +51,7 @@ def run(args: Namespace) -> int:
         [(name, f"{f['filled']:.1%}", f["values"]) for name, f in facets.items()],
     )
     if unlinked := sum(not product.url for product in index.catalog):
-        print(f"Products whose cards will have no link: {unlinked:,}. {_LINKS}")
+        print(f"Products whose cards will have no link: {unlinked:,}. {HOW_TO_LINK}")
     print(plain(f"Products indexed: {len(index.catalog):,}, in {index.folder}"))
     return 0
 

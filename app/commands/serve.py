@@ -8,7 +8,9 @@ from functools import partial
 
 from shopwalker import Config, Engine
 from shopwalker.commands import options
+from shopwalker.commands.index import HOW_TO_LINK
 from shopwalker.extras import needs
+from shopwalker.retrieval.catalog import Catalog
 from shopwalker.service.conversations import Conversations
 from shopwalker.service.store import StoreDown, open_store
 from shopwalker.service.watch import Watch
@@ -39,15 +41,17 @@ def run(args: argparse.Namespace) -> int:
     listener, url = server.listen(args.host, args.port)
     make_app = partial(_app, options.catalogs(args), options.config(args), args.store)
     if args.workers == 1:
-        app = make_app()
+        app = make_app(first=True)
     else:
-        make_app(watch=False)  # so that a fault is reported once, and the index is built once
+        make_app(first=True, watch=False)  # so that a fault is reported once, and the index is built once
     print(f"Shop at {url}", file=sys.stderr, flush=True)
     server.run((lambda: app) if args.workers == 1 else make_app, listener, args.workers)
     return 0
 
 
-def _app(catalogs: list[str] | None, config: Config, place: str, watch: bool = True) -> object:
+def _app(
+    catalogs: list[str] | None, config: Config, place: str, first: bool = False, watch: bool = True
+) -> object:
     with needs("serve"):
         from shopwalker.service.api import shop_app
 
@@ -58,6 +62,14 @@ def _app(catalogs: list[str] | None, config: Config, place: str, watch: bool = T
     except StoreDown as error:
         log.warning("the store is down, so requests get 503 until it is back: %s", error)
 
+    if first and catalogs and not _mostly_linked(conversations.engine.catalog):
+        log.warning("Most cards will have no link to their product. %s", HOW_TO_LINK)
     if watch:
         files.start(conversations)
     return shop_app(conversations, os.environ.get("SHOPWALKER_TOKEN"), files)
+
+
+def _mostly_linked(catalog: Catalog) -> bool:
+    """By a sample, as reading every product would hold up the start."""
+    sample = range(0, len(catalog), 1 + len(catalog) // 200)
+    return 2 * sum(bool(catalog.at(row).url) for row in sample) >= len(sample)

@@ -110,6 +110,8 @@ class SnapshotBody(_Response):
     budget: dict[str, float | None]
     declined: list[str]
     facts: list[dict[str, Any]]
+    needs: list[dict[str, Any]]
+    cart: list[dict[str, Any]]
 
 
 class ExchangeBody(_Body):
@@ -121,6 +123,7 @@ class ExchangeBody(_Body):
 class TranscriptBody(_Body):
     turns: list[ExchangeBody]
     phase: str
+    needs: list[dict[str, Any]] = Field(description="Each with its `number`, `status`, `name` and `in_focus`")
     facts: list[dict[str, str]] = Field(description="Every fact in force, the budget and free words included")
     rows: list[dict[str, Any]] = Field(description="The rows that the latest turn fired")
 

@@ -5,6 +5,7 @@ from typing import Any
 from shopwalker.fst import Dialogue
 from shopwalker.policy.wording import describe
 from shopwalker.state import Fact, State, Status
+from shopwalker.state.needs import Need
 from shopwalker.state.schema import CATEGORY, TEXT
 
 
@@ -12,8 +13,16 @@ def transcript(turns: list[dict[str, Any]], dialogue: Dialogue, currency: str | 
     state = dialogue.state
     return {
         "turns": [{"request": t["request"], "said": said(t), "reply": t["reply"]} for t in turns],
-        "phase": state.phase,
-        "needs": [],
+        "phase": state.phase_label or state.phase,
+        "needs": [
+            {
+                "number": need.number,
+                "status": need.status,
+                "in_focus": need.number == state.focus,
+                "name": _name(state, need, currency),
+            }
+            for need in state.needs
+        ],
         "facts": [
             {
                 "attribute": fact.attribute,
@@ -43,3 +52,9 @@ def demands(state: State, currency: str | None) -> list[str]:
     firm = [f for f in state.facts if f.status in (Status.HARD, Status.EXCLUDED) and f.attribute != TEXT]
     firm.sort(key=lambda fact: (fact.attribute != CATEGORY, fact.attribute, fact.value))
     return [describe(fact, currency) for fact in firm]
+
+
+def _name(state: State, need: Need, currency: str | None) -> str:
+    wishes = state.wishes(need)
+    telling = wishes.wanted(CATEGORY) or wishes.wanted()[:1]
+    return " or ".join(describe(fact, currency) for fact in telling) or "something else"

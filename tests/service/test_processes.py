@@ -168,6 +168,14 @@ def test_workers_serve_the_terminal_client_and_end_with_their_parent(launch, tmp
     eventually(closed)
 
 
+@pytest.mark.parametrize("settings", ["", 'catalog.shop_url = "https://shop.example"'])
+def test_serve_names_shop_url_when_cards_can_have_no_links(launch, tmp_path, settings):
+    (catalog := tmp_path / "export.csv").write_text("Handle,Title,Variant Price\nhat,Hat,5\n")
+    (config := tmp_path / "config.toml").write_text(settings)
+    server = launch("serve", "--catalog", catalog, "--config", config, "--store", tmp_path / "store")
+    assert ("catalog.shop_url" in "".join(server.printed)) == (not settings)
+
+
 def test_a_busy_port_is_one_line(shopwalker, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = shopwalker("serve", "--store", tmp_path / "store", "--port", taken.getsockname()[1])

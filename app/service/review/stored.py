@@ -54,11 +54,9 @@ class StoredConversations:
         stored = self._conversations.read(key)
         turns, problems = stored.turns(), []
         chosen, comparable = self._choice(stored, turns), self._comparable(turns)
-        try:
-            folds = list(self._folds(stored))
-        except LogError as error:
-            folds, explain = [{}] * len(turns), False
-            problems.append(f"Only what was stored can be shown: {error}.")
+        present = self._conversations.engine.dialogue_rules.to_data()
+        if any(stored.head["log"][rules] != present[rules] for rules in ("tables", "schema")):
+            problems.append("The rules have changed since, so the state and the rows are worked out afresh.")
         return {
             "target": titles(turns).get(chosen, chosen) if chosen else None,
             "target_id": chosen,
@@ -69,7 +67,7 @@ class StoredConversations:
                     **fold,
                     "explain": self.explanation(key, number) if explain else None,
                 }
-                for number, (turn, fold) in enumerate(zip(turns, folds, strict=True), 1)
+                for number, (turn, fold) in enumerate(zip(turns, self._folds(stored), strict=True), 1)
             ],
         }
 
@@ -103,7 +101,7 @@ class StoredConversations:
         }
 
     def _folds(self, stored: Stored) -> Iterator[dict[str, Any]]:
-        """The state after each turn. A log replays without the catalog, so this is history too."""
+        """The state after each turn. A log replays without the catalog, so under the same rules this is history too."""
         engine = self._conversations.engine
         whole = stored.restore(engine).dialogue
         dialogue = engine.dialogue_rules.open(whole.opening)
@@ -140,9 +138,7 @@ class StoredConversations:
         logged = [act for turn in turns for act in turn["log"]["acts"]]
         acts = [act_from_data(act) for act in logged if act["act"] in _CHOOSING]
         if acts and any(act["act"] == "Undo" for act in logged):
-            log = {**stored.head["log"], "turns": [turn["log"] for turn in turns]}
-            rules = self._conversations.engine.dialogue_rules
-            standing = Dialogue.from_data(log, rules.schema, rules.tables, other_rules=True).standing
+            standing = stored.restore(self._conversations.engine).dialogue.standing
             acts = [act for turn in standing for act in turn.acts]
         chosen: list[str] = []
         for act in acts:

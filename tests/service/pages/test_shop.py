@@ -80,7 +80,7 @@ def test_queued_messages_and_a_draft_outlast_a_silent_server_and_a_reload(page, 
 @pytest.mark.parametrize("button", ["#chips button", "#answers button"])
 def test_a_double_click_counts_once_even_when_the_reply_comes_between(page, server, say, button):
     page.goto(server.url)
-    say(page, "a black dress")
+    say(page, "something black under $90")
     for click in (1, 2):
         page.locator(button).first.hover()
         page.mouse.down(click_count=click)

@@ -35,6 +35,18 @@ function steps({ turns }, index) {
   return h("div", { class: "steps" }, buttons, h("span", { class: "quiet" }, "← → to step"));
 }
 
+function unfold(event) {
+  event.preventDefault();
+  open.unfolded = !open.unfolded;
+  redraw();
+}
+
+const whole = (opened) =>
+  h("details", { class: "box", open: opened.unfolded },
+    h("summary", { "data-key": "whole", click: unfold }, "The whole conversation"),
+    opened.unfolded && opened.session.turns.map(({ message, reply }) =>
+      [h("p", { class: "bubble shopper" }, message), reply && h("p", { class: "bubble shop" }, reply)]));
+
 function body(ask) {
   const { key, session, failure, explanations } = open;
   if (failure) return [h("p", { class: "notice", role: "alert" }, sentence(failure.message)), h("a", { href: link({ session: null, turn: null }) }, "Back to the overview")];
@@ -51,8 +63,9 @@ function body(ask) {
   return [
     session.target && nothing(`Target: ${session.target}`),
     session.problems.map((problem) => h("p", { class: "notice" }, problem)),
+    whole(open),
     steps(session, index),
-    error && !session.problems.length && h("p", { class: "notice" }, sentence(`there is no evidence for this turn: ${error.message}`)),
+    error && h("p", { class: "notice" }, sentence(`there is no evidence for this turn: ${error.message}`)),
     drawTurn(session, index, explain),
   ];
 }

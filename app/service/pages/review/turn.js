@@ -55,11 +55,11 @@ export function drawTurn(session, index, explain) {
     products(session, index, explain),
     h("div", { class: "boxes" },
       box("Acts", h("ol", { class: "acts" }, turn.acts.map(act))),
-      snapshot && box("State change", change(before, snapshot)),
+      box("State change", change(before, snapshot)),
       intent && box("Intent",
         h("p", {}, h("b", {}, intent.symbol), ` ${intent.mean.toFixed(2)} ± ${Math.sqrt(intent.variance).toFixed(2)}`),
         intentPlot(session.turns.map((each) => each.intent), index))),
     question(turn, explain),
-    rows && box("Rows", rowList(rows)),
+    box("Rows", rowList(rows)),
   ];
 }
