@@ -10,6 +10,7 @@ from shopwalker.fst import TABLES, Row, load_tables
 from shopwalker.fst.diagrams import DIAGRAMS, draw
 from shopwalker.fst.fact_table import HARD, OVERRIDE_RESET
 from shopwalker.fst.laws import LAWS, LOG_LAWS
+from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.tables_file import markdown
 
 ROOT = Path(__file__).parents[2]
@@ -19,13 +20,16 @@ PICTURES = {name: {"name": name} for name in DIAGRAMS} | {
     "changed-rule": {"name": "fact", "tables": KEEPING, "against": TABLES}
 }
 PAGES = ["README.md", "docs/state-machine.md", "docs/conformance.md", "docs/tables.md"]
-BLOCK = re.compile(r"(<!-- (diagram|table): ([\w-]+) -->\n).*?(<!-- /\2 -->)", re.DOTALL)
+BLOCK = re.compile(r"(<!-- (diagram|table|outputs): ([\w-]+) -->\n).*?(<!-- /\2 -->)", re.DOTALL)
 
 
 def block(page, kind, name):
     if kind == "diagram":
         folder = "docs/diagrams" if page == "README.md" else "diagrams"
         return f"![The {name} diagram]({folder}/{name}.svg)\n"
+    if kind == "outputs":
+        outputs = MACHINES[name].outputs.items()
+        return markdown(("Output", "What it does"), ((output, each.does) for output, each in outputs))
     if name == "laws":
         laws = {law.name: law.words for law in LAWS} | LOG_LAWS
         return markdown(("Law", "In words"), ((f"`{law}`", words) for law, words in laws.items()))
