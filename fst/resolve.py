@@ -22,6 +22,7 @@ from shopwalker.state.words import key
 
 Fold = Callable[[State, Sequence[Act]], State]
 _WORDS_ALONE = re.compile(r"[\w '\N{RIGHT SINGLE QUOTATION MARK}-]+")  # in "k7+" or "1/2" the signs count
+_GAP = re.compile(r"(?<!\d) | (?!\d)")  # a space that parts no two numbers
 _STEERING = (Topic.MORE, Topic.JUST_LOOKING, Topic.DEFLECTION)
 _CHANGES_THE_SEARCH = acts.NeedAct | acts.Restart
 
@@ -156,9 +157,7 @@ def _same(one: Fact, other: Fact, vocabulary: Vocabulary) -> bool:
             return Range.parse(one.value) == Range.parse(other.value)
     if one.quoted or other.quoted or not all(_WORDS_ALONE.fullmatch(fact.value) for fact in (one, other)):
         return False
-    ours, theirs = (
-        vocabulary.canonical(fact.attribute, fact.value).replace(" ", "") for fact in (one, other)
-    )
+    ours, theirs = (_GAP.sub("", vocabulary.canonical(f.attribute, f.value)) for f in (one, other))
     return ours == theirs != ""
 
 

@@ -1,0 +1,115 @@
+"""Nothing but the state and the turn's rows decides a reply."""
+
+import pytest
+
+from shopwalker import Config, Engine
+from shopwalker.fst import TABLES, FactInput, Row
+from shopwalker.state import (
+    Bind,
+    Decline,
+    Exclude,
+    OpenNeed,
+    OverrideReset,
+    Remark,
+    Restart,
+    Status,
+    Topic,
+    Undo,
+)
+
+PROFILE = {"preferences": [{"attribute": "color", "value": "green"}]}
+BOOTS = [Bind("category", "boots")]
+DETOURS = [
+    [[Decline("color")]] * 7,
+    [[Bind("category", "jacket"), Bind("color", "red")], [Remark(Topic.MORE)], [Remark(Topic.THANKS)]],
+    [[Exclude("material", "wool")], [Bind("material", "wool")], [OpenNeed(), Bind("category", "hat")]],
+]
+LATER = [BOOTS, [Remark(Topic.THANKS)], [Bind("material", "leather", 0.6)], *[[Remark(Topic.MORE)]] * 5]
+
+
+def replies(engine, earlier, later):
+    session = engine.start(PROFILE)
+    for acts in earlier:
+        session.apply(acts)
+    return [session.apply(acts) for acts in later]
+
+
+@pytest.mark.parametrize("detour", DETOURS)
+def test_a_restart_leaves_no_trace(demo, detour):
+    assert replies(demo, [*detour, [Restart()]], LATER) == replies(demo, [], LATER)
+
+
+@pytest.mark.parametrize("detour", DETOURS)
+@pytest.mark.parametrize("before", [[], [[Bind("audience", "women"), Bind("color", "black")]]])
+def test_undone_turns_leave_no_trace(demo, before, detour):
+    assert replies(demo, [*before, *detour, *[[Undo()]] * len(detour)], LATER) == replies(demo, before, LATER)
+
+
+def test_an_undo_brings_back_the_page_and_the_question(demo):
+    first, _, again = replies(demo, [], [BOOTS, [Bind("color", "black")], [Undo()]])
+    assert (again.products, again.question) == (first.products, first.question)
+
+
+def test_an_aside_leaves_a_contradictions_question(demo):
+    said = [
+        [*BOOTS, Exclude("material", "leather")],
+        [Bind("material", "leather")],
+        [Remark(Topic.NOT_UNDERSTOOD)],
+    ]
+    _, asked, aside = replies(demo, [], said)
+    assert (aside.products, aside.question) == (asked.products, asked.question)
+    assert "as a wish" not in aside.message
+
+
+def test_the_reply_says_what_the_rows_did(demo):
+    keep = Row(Status.HARD, FactInput.OVERRIDE_RESET, Status.HARD, why="a requirement outlasts an override")
+    said = [[*BOOTS, Bind("color", "black")]], [[OverrideReset()]]
+    assert "aside" in replies(demo, *said)[0].message
+    assert "aside" not in replies(Engine.open(None, tables=TABLES.replacing(keep)), *said)[0].message
+
+
+def test_a_retracted_quote_weighs_what_the_settings_say(shop):
+    def row(material, ratings):
+        return {
+            "title": "Loafer",
+            "features": [f"100% {material}"],
+            "categories": ["Women", "Shoes"],
+            "rating_number": ratings,
+        }
+
+    def leader(retracted):
+        session = shop(
+            row("Leather", 10), row("Cotton", 20), belief__retracted=retracted, policy__seen=0
+        ).start()
+        assert (
+            session.say("I'm looking for Women Shoes. A key requirement is: leather.").products[0].id == "p0"
+        )
+        return session.apply([OverrideReset()]).products[0].id
+
+    assert (leader(0.3), leader(0.0)) == ("p0", "p1")
+
+
+@pytest.fixture
+def tailored(tmp_path):
+    (tmp_path / "schema.toml").write_text(
+        'extends = "apparel"\n[attributes.material]\nrequired = true\n[attributes.color]\ndecays = false\n'
+    )
+    return lambda **more: Engine.open(None, Config(schema=str(tmp_path / "schema.toml")).changed(more))
+
+
+@pytest.mark.parametrize("objective", ["storefront", "benchmark"])
+def test_a_required_attribute_is_asked_for_until_it_is_given_or_waived(tailored, objective):
+    said = [BOOTS, [Bind("color", "black")], [Decline("material")]]
+    asked = [
+        reply.question and reply.question.attribute
+        for reply in replies(tailored(**{"policy.objective": objective}), [], said)
+    ]
+    assert asked[:2] == ["material"] * 2 and asked[2] != "material"
+
+
+def test_an_attribute_that_does_not_decay_stays_hard(tailored):
+    session = tailored().start()
+    session.apply([*BOOTS, Bind("color", "black"), Bind("material", "leather")])
+    for _ in range(4):
+        session.apply([Remark(Topic.MORE)])
+    assert [fact["status"] for fact in session.snapshot()["facts"]] == ["hard", "hard", "soft"]
