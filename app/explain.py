@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from attrs import evolve
 
 from shopwalker.fst import Dialogue
@@ -23,12 +24,17 @@ def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[
     belief, catalog, state = plan.belief, pipeline.index.catalog, dialogue.state
 
     def standing(row: int) -> dict[str, Any]:
-        terms = {name: round(float(term[row]), 3) for name, term in belief.terms.items() if term[row]}
-        score = round(float(belief.scores[row]), 3)
+        # What the policy and the models add is known only of the candidates.
+        weighed = belief if belief.holding([row]).any() else belief.evidence.weighed(np.array([row]))
+        [place] = weighed.places([row])
+        terms = {name: round(float(term[place]), 3) for name, term in weighed.terms.items() if term[place]}
+        score = round(float(weighed.scores[place]), 3)
         return {"id": catalog.ids[row], "title": catalog.at(row).title, "score": score, "terms": terms}
 
     def rank(row: int) -> int:
-        scores = belief.scores
+        scores = belief.evidence.weighed(np.arange(len(catalog))).scores
+        if belief.holding([row]).any():
+            scores, row = belief.scores, int(belief.places([row])[0])
         return 1 + int((scores > scores[row]).sum() + (scores[:row] == scores[row]).sum())
 
     question: dict[str, Any] | None = None

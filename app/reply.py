@@ -34,6 +34,10 @@ class Match:
     image: str | None = None
     shops: tuple[str, ...] = ()
     variant: str | None = None
+    options: Mapping[str, str] = field(factory=dict)
+    brand: str | None = None
+    kind: str | None = None
+    was: float | None = None
 
 
 @frozen
@@ -49,6 +53,7 @@ class Reply:
     comparison: Comparison | None = None
     cart: Cart = field(factory=Cart)
     checkout: bool = False  # the shopper asks to pay, so the cart is to be handed to the shop
+    fitting: int = 0  # how many products in stock bear out the whole request
 
     def to_data(self) -> dict[str, Any]:
         return dict(unstructure(self))

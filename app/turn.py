@@ -17,6 +17,7 @@ from shopwalker.policy.decide import decide
 from shopwalker.policy.message import Message
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.receipt import variant_question
+from shopwalker.policy.settings import Objective
 from shopwalker.policy.shop import with_owners_question
 from shopwalker.reply import Match, Question, Reply
 from shopwalker.retrieval.belief import Searcher
@@ -50,7 +51,9 @@ class Pipeline:
     def __init__(self, index: Index, config: Config) -> None:
         self.index, self.config = index, config
         self._reader = Reader(index.vocabulary, config.reader)
-        self._searcher = Searcher(index, config.belief)
+        self._searcher = Searcher(
+            index, config.belief, fitting_first=config.policy.objective is not Objective.BENCHMARK
+        )
         self.models = Models(
             index, config.semantic, config.rerank, config.llm, progress, strict=config.strict
         )
@@ -115,6 +118,7 @@ class Pipeline:
             comparison=next((each.comparison for each in message.answered if each.comparison), None),
             cart=message.receipt.cart,
             checkout=message.receipt.checkout,
+            fitting=plan.belief.fitting,
         )
 
     def plan(self, state: State, changes: Sequence[Change], advice: Advice) -> tuple[Plan, list[Act]]:
@@ -123,8 +127,8 @@ class Pipeline:
     def _matches(self, plan: Plan, currency: str | None) -> Iterator[Match]:
         facets, describe = self.index.facets, partial(wording.describe, currency=currency)
         for row, why in zip(plan.rows, whys(self.index, plan.belief, plan.rows, describe), strict=True):
-            product, offer = self.index.catalog.at(row), plan.belief.offers[row]
-            variant = product.variants[facets.places[offer]] if product.variants else Variant()
+            product, offer = self.index.catalog.at(row), plan.belief.offer(row)
+            variant = product.variants[facets.places[offer]] if product.variants else Variant(was=product.was)
             yield Match(
                 product.id,
                 product.title,
@@ -135,6 +139,10 @@ class Pipeline:
                 variant.image or product.image,
                 product.shops,
                 variant.id or None,
+                dict(variant.options),
+                product.brand,
+                self.index.kinds.label(row),
+                variant.was,
             )
 
 

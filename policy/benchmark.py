@@ -32,12 +32,13 @@ def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     state = belief.state
     seen = _seen(belief, index, settings)
     belief = belief.adding("seen", seen)
-    cards = belief.card.cards
-    if cards and len((cards := cards.only(seen[cards.rows] == 0)).rows):
-        cards = cards.only(top(belief.scores[cards.rows], _CANDIDATES))
+    cards = belief.evidence.card.cards
+    if cards and len(held := np.flatnonzero(belief.holding(cards.rows) & (seen == 0))):
+        likeliest = belief.rows[held[top(belief.scores[held], _CANDIDATES)]]
+        cards = cards.only(cards.rows.searchsorted(likeliest))
         rows, (ask, groups) = cards.rows, _card_question(cards, belief, index, settings)
     else:
-        rows = top(belief.scores, _CANDIDATES)
+        rows = belief.rows[top(belief.scores, _CANDIDATES)]
         asking = state.phase is not Phase.EXPLORING
         ask = (
             Ask(OPEN_QUESTION, "a shopper with words of their own can answer this one best")
@@ -54,12 +55,12 @@ def _seen(belief: Belief, index: Index, settings: PolicySettings) -> Array:
     """Shown without a hit is ruled out, unless a later message was a change of mind that we missed."""
     seen = np.zeros_like(belief.scores)
     shown = belief.state.browsing.seen
-    seen[index.catalog.rows(shown)] = -CERTAIN * (2 + len(belief.card.fits))
-    if not belief.card.cards:
+    seen[belief.holding(index.catalog.rows(shown))] = -CERTAIN * (2 + len(belief.evidence.card.fits))
+    if not belief.evidence.card.cards:
         wished = max((f.turn for f in belief.state.wanted()), default=0)
         items = map(belief.state.product, shown)
         once = [item.id for item in items if item.times == 1 and item.turn < wished]
-        seen[index.catalog.rows(once)] = -settings.passed_over
+        seen[belief.holding(index.catalog.rows(once))] = -settings.passed_over
     return seen
 
 

@@ -1,51 +1,73 @@
-"""What a shopper should know about a page: what was relaxed, what is unconfirmed, and what is tied."""
+"""What a shopper should know about a page: that the shop has none, what is missing, and how many fit."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
 
 import numpy as np
 
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.wording import listed
-from shopwalker.retrieval.belief import alternatives
 from shopwalker.retrieval.grades import Grade
-from shopwalker.retrieval.index import Index
-from shopwalker.state import Fact, Status
-from shopwalker.state.schema import CATEGORY
+from shopwalker.retrieval.wishes import Wish
+from shopwalker.state import Fact
+from shopwalker.state.schema import CATEGORY, TEXT
 
 _TIED = 1e-3
+Describe = Callable[[Fact], str]
 
 
-def caveats(
-    plan: Plan, index: Index, unmatched: Sequence[Fact], describe: Callable[[Fact], str]
-) -> Iterator[str]:
-    belief, rows = plan.belief, plan.rows
-    if not rows:
+def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
+    belief, evidence = plan.belief, plan.belief.evidence
+    if not plan.rows:
         yield "Nothing in the catalog fits."
+    elif belief.exact:
         return
-    if fresh := [describe(fact) for fact in unmatched if fact.turn == belief.state.turn]:
-        alone = len(unmatched) == len(belief.request)
-        yield f"Nothing in the catalog fits {listed(fresh, 'or')}{'; here is what it has' * alone}."
-    if belief.exact or unmatched:
-        return
-    hard = (fact for fact in belief.state.having(Status.HARD) if index.grader.is_facet(fact))
-    groups = alternatives(hard, index.vocabulary)
-    grades = np.array([index.grader.wanted(*group).grades[belief.offers[rows]] for group in groups], int)
-    grades = grades.reshape(len(groups), len(rows))
-    graded = list(zip(groups, grades, strict=True))
-    missed = {fact for group, each in graded for fact in group if not each.all()}
-    unmet = [g[-1] for g, each in graded if each.max() < Grade.MEETS and g[-1].turn == belief.state.turn]
-    # Silence on a colour is no miss, but a thing must be of the kind that was asked for.
-    least = np.array([Grade.NEAR if group[0].attribute == CATEGORY else Grade.UNKNOWN for group in groups])
-    fitting = int((least[:, None] <= grades).all(axis=0).sum())
-    if relaxed := [f"“{describe(f)}”" for f in belief.filtered.relaxed if f in missed or not f.wanted]:
-        yield f"Nothing fits all of that, so I relaxed {listed(relaxed)}. These come closest."
-    elif not fitting:
-        yield "Nothing fits all of that. These come closest."
-    elif unmet:
-        yield f"None of these listings confirms {listed([describe(fact) for fact in unmet], 'or')}."
-    elif fitting < len(rows) and any(group[-1].turn == belief.state.turn for group in groups):
-        few = "one of these fits" if fitting == 1 else f"{fitting} of these fit"
-        yield f"Only {few}; the others come closest."
-    evidence = belief.scores[rows[:3]] - belief.terms["prior"][rows[:3]] - belief.terms["seen"][rows[:3]]
-    if not plan.ask and len(evidence) > 1 and evidence.max() - evidence.min() < _TIED < evidence.max():
-        yield "The first few fit equally well: nothing you have said tells them apart."
+    elif not evidence.fitting:
+        yield _lack(plan, describe)
+    elif (
+        belief.request
+        and all(fact.attribute == TEXT for fact in belief.request)
+        and not evidence.leads["text"].any()
+    ):
+        said = listed([fact.value for fact in belief.request], "or")
+        yield f"Nothing in the catalog fits {said}; here is what it has."
+    elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
+        few = "one of these fits" if shown == 1 else f"{shown} of these fit"
+        yield f"Only {few}; the others come closest." if shown else "These only come close."
+    elif not plan.ask and len(plan.rows) > 1:
+        first = belief.places(plan.rows[:3])
+        told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))
+        if np.ptp(told) < _TIED < np.max(told):
+            yield "The first few fit equally well: nothing you have said tells them apart."
+
+
+def _lack(plan: Plan, describe: Describe) -> str:
+    """Why nothing fits. Listings that are silent do not show that the shop has none."""
+    evidence = plan.belief.evidence
+
+    def named(wishes: Sequence[Wish], quote: str = "{}") -> str:
+        return listed([quote.format(listed(list(map(describe, wish.facts)), "or")) for wish in wishes])
+
+    def meeting(wishes: Sequence[Wish], least: int = Grade.MEETS) -> bool:
+        grades = (wish.grades >= min(least, wish.least) for wish in wishes)
+        return bool(reduce(np.logical_and, grades, evidence.available).any())
+
+    demands = [wish for wish in evidence.wishes if wish.least]
+    kind = [wish for wish in demands if wish.wanted and wish.attribute == CATEGORY]
+    if kind and not meeting(kind):
+        if meeting(kind, Grade.NEAR):
+            return f"I found nothing listed as {named(kind)}. These come closest."
+        stock = " in stock" if kind[0].graded.met else ""
+        return f"I found no {named(kind)}{stock} in this shop. These are other things that it has."
+    others = [wish for wish in demands if wish not in kind]
+    first = plan.belief.offer(plan.rows[0])
+    # What no product of the kind has; or else what the closest one lacks.
+    missing = [wish for wish in others if not meeting([*kind, wish])]
+    things = named(kind) or "product"
+    if not missing:
+        lacking = named([wish for wish in others if wish.grades[first] < wish.least], "“{}”")
+        closest = f"The closest does not bear out {lacking}." if lacking else "These come closest."
+        return f"I found no {things} with all of that. {closest}"
+    if any(wish.grades[first] != Grade.MISSES for wish in missing):
+        return f"I found no {things} whose listing confirms {named(missing, '“{}”')}. These come closest."
+    return f"I found no {things} to fit, so I relaxed {named(missing, '“{}”')}. These come closest."

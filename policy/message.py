@@ -14,7 +14,6 @@ from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.variants import variants_of
 from shopwalker.policy.wording import capital, describe, listed, name_of, need_name, sought, spoken
-from shopwalker.retrieval import why
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
@@ -183,16 +182,11 @@ class Message:
 
     def _page(self) -> Iterator[str]:
         """What was found, told by the typed wishes alone: loose words are not read back."""
-        request = self.plan.belief.request
-        unmatched = why.unmatched(self.index, request)
-        if len(unmatched) < len(request):
-            # Beside something that fits, an adjective that no listing uses is not worth a sentence.
-            unmatched = [fact for fact in unmatched if fact.attribute not in (TEXT, FEATURE)]
-        notes = list(caveats(self.plan, self.index, unmatched, partial(describe, currency=self.currency)))
+        notes = list(caveats(self.plan, partial(describe, currency=self.currency)))
         settled = not self.state.having(Status.CONTRADICTED) and not took(
             self.changes, "product", "recall", "add"
         )
-        if settled and not any(note.startswith("Nothing") for note in notes):
+        if settled and self.plan.belief.fitting and not any(note.startswith("Nothing") for note in notes):
             wanted = sought(self.state, self.index.vocabulary, self.currency)
             yield self._pick(("Here are {}.", "These are {}.")).format(wanted)
         yield from notes

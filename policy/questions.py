@@ -12,8 +12,8 @@ from shopwalker.policy.wording import price_range
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
-from shopwalker.retrieval.prose import AUDIENCE, SIZE
-from shopwalker.retrieval.why import unmatched
+from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE
+from shopwalker.retrieval.wishes import Wish
 from shopwalker.state import (
     Budget,
     Phase,
@@ -21,7 +21,7 @@ from shopwalker.state import (
     Status,
     Vocabulary,
 )
-from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
 _OPEN_AGAIN = 2  # messages after which the open question may come again
@@ -30,11 +30,17 @@ _TEMPER = 0.3  # scores are surer of themselves than a person's first words dese
 Options = dict[str, Array]  # an answer, and which of the candidates it would keep
 
 
-def choose_question(belief: Belief, index: Index, rows: Array, settings: PolicySettings) -> Ask | None:
-    state = belief.state
-    if len(rows) < 3 or state.phase is Phase.EXPLORING or unmatched(index, state.wanted(CATEGORY)):
+def choose_question(belief: Belief, index: Index, places: Array, settings: PolicySettings) -> Ask | None:
+    """`places` are those of the candidates to ask about, the best first."""
+    state, rows = belief.state, belief.rows[places]
+    # A question would not bring what the shop lacks.
+    if (
+        len(rows) < 3
+        or state.phase is Phase.EXPLORING
+        or any(_unsold(wish) for wish in belief.evidence.wishes)
+    ):
         return None
-    chances = np.exp(_TEMPER * (belief.scores[rows] - belief.scores[rows].max()), dtype=float)
+    chances = np.exp(_TEMPER * (belief.scores[places] - belief.scores[places].max()), dtype=float)
     chances /= chances.sum()
     worth = np.where(np.arange(len(rows)) < settings.page, 1 / np.log2(np.arange(len(rows)) + 2), 0)
     shrugs = state.asking.shrugs + sum(slot.status is SlotStatus.ASKED for slot in state.slots)
@@ -59,6 +65,10 @@ def choose_question(belief: Belief, index: Index, rows: Array, settings: PolicyS
     return None
 
 
+def _unsold(wish: Wish) -> bool:
+    return wish.wanted and wish.attribute == CATEGORY and not wish.graded.met
+
+
 def _aimless(belief: Belief, attribute: str) -> bool:
     """Whether this is the category, and we know no more than who it is for. That is worth asking twice."""
     unanswered = belief.state.slot(attribute).status in (SlotStatus.OPEN, SlotStatus.ASKED)
@@ -76,7 +86,7 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     """The attributes not yet spoken of, each with the commonest values that the candidates have in stock."""
     facets, state = index.facets, belief.state
     offers, owners = facets.offers_of(rows)
-    passing = belief.filtered.passing[offers]
+    passing = belief.evidence.closest[offers]
     values, places = facets.held.gather(offers[passing])
     distinct, lines = np.unique(values, return_inverse=True)
     held = np.zeros((len(distinct), len(rows)), bool)
@@ -100,7 +110,7 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
         and (state.slot(attribute).status is SlotStatus.OPEN or _aimless(belief, attribute))
     }
     offered[BUDGET] = _price_bands(
-        facets.prices[belief.offers[rows]], index.catalog.at(int(rows[0])).currency
+        facets.prices[belief.offers[belief.places(rows)]], index.catalog.at(int(rows[0])).currency
     )
     for attribute, options in offered.items():
         if len(options) > 1 and state.slot(attribute).status is SlotStatus.OPEN:
@@ -120,13 +130,13 @@ def _options(
         return dict(values[value] for value in sorted(commonest, key=places.__getitem__))
     everyday = [value for value in values if value in declared]
     covered = bool(everyday) and np.any([values[value][1] for value in everyday], axis=0) @ chances > 0.35
-    taken: dict[str, set[str]] = {}
-    for value in everyday if covered else values:
-        above = {value.rpartition(" ")[2], *vocabulary.family(attribute, value)}
-        if not any(other in above or value in taken[other] for other in taken):
-            taken[value] = above
-        if len(taken) == _OPTIONS:
-            break
+    # A shop's own colours and materials are often trade names, which mean nothing to a shopper.
+    plain = covered or attribute in (COLOR, MATERIAL)
+    taken: list[str] = []
+    for value in everyday if plain and attribute not in (CATEGORY, BRAND) else values:
+        kin = (pair for other in taken for pair in ((value, other), (other, value)))
+        if len(taken) < _OPTIONS and not any(vocabulary.narrows(attribute, *pair) for pair in kin):
+            taken.append(value)
     return dict(values[value] for value in taken)
 
 

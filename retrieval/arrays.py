@@ -1,8 +1,10 @@
 """The array shapes that the index is made of."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +12,7 @@ from attrs import frozen
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-_STRIDE = 16
+_SAMPLE = 1000
 
 
 def digest(text: str) -> int:
@@ -18,18 +20,96 @@ def digest(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest())
 
 
+def save(folder: Path, arrays: Mapping[str, Array]) -> None:
+    for name, each in arrays.items():
+        np.save(folder / f"{name}.npy", each)
+
+
+def best(scores: Array, count: int) -> Array:
+    """The places of the highest scores, in the order of places. Ties go to the earlier place."""
+    if count >= len(scores):
+        return np.arange(len(scores))
+    # A sample gives a floor that most scores are below. Sorting beats partitioning, which ties slow down.
+    stride = max(1, min(len(scores) // _SAMPLE, count // 8))
+    sample = np.sort(scores[::stride])
+    floor = sample[-min(len(sample), 2 * count // stride)]
+    places = np.flatnonzero(scores > floor)
+    if len(places) < count:
+        tied = np.flatnonzero(scores == floor)[: count - len(places)]
+        if len(places) + len(tied) == count:
+            return np.sort(np.concatenate([places, tied]))
+        places = np.arange(len(scores))
+    kept = scores[places]
+    least = np.sort(kept)[-count]
+    chosen = kept > least
+    chosen[np.flatnonzero(kept == least)[: count - np.count_nonzero(chosen)]] = True
+    return np.asarray(places[chosen])
+
+
 def top(scores: Array, count: int) -> Array:
-    """The places of the highest scores, best first. Ties go to the earlier place."""
-    # The best of a sample are a floor, which most scores are below.
-    floor = np.sort(scores[::_STRIDE])[-count] if count * _STRIDE < len(scores) else -np.inf
-    places = np.flatnonzero(scores >= floor)
-    if count < len(places):
-        # Sorting beats partitioning here, which degrades when most scores are equal.
-        kept = scores[places]
-        least = np.sort(kept)[-count]
-        above = places[kept > least]
-        places = np.concatenate([above, places[kept == least][: count - len(above)]])
+    """The places of the highest scores, best first."""
+    places = best(scores, count)
     return places[np.argsort(-scores[places], kind="stable")]
+
+
+def among(items: Array, ordered: Array) -> Array:
+    """Which of some items an ordered array holds."""
+    if not len(ordered):
+        return np.zeros(len(items), bool)
+    return np.asarray(ordered.take(ordered.searchsorted(items), mode="clip") == items)
+
+
+class Numbering(dict[str, int]):
+    """Gives each new key the next number."""
+
+    def __missing__(self, key: str) -> int:
+        self[key] = number = len(self)
+        return number
+
+    def digests(self) -> Array:
+        return np.fromiter(map(digest, self), np.uint64, len(self))
+
+
+class Keyed:
+    """Columns whose lines are grouped by a key. Only the keys' digests are kept, so it opens at once."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._keys, self._starts = arrays[f"{name}_keys"], arrays[f"{name}_starts"]
+        self._columns = [arrays[column] for column in sorted(arrays) if column.startswith(f"{name}_column")]
+
+    def __getitem__(self, key: str | int) -> list[Array]:
+        wanted = np.uint64(digest(key) if isinstance(key, str) else key)
+        place = self._keys.searchsorted(wanted)
+        found = place < len(self._keys) and self._keys[place] == wanted
+        start, end = self._starts[place : place + 2].tolist() if found else (0, 0)
+        return [column[start:end] for column in self._columns]
+
+    @staticmethod
+    def arrays(name: str, digests: Array, keys: Array, *columns: Array) -> dict[str, Array]:
+        """`keys` gives each line's key as a place in `digests`. A key's lines keep their order."""
+        order = np.argsort(digests)
+        ranks = np.argsort(order).astype(np.int32)[keys]
+        lines = np.argsort(ranks, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(ranks, minlength=len(order)))])
+        grouped = {f"{name}_column{place}": column[lines] for place, column in enumerate(columns)}
+        return {f"{name}_keys": digests[order], f"{name}_starts": starts} | grouped
+
+
+class Lines:
+    """Collects the lines of a `Keyed`. `types` has one of `array`'s codes for each column."""
+
+    def __init__(self, types: str) -> None:
+        self._numbers, self._keys, self._types = Numbering(), array("i"), types
+        self._cells = array("d")
+
+    def add(self, key: str, *cells: float) -> None:
+        self._keys.append(self._numbers[key])
+        self._cells.extend(cells)
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        table = np.asarray(self._cells).reshape(-1, len(self._types))
+        columns = (column.astype(code) for column, code in zip(table.T, self._types, strict=True))
+        return Keyed.arrays(name, self._numbers.digests(), np.asarray(self._keys), *columns)
 
 
 @frozen(eq=False)

@@ -7,15 +7,15 @@ from functools import cache
 
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said
-from shopwalker.state import Schema, Vocabulary
-from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state import Vocabulary
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, TEXT
 from shopwalker.state.words import key, words
 
 # attribute -> key of a value -> whether the listing confirms it, only hints at it, or denies it (None)
 Found = dict[str, dict[str, bool | None]]
 
 _PROSE = 1200  # characters; what comes later is mostly about the shop
-_NOT_IN_PROSE = frozenset({CATEGORY, AUDIENCE, SIZE, BRAND})
+_NOT_IN_PROSE = frozenset({AUDIENCE, SIZE, BRAND})
 _PLAIN = (str, int, float)
 _ANSWERS = {"yes": True, "true": True, "no": None, "false": None}
 _SEVERAL = re.compile(r"[,/|;&+]| and ")
@@ -27,8 +27,9 @@ _NO_FACET = re.compile(
 
 
 class Enricher:
-    def __init__(self, schema: Schema, products: Sequence[Product]) -> None:
-        self._schema, self._vocabulary = schema, Vocabulary(schema)
+    def __init__(self, vocabulary: Vocabulary, products: Sequence[Product]) -> None:
+        self._schema = schema = vocabulary.schema
+        self._vocabulary = vocabulary
         self._prose, self._narrows = Prose(self._vocabulary), cache(self._vocabulary.narrows)
         self._named = {
             key(name): attribute
@@ -43,31 +44,41 @@ class Enricher:
         # The spelling to show for each value that the schema does not declare.
         self.labels: dict[tuple[str, str], str] = {}
 
-    def product(self, product: Product) -> Found:
+    def product(self, product: Product, kind: str = "") -> Found:
         found: Found = defaultdict(dict)
         for attribute, value, confirmed in self._path(product.categories):
             found[attribute][value] = confirmed
+        shelved = dict(found[AUDIENCE])
         for name, entry in (*product.details.items(), (BRAND, product.brand)):
-            if (attribute := self._attribute(name)) in self._faceted:
+            if (attribute := self._attribute(name)) in self._faceted and attribute != CATEGORY:
                 self._structured(found, attribute, entry)
-        # A brand called Saris makes no bike rack a sari.
+        if {"men", "women"} & shelved.keys():
+            # A feed's gender is often left at a default, and a shopper sees the shelf.
+            found[AUDIENCE] = dict.fromkeys(found[AUDIENCE], False) | shelved
+        # A brand called Black Diamond makes nothing black.
         self._title(found, product.title.removeprefix(f"{product.brand} "))
-        if product.tags:
-            self._tier(
-                found, (said for said in self._prose.said(". ".join(product.tags)) if said[0] == AUDIENCE)
-            )
+        tags = list(self._prose.said(". ".join(product.tags))) if product.tags else []
+        self._tier(found, (said for said in tags if said[0] == AUDIENCE))
         prose = ". ".join((*product.features, *product.description))[:_PROSE]
         minor = self._prose.minor_materials(f"{product.title}. {prose}")
         found[MATERIAL].update(dict.fromkeys(minor, False))
         told = (said for said in self._prose.said(prose) if said[0] not in _NOT_IN_PROSE)
         self._tier(found, (said for said in told if said[1] not in minor))
+        self._tier(found, (said for said in tags if said[0] not in _NOT_IN_PROSE and said[1] not in minor))
+        found[FEATURE].pop(ON_SALE, None)
+        if kind:
+            found[COLOR].pop(key(kind), None)
+            found[CATEGORY] = {self._vocabulary.canonical(CATEGORY, kind): True}
+            self.labels.setdefault((CATEGORY, next(iter(found[CATEGORY]))), kind)
         if found[AUDIENCE].get("unisex") and len(found[AUDIENCE]) == 1:
             found[AUDIENCE].update(men=True, women=True)
         return found
 
-    def variant(self, of_product: Found, options: Mapping[str, str]) -> Found:
+    def variant(self, of_product: Found, options: Mapping[str, str], *, on_sale: bool = False) -> Found:
         """An option stands in for all else that the listing says of a single attribute."""
         own: Found = defaultdict(dict)
+        if on_sale:
+            own[FEATURE][ON_SALE] = True
         for name, entry in options.items():
             attribute = self._attribute(name)
             self._structured(own, attribute, entry)
@@ -134,32 +145,23 @@ class Enricher:
         return [(attribute, value, True) for value in values]
 
     def _walk(self, path: tuple[str, ...]) -> list[Said]:
-        """A path's facets. A node of several things ("Hats & Caps") hints at each, if it is the leaf."""
+        """A path's facets. A node of several things ("Hiking & Camping") hints at each, if it is the leaf."""
         found = []
         for depth, node in enumerate(path, 1):
             parts = _SEVERAL.split(node)
             alone = len(parts) == 1
             for part in parts if alone or (depth == len(path) and (depth > 1 or len(parts) == 2)) else ():
-                said = key(part).split()
-                matches = [
-                    m for m in self._prose.scan(said) if m[0] and (m[0] != CATEGORY or m[3] == len(said))
+                found += [
+                    (name, value, alone or name == AUDIENCE) for name, value, _ in self._prose.said(part)
                 ]
-                found += [(name, value, alone or name == AUDIENCE) for name, value, *_ in matches]
-                whose = {i for name, _, start, end in matches if name == AUDIENCE for i in range(start, end)}
-                rest = [word for i, word in enumerate(words(part)) if i not in whose]
-                # The node is a category of the shop's own, unless the schema has it as something else.
-                if all(name == AUDIENCE or end - start < len(rest) for name, _, start, end in matches):
-                    found += [(CATEGORY, own[1], alone) for own in self._read(CATEGORY, " ".join(rest))[-1:]]
         return sorted(found, key=lambda facet: facet[2])
 
     def _title(self, found: Found, title: str) -> None:
         said = list(self._prose.said(title))
-        if kind := self._prose.kind(title):
-            found[CATEGORY][kind] = True
-        for attribute, value, _ in said:
-            if attribute in (CATEGORY, SIZE):
-                found[attribute].setdefault(value, False)
-        self._tier(found, (entry for entry in said if entry[0] not in (CATEGORY, SIZE)))
+        sizes = dict.fromkeys(value for attribute, value, _ in said if attribute == SIZE)
+        for size in sizes:
+            found[SIZE].setdefault(size, len(sizes) == 1 and not found[SIZE])
+        self._tier(found, (entry for entry in said if entry[0] != SIZE))
 
     def _tier(self, found: Found, said: Iterable[Said]) -> None:
         """Add what a less reliable part of the listing says: of a settled attribute it can only hint."""

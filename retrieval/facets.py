@@ -1,20 +1,20 @@
 """Facets as arrays. They hold on offers: a product's variants in stock, or else the product itself."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Lists
-from shopwalker.retrieval.enrich import Enricher, Found
+from shopwalker.retrieval.enrich import Enricher
+from shopwalker.retrieval.kinds import KindsWriter
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.prose import SIZE
 from shopwalker.state import Schema, Vocabulary
-from shopwalker.state.schema import BRAND, CATEGORY
-from shopwalker.state.words import key, words
+from shopwalker.state.words import key
 
 
 class Tier(StrEnum):
@@ -35,15 +35,15 @@ def system(attribute: str, value: str) -> str:
 
 def offers(product: Product) -> list[tuple[int, Variant]]:
     """Each offer with its place among the variants. A sold-out product keeps one, which is never shown."""
-    variants = list(enumerate(product.variants)) or [(-1, Variant(price=product.price))]
+    variants = list(enumerate(product.variants)) or [(-1, Variant(price=product.price, was=product.was))]
     return [(place, variant) for place, variant in variants if variant.in_stock] or variants[:1]
 
 
 def facet_arrays(
-    products: Sequence[Product], schema: Schema, tracked: Iterable[Product]
+    products: Sequence[Product], vocabulary: Vocabulary, tracked: Iterable[Product]
 ) -> tuple[dict[str, Array], dict[str, Any]]:
     """The arrays, and the plain data, that `Facets` is opened from. `tracked` yields `products` again."""
-    enricher, vocabulary = Enricher(schema, products), Vocabulary(schema)
+    enricher, kinds = Enricher(vocabulary, products), KindsWriter(vocabulary, products)
     ids: dict[tuple[str, str], int] = {}
     names: list[tuple[str, str]] = []
 
@@ -59,12 +59,15 @@ def facet_arrays(
 
     held: list[list[list[int]]] = [[] for _ in Tier]
     table: list[tuple[int, int, float, bool]] = []
-    ancestry: dict[str, set[str]] = {}
     for row, product in enumerate(tracked):
-        found = enricher.product(product)
-        _descend(ancestry, product, found)
+        found = enricher.product(product, kinds.add(row, product))
         for place, variant in offers(product):
-            own = enricher.variant(found, variant.options) if variant.options else found
+            on_sale = variant.was is not None
+            own = (
+                enricher.variant(found, variant.options, on_sale=on_sale)
+                if variant.options or on_sale
+                else found
+            )
             each = [tiers(attribute, tuple(values.items())) for attribute, values in own.items() if values]
             for tier, lists in enumerate(held):
                 lists.append(list({value for of_attribute in each for value in of_attribute[tier]}))
@@ -79,9 +82,10 @@ def facet_arrays(
         if name is Tier.CONFIRMED:
             arrays |= {"held_starts": own_values.starts, "held_values": own_values.items}
             counts = [int(np.count_nonzero(np.diff(rows[holders[i]], prepend=-1))) for i in range(len(names))]
-    labels = enricher.labels | _declared_labels(schema)
+    labels = enricher.labels | _declared_labels(vocabulary.schema)
     values = [(*name, labels.get(name, name[1]), count) for name, count in zip(names, counts, strict=True)]
-    return arrays, {"values": values, "ancestry": {kind: sorted(above) for kind, above in ancestry.items()}}
+    filed, data = kinds.written()
+    return arrays | filed, data | {"values": values}
 
 
 def _tiers(vocabulary: Vocabulary, attribute: str, values: Mapping[str, bool | None]) -> list[list[str]]:
@@ -89,11 +93,7 @@ def _tiers(vocabulary: Vocabulary, attribute: str, values: Mapping[str, bool | N
     named = [value for value in values if values[value]]
     hinted = [value for value in values if values[value] is False]
     above = [member for value in named for member in family(value)[1:]]
-    if attribute != CATEGORY:
-        hinted = [member for value in hinted for member in family(value)]
-    elif above:
-        # Shops file sneakers under Clothing, which makes no sneaker a possible shirt.
-        named = [value for value in named if value not in declared or family(value)[1:]]
+    hinted = [member for value in hinted for member in family(value)]
     systems = [system(attribute, v) for v in named if attribute != SIZE or v in declared or not v.isalpha()]
     return [[value for value in named if value not in above], named + above + systems, hinted]
 
@@ -109,13 +109,6 @@ def _declared_labels(schema: Schema) -> dict[tuple[str, str], str]:
         for broad, narrow in (*attribute.synonyms.items(), *attribute.values.items())
         for value in (broad, *narrow)
     }
-
-
-def _descend(ancestry: dict[str, set[str]], product: Product, found: Found) -> None:
-    """Keep, for each category, those that stand above it in every path."""
-    path = [node for node in map(key, product.categories) if node in found[CATEGORY]]
-    for depth, node in enumerate(path):
-        ancestry[node] = ancestry.get(node, set(path[:depth])).intersection(path[:depth])
 
 
 class Facets:
@@ -150,19 +143,8 @@ class Facets:
         """Whether any product has several offers."""
         return len(self.rows) > len(self.firsts)
 
-    def mentioning(self, text: str) -> Array:
-        """The offers with a value that has all the words of a text: "front" finds the option Front Brake."""
-        numbers = [self._by_word.get(word, set()) for word in key(text).split()]
-        shared = sorted(set.intersection(*numbers)) if numbers else []
-        return np.unique(self._holders[Tier.NAMED].gather(shared)[0])
-
-    @cached_property
-    def _by_word(self) -> dict[str, set[int]]:
-        numbers = defaultdict(set)
-        for number, (attribute, value, *_) in enumerate(self.values):
-            for word in words(value) if attribute not in (BRAND, CATEGORY) else ():
-                numbers[word].add(number)
-        return numbers
+    def in_stock(self, row: int) -> bool:
+        return bool(self.stocked[self.firsts[row]])
 
     def _filled(self, attribute: str) -> float:
         """The share of products that have some value of an attribute."""
@@ -184,16 +166,6 @@ class Facets:
         """The offers of some products, and for each the place of its product among `rows`."""
         return self._offers.gather(rows)
 
-    def spread(self, of_products: Array) -> Array:
-        """An array over products as one over offers."""
-        return of_products[self.rows] if self.varied else of_products
-
-    def of_products(self, of_offers: Array, chosen: Array) -> Array:
-        """An array over offers as one over products, each standing for its chosen offer."""
-        return of_offers[chosen] if self.varied else of_offers
-
-    def best(self, scores: Callable[[], Array]) -> Array:
-        """Each product's offer with the highest score, and of those the cheapest."""
-        if not self.varied:
-            return self.firsts
-        return np.lexsort((self.prices, -scores(), self.rows))[self.firsts]
+    def of_products(self, of_offers: Array) -> Array:
+        """An array over offers as one over products, each with the most that an offer of it has."""
+        return np.maximum.reduceat(of_offers, self.firsts) if self.varied else of_offers

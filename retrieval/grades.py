@@ -1,19 +1,32 @@
-"""How each offer stands to one fact. Ranking, filters and explanations all read these grades."""
+"""How each offer stands to one fact. Ranking, filters, counts and explanations all read these grades."""
 
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, reduce
+from itertools import pairwise
+from typing import Self
 
 import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array
+from shopwalker.retrieval.codes import WHOLE_PRODUCT, Codes
 from shopwalker.retrieval.facets import Facets, Tier, system
-from shopwalker.retrieval.prose import COLOR
+from shopwalker.retrieval.kinds import Filing, ProductKinds
+from shopwalker.retrieval.measures import Measures
+from shopwalker.retrieval.postings import DENIALS, FREE, Place
+from shopwalker.retrieval.prose import COLOR, SIZE
 from shopwalker.retrieval.quotes import Quotes
-from shopwalker.retrieval.text import STOP, Text, stems
+from shopwalker.retrieval.text import STOP, stems
+from shopwalker.retrieval.words import Words
 from shopwalker.state import Budget, Fact, Vocabulary
-from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.quantity import Comparison, Quantity, quantities
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE
+from shopwalker.state.words import words
 
-_DENIALS = ("no", "non", "not", "without", "anti", "zero", "never")
+_RANGE = re.compile(r"(\d{1,30}(\.\d+)?)?\.\.(\d{1,30}(\.\d+)?)?")
+_KEPT = 24_000_000  # bytes of grades
+_EVERYWHERE = 0.25  # the share of its listings that name what a whole shop is about
 
 
 class Grade:
@@ -27,19 +40,41 @@ class Grade:
 
 @frozen(eq=False)
 class Graded:
-    """A grade for each offer, and which of them miss, if any do."""
+    """A grade for each offer, and how many meet and miss."""
 
     grades: Array
-    failing: Array | None
+    met: int
+    missed: int
+
+    @classmethod
+    def of(cls, grades: Array) -> Self:
+        met, spared = np.count_nonzero(grades == Grade.MEETS), np.count_nonzero(grades)
+        return cls(grades, int(met), len(grades) - int(spared))
 
 
 class Grader:
-    def __init__(self, facets: Facets, text: Text, quotes: Quotes, vocabulary: Vocabulary) -> None:
-        self._facets, self._text, self._quotes, self._vocabulary = facets, text, quotes, vocabulary
-        self._wanted, self.excluded = lru_cache(maxsize=256)(self._best), lru_cache(maxsize=32)(self._exclude)
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        facets: Facets,
+        kinds: ProductKinds,
+        words: Words,
+        measures: Measures,
+        codes: Codes,
+        quotes: Quotes,
+    ) -> None:
+        self._vocabulary, self._facets, self._kinds, self._words = vocabulary, facets, kinds, words
+        self._measures, self._codes, self._quotes = measures, codes, quotes
+        # A turn mostly repeats the facts of the one before.
+        self._kept = lru_cache(maxsize=max(32, min(1024, _KEPT // len(facets.rows))))(self._graded)
 
     def wanted(self, *alternatives: Fact) -> Graded:
-        return self._wanted(*((fact.attribute, fact.value, fact.quoted) for fact in alternatives))
+        named = ((fact.attribute, fact.value, fact.quoted) for fact in alternatives)
+        return self._kept(True, *named)
+
+    def excluded(self, fact: Fact) -> Graded:
+        """An offer misses an exclusion if it has the value, be it as a trim. To meet it, it must say so."""
+        return self._kept(False, (fact.attribute, fact.value, fact.quoted))
 
     def is_facet(self, fact: Fact) -> bool:
         """Whether its grades say more than its words do, which are evidence anyway."""
@@ -48,87 +83,203 @@ class Grader:
         value = self._vocabulary.canonical(fact.attribute, fact.value)
         return value in self._vocabulary.counts.get(fact.attribute, ())
 
-    def _best(self, *alternatives: tuple[str, str, bool]) -> Graded:
-        grades = reduce(np.maximum, (self._grade(*each) for each in alternatives))
-        failing = grades == Grade.MISSES
-        return Graded(grades, failing if failing.any() else None)
+    def _graded(self, wanted: bool, *alternatives: tuple[str, str, bool]) -> Graded:
+        grade = self._grade if wanted else self._grade_exclusion
+        return Graded.of(reduce(np.maximum, (grade(*each) for each in alternatives)))
+
+    def _all(self, grade: int) -> Array:
+        return np.full(len(self._facets.rows), grade, np.int8)
+
+    def _mark(self, grades: Array, rows: Array, grade: int) -> None:
+        grades[self._facets.offers_of(rows)[0] if self._facets.varied else rows] = grade
 
     def _grade(self, attribute: str, phrase: str, quoted: bool) -> Array:
-        grades = np.full(len(self._facets.rows), Grade.UNKNOWN, np.int8)
         if attribute == BUDGET:
-            budget, prices = Budget.parse(phrase), self._facets.prices
-            grades[~np.isnan(prices)] = Grade.MISSES
-            grades[
-                (prices >= (budget.min or 0)) & (prices <= (np.inf if budget.max is None else budget.max))
-            ] = Grade.MEETS
-        elif quoted:
-            grades[self._offers(self._quotes.holders(attribute, phrase))] = Grade.MEETS
-        elif attribute == TEXT:
-            grades[self._mentions(phrase)] = Grade.MEETS
-        else:
-            self._grade_facet(grades, attribute, phrase)
+            return self._priced(Budget.parse(phrase))
+        if _RANGE.fullmatch(phrase):
+            return self._ranged(attribute, Budget.parse(phrase))
+        if quoted:
+            self._mark(
+                grades := self._all(Grade.UNKNOWN), self._quotes.holders(attribute, phrase), Grade.MEETS
+            )
+            return grades
+        return self._of_kind(phrase) if attribute == CATEGORY else self._valued(attribute, phrase)
+
+    def _priced(self, budget: Budget) -> Array:
+        prices = self._facets.prices
+        inside = (prices >= (budget.min or 0)) & (prices <= (np.inf if budget.max is None else budget.max))
+        return np.asarray(inside.view(np.int8) * np.int8(Grade.MEETS) + np.isnan(prices).view(np.int8))
+
+    def _ranged(self, attribute: str, wanted: Budget) -> Array:
+        grades = self._all(Grade.UNKNOWN)
+        low, high = (
+            min(end, 1e30) for end in (wanted.min or 0, np.inf if wanted.max is None else wanted.max)
+        )
+        for holders, numbers in map(
+            self._measures.column, (attribute, *self._vocabulary.schema[attribute].names)
+        ):
+            grades[holders] = np.where((numbers >= low) & (numbers <= high), Grade.MEETS, Grade.MISSES)
         return grades
 
-    def _grade_facet(self, grades: Array, attribute: str, phrase: str) -> None:
+    def _of_kind(self, phrase: str) -> Array:
+        """A kind that the listing names; or else its head, with the other words borne out: "chain tool"."""
+        kinds, said, grades = self._kinds, words(phrase), self._all(Grade.MISSES)
+        tails = {cut: self._vocabulary.kind(" ".join(said[cut:])) for cut in range(1, min(len(said), 8))}
+        cut = min(((not kind.general, cut) for cut, kind in tails.items() if kind), default=(0, 0))[1]
+        head, known = " ".join(said[cut:]), self._vocabulary.kinds.senses(phrase)
+        own, telling = kinds.holders(phrase), [stem for stem in stems(phrase) if stem not in STOP]
+        self._mark(grades, kinds.vaguer([phrase, head]), Grade.UNKNOWN)
+        if cut and not known:
+            self._mark(grades, kinds.holders(head), Grade.UNKNOWN)
+        mentions, titled = self._words.holders(telling), self._words.holders(telling, Place.TITLE)
+        if known or cut or len(own):
+            unnamed = np.intersect1d(mentions, kinds.unnamed, assume_unique=True)
+            self._mark(grades, unnamed if known else np.union1d(unnamed, titled), Grade.NEAR)
+        else:
+            # No kind at all, so perhaps a name.
+            self._mark(grades, mentions, Grade.NEAR)
+            self._mark(grades, titled, Grade.MEETS)
+        self._mark(grades, kinds.holders(phrase, Filing.HINTED), Grade.NEAR)
+        if cut:
+            headed = self._all(Grade.MISSES)
+            self._mark(headed, kinds.holders(head), Grade.MEETS)
+            for word in (word for word in said[:cut] if word not in STOP):
+                borne = self._worded(word, Place.TITLE | Place.LABEL if known else Place.AFFIRMED)
+                headed = np.minimum(headed, borne * (borne > Grade.UNKNOWN))
+            grades = np.maximum(grades, headed)
+        self._mark(grades, own, Grade.MEETS)
+        return grades
+
+    def _valued(self, attribute: str, phrase: str) -> Array:
         holders, vocabulary = self._facets.holders, self._vocabulary
         value = vocabulary.canonical(attribute, phrase)
-        declared = value in vocabulary.declared.get(attribute, ())
-        known = declared or len(holders(attribute, value)) > 0
-        parents = vocabulary.family(attribute, value)[1:]
-        ends = [vocabulary.canonical(attribute, end) for end in value.split()[1:][-1:]]
-        heads = [end for end in ends if len(holders(attribute, end))]
-        if declared and heads:
-            # Any boot is near a cowboy boot, and a sneaker is near a running shoe, but not any shoe.
-            heads = [
-                kin for kin in (*heads, *parents) if kin in parents and vocabulary.family(attribute, kin)[1:]
-            ][:1]
-        if attribute in (CATEGORY, BRAND):
-            grades[:] = Grade.MISSES if known or heads else Grade.UNKNOWN  # every listing says what it is
-        elif not vocabulary.schema[attribute].multiple:
+        declared, multiple = (
+            value in vocabulary.declared.get(attribute, ()),
+            vocabulary.schema[attribute].multiple,
+        )
+        grades = self._all(Grade.UNKNOWN)
+        if not multiple:
             grades[holders(attribute, system(attribute, value))] = Grade.MISSES
+        parents = vocabulary.family(attribute, value)[1:]
         for parent in parents:
             grades[holders(attribute, parent, Tier.NAMED)] = Grade.UNKNOWN
-        for kin in heads + (parents if attribute == COLOR else []):
-            grades[holders(attribute, kin)] = Grade.NEAR
+        for parent in parents if attribute == COLOR else ():
+            grades[holders(attribute, parent)] = Grade.NEAR
         grades[holders(attribute, value, Tier.HINTED)] = Grade.NEAR
-        if attribute == CATEGORY and not declared:
-            *qualities, kind = value.split() or [""]
-            named = self._mentions(phrase, headed=True)
-            grades[self._mentions(" ".join(qualities), headed=True) if len(qualities) > 1 else named] = (
-                Grade.NEAR
+        if attribute == BRAND:
+            # A shop that gives itself as the vendor names the maker in the title.
+            self._mark(grades, self._words.holders(stems(phrase), Place.TITLE), Grade.MEETS)
+        elif multiple and not declared:
+            grades = self._measured(phrase) if quantities(phrase) else self._worded(phrase)
+        elif not declared or (multiple and value != ON_SALE):
+            # Structured values beat prose, and a bare number could be anything.
+            bare = attribute == SIZE and value.replace(".", "").isdecimal()
+            told = (
+                self._measured(phrase)
+                if quantities(phrase)
+                else self._worded(f"size {phrase}" if bare else phrase, Place.NAMED)
             )
-            grades[named & self._offers(self._text.hits(*stems(kind)[-1:]).heads)] = Grade.MEETS
-        elif not declared:
-            mentions = self._mentions(phrase, headed=attribute == BRAND)
-            if known and attribute != BRAND:
-                mentions &= grades != Grade.MISSES  # structured values beat prose
-            grades[mentions] = Grade.NEAR if known or system(attribute, value) != "#" else Grade.MEETS
+            better = (told > np.maximum(grades, Grade.UNKNOWN)) & (
+                (grades != Grade.MISSES) | (told == Grade.MEETS)
+            )
+            grades[better] = told[better]
         grades[holders(attribute, value)] = Grade.MEETS
+        return grades
 
-    def _exclude(self, attribute: str, phrase: str) -> Array:
-        """The offers that have a value, be it only as a trim."""
-        if attribute == BUDGET:
-            return np.asarray(self._grade(attribute, phrase, False) == Grade.MEETS)
-        value = self._vocabulary.canonical(attribute, phrase)
-        having = self._offers(self._quotes.holders(FEATURE, phrase))
-        having[self._facets.holders(attribute, value)] = True
-        if attribute != CATEGORY:
-            having[self._facets.holders(attribute, value, Tier.HINTED)] = True
-        said, hits = stems(phrase), self._text.hits
-        if said and value not in self._vocabulary.counts.get(attribute, ()):
-            found = hits(*said)
-            denied = [hits(denial, *said).anywhere for denial in _DENIALS] + [hits(*said, "free").anywhere]
-            rows = found.named if attribute in (CATEGORY, BRAND) else found.anywhere
-            if value not in self._vocabulary.declared.get(attribute, ()):
-                having |= self._offers(np.setdiff1d(rows, np.concatenate(denied)))
-        return having
+    def _worded(self, phrase: str, places: int = Place.AFFIRMED) -> Array:
+        """Words meet where a listing has them in one of `places`, and elsewhere are near."""
+        spellings = [stems(phrase), *self._words.respellings(phrase), *self._other_names(phrase)]
+        if self._vocabulary.kinds.senses(phrase) and any(map(self._everywhere, spellings)):
+            return self._all(Grade.MEETS)  # in a bike shop, every pump is a bike pump
+        grades = reduce(np.maximum, (self._stemmed(said, places) for said in spellings))
+        # A short number is more likely a measure than a product's id.
+        if not phrase.isdecimal() or len(phrase) > 4 or not self._words.frequency(phrase):
+            for row, place in self._codes.holders(phrase):
+                offers = self._facets.offers_of(np.array([row]))[0]
+                grades[offers[(self._facets.places[offers] == place) | (place == WHOLE_PRODUCT)]] = (
+                    Grade.MEETS
+                )
+        return grades
 
-    def _mentions(self, phrase: str, *, headed: bool = False) -> Array:
-        found = [self._text.hits(stem) for stem in stems(phrase) if stem not in STOP]
-        each = [self._offers(hits.named if headed else hits.anywhere) for hits in found]
-        return reduce(np.logical_and, each) if each else self._offers(np.empty(0, np.int32))
+    def _stemmed(self, said: Sequence[str], places: int) -> Array:
+        grades, found = self._all(Grade.UNKNOWN), self._words
+        telling = [stem for stem in said if stem not in STOP] or list(said)
+        lacking = [stem for stem in telling if stem not in (FREE, *DENIALS)]
+        if not lacking or len(lacking) < len(telling):
+            self._mark(grades, found.phrase(said) if said else np.empty(0, np.int32), Grade.MEETS)
+            self._mark(
+                grades, found.denying(lacking[0]) if len(lacking) == 1 else found.holders(()), Grade.MEETS
+            )
+            return grades
+        anywhere = found.holders(telling)
+        if len(telling) == 1:
+            self._mark(grades, found.denying(telling[0]), Grade.MISSES)
+            if places != Place.AFFIRMED:
+                self._mark(grades, anywhere, Grade.NEAR)
+                anywhere = np.intersect1d(anywhere, found.holders(telling, places), assume_unique=True)
+            self._mark(grades, anywhere, Grade.MEETS)
+        elif len(anywhere):
+            # A code's parts say nothing apart.
+            if all(map(str.isalpha, telling)):
+                self._mark(grades, anywhere, Grade.NEAR)
+                self._mark(grades, found.holders(telling, Place.NAMED), Grade.MEETS)
+            self._mark(grades, found.phrase(said), Grade.MEETS)
+        for stem in telling:
+            if len(varying := found.holders([stem], Place.VARIES)):
+                offers = self._facets.offers_of(varying)[0]
+                others = np.setdiff1d(offers, found.optioned(stem), assume_unique=True)
+                grades[others[grades[others] > Grade.UNKNOWN]] = Grade.MISSES
+        return grades
 
-    def _offers(self, rows: Array) -> Array:
-        chosen = np.zeros(len(self._facets.firsts), bool)
-        chosen[rows] = True
-        return self._facets.spread(chosen)
+    def _other_names(self, phrase: str) -> Iterator[tuple[str, ...]]:
+        """Tyre levers are tire levers."""
+        kinds = self._vocabulary.kinds
+        for sense in (senses := kinds.senses(phrase))[:1]:
+            yield from (stems(name) for name in kinds.names(sense) if kinds.senses(name) == senses)
+
+    def _everywhere(self, said: Sequence[str]) -> bool:
+        products = len(self._facets.firsts)
+        return len(said) == 1 and self._words.frequency(said[0]) > max(20, _EVERYWHERE * products)
+
+    def _measured(self, phrase: str) -> Array:
+        sides = quantities(phrase)
+        grades = reduce(np.minimum, map(self._quantified, sides))
+        if len(sides) > 1 and sides[0].comparison is Comparison.EXACTLY:
+            together = reduce(np.intersect1d, (self._measures.sided(*pair) for pair in pairwise(sides)))
+            if len({side.amount for side in sides}) < len(sides):
+                grades = np.minimum(grades, Grade.UNKNOWN)  # one side of 12 makes nothing 12 x 12
+            elif not sides[0].unit:
+                self._mark(grades, self._words.phrase(stems(phrase)), Grade.NEAR)
+            grades[together] = Grade.MEETS
+        return grades
+
+    def _quantified(self, wanted: Quantity) -> Array:
+        """What a title or an option states outweighs what the prose mentions."""
+        grades, compared = self._all(Grade.UNKNOWN), list(self._measures.compared(wanted))
+        if wanted.unit and wanted.comparison is Comparison.EXACTLY:
+            # A title may leave the unit out, and a number such as 27.2 hardly needs one.
+            titled = self._words.holders(stems(f"{wanted.amount:g}"), Place.TITLE)
+            self._mark(grades, titled, Grade.NEAR if 4 * wanted.amount % 1 == 0 else Grade.MEETS)
+        for holders, _, named in compared:
+            grades[holders[named]] = Grade.MISSES
+        mentioned = [holders[inside] for holders, inside, _ in compared]
+        for holders in [holders[grades[holders] != Grade.MISSES] for holders in mentioned]:
+            grades[holders] = Grade.MEETS
+        for holders, inside, named in compared:
+            grades[holders[inside & named]] = Grade.MEETS
+        return grades
+
+    def _grade_exclusion(self, attribute: str, phrase: str, quoted: bool) -> Array:
+        value, holders = self._vocabulary.canonical(attribute, phrase), self._facets.holders
+        wanted = self._kept(True, (attribute, phrase, False)).grades
+        grades = self._all(Grade.UNKNOWN)
+        grades[wanted == Grade.MISSES] = Grade.MEETS
+        if len(said := stems(phrase)) == 1:
+            self._mark(grades, self._words.denying(said[0]), Grade.MEETS)
+        grades[wanted == Grade.MEETS] = Grade.MISSES
+        if attribute not in (CATEGORY, BUDGET):
+            grades[holders(attribute, value, Tier.HINTED)] = Grade.MISSES
+            self._mark(grades, self._quotes.holders(FEATURE, phrase), Grade.MISSES)
+            if attribute != COLOR:
+                grades[(wanted == Grade.NEAR) & (len(said) == 1)] = Grade.MISSES
+        return grades

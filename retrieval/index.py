@@ -8,23 +8,29 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Lists
+from shopwalker import state
+from shopwalker.retrieval.arrays import Lists, save
 from shopwalker.retrieval.cache import cached, sources_of
 from shopwalker.retrieval.card import CardModel
 from shopwalker.retrieval.catalog import Catalog, write_products
+from shopwalker.retrieval.codes import Codes
 from shopwalker.retrieval.facets import Facets, facet_arrays
 from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_catalogs
 from shopwalker.retrieval.grades import Grader
+from shopwalker.retrieval.kinds import ProductKinds
 from shopwalker.retrieval.lexical import writing_lexical
+from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.prices import moments, product_at
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import Quotes, shelf
-from shopwalker.retrieval.text import Text, stems
+from shopwalker.retrieval.text import STOP, Phrases, stems
+from shopwalker.retrieval.words import Words
 from shopwalker.state import Schema, Vocabulary
 from shopwalker.state.codec import structure, unstructure
 from shopwalker.state.words import key
@@ -33,20 +39,11 @@ from shopwalker.state.words import key
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 # The code that decides what an index holds is its format: a release that changes it builds anew.
 _FORMAT = (
-    "arrays",
-    "card",
-    "catalog",
-    "enrich",
-    "facets",
-    "index",
-    "lexical",
-    "prices",
-    "product",
-    "prose",
-    "quotes",
-    "text",
-    "files/*",
-)
+    "arrays", "card", "catalog", "codes", "enrich", "facets", "index", "kinds", "lexical", "measures",
+    "naming", "postings", "prices", "product", "prose", "quotes", "text", "titles", "files/*",
+)  # fmt: skip
+_WORDS = ("kinds.py", "kinds.toml", "quantity.py", "units.toml", "vocabulary.py", "words.py")
+_NAMED = 6  # products that one name may bring up
 
 
 class Index:
@@ -59,7 +56,8 @@ class Index:
         self.moments, self.passed, self.content = data["moments"], data["passed"], data["content"]
         self.catalog = Catalog(folder / "products", arrays["product_ends"], data["ids"], data["digest"])
         self.ratings, self.popularity = arrays["ratings"], np.log1p(arrays["rating_counts"], dtype=np.float32)
-        self.facets, self.text = Facets(arrays, data), Text(folder / "text")
+        self.facets, self._codes = Facets(arrays, data), Codes(arrays)
+        self.text = Words(arrays, Phrases(folder / "text"), len(self.catalog))
         shelved = Lists(arrays["shelf_starts"], arrays["shelf_rows"])
         self.shelves = {name: shelved[number] for number, name in enumerate(data["shelves"])}
         self.cards = CardModel(arrays, self.shelves)
@@ -67,26 +65,44 @@ class Index:
         self.vocabulary = Vocabulary(
             schema,
             self.facets.counts,
-            data["ancestry"],
-            self._frequency,
-            spellings,
-            self.quotes.find,
-            self._sold,
+            frequency=lru_cache(maxsize=1 << 13)(self._frequency),
+            spellings=spellings,
+            find_quotes=self.quotes.find,
+            sold=lru_cache(maxsize=1 << 13)(self._sold),
+            coded=self._coded,
+            named=self._named,
         )
-        self.grader = Grader(self.facets, self.text, self.quotes, self.vocabulary)
+        self.kinds: ProductKinds = ProductKinds(arrays, data, self.vocabulary.kinds)
+        self.grader = Grader(
+            self.vocabulary, self.facets, self.kinds, self.text, Measures(arrays), self._codes, self.quotes
+        )
 
     @property
     def reports(self) -> list[Report]:
         return [structure(report, Report) for report in self._reports]
 
     def _frequency(self, word: str) -> int:
-        return min(map(self.text.frequency, stems(word)), default=0)
+        def least(said: Sequence[str]) -> int:
+            return min(map(self.text.frequency, said), default=0)
+
+        return least(stems(word)) or max(map(least, self.text.respellings(word)), default=0)
 
     def _sold(self, phrase: str) -> int:
-        return self.facets.counts.get("category", {}).get(self.vocabulary.canonical("category", phrase), 0)
+        return self.kinds.count(phrase)
+
+    def _coded(self, text: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.catalog.ids[row] for row, _ in self._codes.holders(text)))
+
+    def _named(self, phrase: str) -> tuple[str, ...]:
+        for said in (stems(phrase), *self.text.respellings(phrase)):
+            if len(rows := self.text.named([stem for stem in said if stem not in STOP], _NAMED)):
+                return tuple(self.catalog.ids[row] for row in rows)
+        return ()
 
     def _declared(self, phrase: str) -> bool:
-        return any(key(phrase) in phrases for phrases in self.vocabulary.declared.values())
+        return bool(self.vocabulary.kinds.senses(phrase)) or any(
+            key(phrase) in phrases for phrases in self.vocabulary.declared.values()
+        )
 
     def _nearest(self, said: Sequence[str]) -> Iterable[Product]:
         return map(self.catalog.at, self.text.nearest(" ".join(said), 3))
@@ -105,6 +121,7 @@ def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, pr
 
     here = Path(__file__).parent
     code = [path for name in _FORMAT for path in sorted(here.glob(f"{name}.py"))]
+    code += [Path(state.__file__).with_name(name) for name in _WORDS]
     name = _short(repr(([str(path.absolute()) for path in paths], settings, schema)))
     index = cached(name, _short(content + _content(code)), build, lambda folder: Index(folder, schema), paths)
     return current(index, progress)
@@ -166,7 +183,7 @@ def _write(
 ) -> None:
     np.save(folder / "product_ends.npy", write_products(folder / "products", products))
     with writing_lexical(folder, products):
-        arrays, facets = facet_arrays(products, schema, progress(products, "Indexing"))
+        arrays, facets = facet_arrays(products, Vocabulary(schema), progress(products, "Indexing"))
         shelves = defaultdict(list)
         for row, product in enumerate(products):
             shelves[shelf(product)].append(row)
@@ -177,7 +194,6 @@ def _write(
             "shelf_starts": shelved.starts,
             "shelf_rows": shelved.items,
         }
-        for name, array in arrays.items():
-            np.save(folder / f"{name}.npy", array)
+        save(folder, arrays)
         data |= facets | {"ids": [product.id for product in products], "shelves": list(shelves)}
         (folder / "index.json").write_text(json.dumps(data))

@@ -1,4 +1,4 @@
-"""The half of an index that needs only the listings' words: full text, lines, cards and spellings.
+"""The half of an index that needs only the listings' words: postings, measures, codes, lines and cards.
 
 A second process writes it for a large catalog, while the first finds the facets. That is a plain command
 and no `multiprocessing`, which would fork the caller's threads or run the caller's script again.
@@ -16,11 +16,15 @@ from pathlib import Path
 
 import numpy as np
 
+from shopwalker.retrieval.arrays import save
 from shopwalker.retrieval.card import card_arrays
 from shopwalker.retrieval.catalog import Catalog
+from shopwalker.retrieval.codes import CodesWriter
+from shopwalker.retrieval.measures import MeasuresWriter
+from shopwalker.retrieval.postings import BREAK, PostingsWriter
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import line_arrays
-from shopwalker.retrieval.text import write_text
+from shopwalker.retrieval.text import writing_phrases
 
 LARGE = 10_000  # products
 
@@ -49,13 +53,23 @@ def writing_lexical(folder: Path, products: Sequence[Product]) -> Iterator[None]
 def write_stored(path: str) -> None:
     gc.disable()
     ends = np.load(Path(path, "product_ends.npy"))
-    _write(Path(path), list(Catalog(Path(path, "products"), ends, [""] * (len(ends) - 1), "")))
+    _write(Path(path), Catalog(Path(path, "products"), ends, [""] * (len(ends) - 1), ""))
 
 
-def _write(folder: Path, products: Sequence[Product]) -> None:
-    spellings = write_text(folder / "text", products)
-    for name, array in (line_arrays(products) | card_arrays(products)).items():
-        np.save(folder / f"{name}.npy", array)
+def _write(folder: Path, products: Sequence[Product] | Catalog) -> None:
+    measures, codes = MeasuresWriter(), CodesWriter()
+    with writing_phrases(folder / "text") as keep:
+        postings = PostingsWriter(keep)
+        for row, product in enumerate(products):
+            postings.add(row, product)
+            measures.add(product)
+            codes.add(row, product)
     least = 1 + (len(products) > LARGE) + len(products) // 100_000
-    common = {word: count for word, count in sorted(spellings.items()) if count >= least and word.isalpha()}
+    spellings = sorted(postings.spellings.items())
+    common = {word: count for word, count in spellings if count >= least and word.isalpha() and word != BREAK}
     (folder / "spellings.json").write_text(json.dumps(common))
+    for arrays in (measures.arrays, codes.arrays, postings.arrays):
+        save(folder, arrays())
+    del measures, codes, postings
+    save(folder, line_arrays(products))
+    save(folder, card_arrays(products))

@@ -31,15 +31,8 @@ _PARTS = frozenset({"trim", "lining", "lined", "sole", "outsole", "insole", "pat
 # fmt: on
 _SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
 _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")  # a literal start is quick to find
-_TITLE_END = re.compile(r",| [-\u2013|] | ?\(| (?:with|w/|in|by) ")
-_PURPOSE = re.compile(r" (?:for|compatible|fits) ")
 _STOP, _PAUSE = "xxstop", "xxpause"  # punctuation, as words
 _NOWHERE: dict[str, Any] = {}
-
-
-def title_phrases(title: str) -> list[str]:
-    """The phrases that may say what a thing is, which comes last in one: a "case for a watch" is no watch."""
-    return _TITLE_END.split(_PURPOSE.split(title.lower(), 1)[0])
 
 
 def without_siblings(text: str) -> str:
@@ -52,7 +45,11 @@ class Prose:
         # A tree of words. Under "", a node lists the attributes and values that its phrase names.
         self._tree: dict[str, Any] = {}
         elsewhere = dict.fromkeys(map(key, _ELSEWHERE), "")
-        for attribute, phrases in {**vocabulary.declared, "": elsewhere}.items():
+        # A kind's name hides a colour in it: sun cream is not cream, nor olive oil olive.
+        colors = vocabulary.declared.get(COLOR, {})
+        names = (name for name in map(key, vocabulary.kinds) if " " in name)
+        hiding = {name: name for name in names if not colors.keys().isdisjoint(name.split())}
+        for attribute, phrases in {**vocabulary.declared, CATEGORY: hiding, "": elsewhere}.items():
             for phrase, value in phrases.items():
                 node = reduce(lambda node, word: node.setdefault(word, {}), phrase.split(), self._tree)
                 node.setdefault("", []).append((attribute, value))
@@ -66,16 +63,13 @@ class Prose:
             denied = said[start - 1] in _DENIED_AFTER or (said[end] in _DENIED_BEFORE and attribute != COLOR)
             if not attribute:
                 skipped = said.index(_STOP, start)
-            elif start > skipped and not denied and (end - start > 1 or len(said[start]) > 1):
+            elif (
+                start > skipped
+                and attribute != CATEGORY
+                and not denied
+                and (end - start > 1 or len(said[start]) > 1)
+            ):
                 yield attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR)
-
-    def kind(self, title: str) -> str | None:
-        """The category that a title names."""
-        for phrase in title_phrases(title):
-            matches = self.scan(list(map(self._singular, words(phrase))))
-            if kinds := [value for attribute, value, *_ in matches if attribute == CATEGORY]:
-                return kinds[-1]
-        return None
 
     def minor_materials(self, text: str) -> list[str]:
         """A tenth of cashmere makes no cashmere sweater."""

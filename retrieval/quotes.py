@@ -1,6 +1,8 @@
 """Finding the spans of a message that repeat a listing's line or a shelf, whole or with words dropped."""
 
 import re
+from array import array
+from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
@@ -42,12 +44,14 @@ def shelf(product: Product) -> str:
     return " ".join(kept[-2:]) or "clothing item"
 
 
-def line_arrays(products: Sequence[Product]) -> dict[str, Array]:
-    lines = [{clean(line).lower() for line in listing_lines(product)} for product in products]
-    digests = np.fromiter((digest(line) for own in lines for line in own), np.uint64)
+def line_arrays(products: Iterable[Product]) -> dict[str, Array]:
+    digests, rows = array("Q"), array("i")
+    for row, product in enumerate(products):
+        lines = {clean(line).lower() for line in listing_lines(product)}
+        digests.extend(map(digest, lines))
+        rows.extend([row] * len(lines))
     order = np.argsort(digests, kind="stable")
-    rows = np.repeat(np.arange(len(lines), dtype=np.int32), [len(own) for own in lines])
-    return {"line_digests": digests[order], "line_rows": rows[order]}
+    return {"line_digests": np.asarray(digests)[order], "line_rows": np.asarray(rows)[order]}
 
 
 class Quotes:
@@ -109,7 +113,7 @@ class Quotes:
             if (start := found.start()) < done:
                 continue
             set_off = text[start - 2 : start] in (": ", "; ") or (after_quote and start <= done + 2)
-            for end in reversed([end for end in ends if start < end <= start + LINE_LENGTH][:24]):
+            for end in reversed(ends[bisect(ends, start) : bisect(ends, start + LINE_LENGTH)][:24]):
                 said = text[start:end]
                 capitals = not said.islower() and (set_off or (start > 1 and text[start - 2].isalpha()))
                 least = 1 if said.count(" ") >= LONG - 1 or (capitals and set_off) else _BOILERPLATE

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from attrs import frozen
@@ -31,6 +31,7 @@ class Kind:
     products: int
 
 
+@lru_cache(maxsize=1 << 13)
 def kind_key(phrase: str) -> str:
     """What a kind's spellings share: "Seat Posts" and "seatpost"."""
     return singular("".join(map(singular, words(phrase))))
@@ -59,7 +60,10 @@ class Kinds:
         return iter(dict.fromkeys(name for names in self._names.values() for name in names))
 
     def senses(self, phrase: str) -> tuple[Sense, ...]:
-        return self._senses.get(kind_key(phrase), ())
+        return self.keyed(kind_key(phrase))
+
+    def keyed(self, key: str) -> tuple[Sense, ...]:
+        return self._senses.get(key, ())
 
     def names(self, sense: Sense) -> Sequence[str]:
         return self._names[sense]

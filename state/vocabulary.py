@@ -36,7 +36,7 @@ class Vocabulary:
     schema: Schema
     # attribute -> key of a value -> how many products have it. Includes attributes the schema lacks.
     counts: Mapping[str, Mapping[str, int]] = field(factory=dict)
-    # key of a catalog's category -> keys of the categories above it
+    # key of a category -> keys of those above it, where the general vocabulary does not say
     ancestry: Mapping[str, Sequence[str]] = field(factory=dict)
     # How many products use a word, in any inflection.
     frequency: Callable[[str], int] = lambda word: 0
@@ -88,6 +88,8 @@ class Vocabulary:
 
     def canonical(self, attribute: str, phrase: str) -> str:
         """The key that a phrase shares with its plural and its synonyms."""
+        if attribute == CATEGORY:
+            return key(self.kinds.usual(phrase) or phrase)
         normal = key(phrase)
         return self.declared.get(attribute, {}).get(normal, normal)
 
@@ -95,6 +97,8 @@ class Vocabulary:
         normal, found = key(phrase), []
         for attribute in self.attributes:
             value = self.declared.get(attribute, {}).get(normal)
+            if attribute == CATEGORY and (value or (self.kinds.senses(phrase) and self.sold(phrase))):
+                value = self.canonical(attribute, phrase)
             products = self.counts.get(attribute, {}).get(value or normal, 0)
             if value or products:
                 found.append(Meaning(attribute, value or normal, value is not None, products))
@@ -108,13 +112,15 @@ class Vocabulary:
         return family
 
     def narrows(self, attribute: str, narrow: str, broad: str) -> bool:
-        """Whether one phrase is a kind of the other: by schema, catalog paths, or its last words."""
+        """Whether one phrase is a kind of the other: by the schema, the general kinds, or its last words."""
         narrow, broad = self.canonical(attribute, narrow), self.canonical(attribute, broad)
         parts = narrow.split()
         heads = [self.canonical(attribute, " ".join(parts[i:])) for i in range(len(parts))]
         above = {member for head in heads for member in self.family(attribute, head)}
         if attribute == CATEGORY:
             above.update(self.ancestry.get(narrow, ()))
+            senses = next(filter(None, map(self.kinds.senses, heads)), ())
+            above.update([broad] if set(self.kinds.family(senses)) & set(self.kinds.senses(broad)) else [])
         return narrow != broad and broad in above
 
     def rivals(self, attribute: str, one: str, other: str) -> bool:

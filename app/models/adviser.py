@@ -24,16 +24,16 @@ _REORDER = "Order the products from the best fit for the shopper to the worst, a
 
 
 def rewriting(belief: Belief, index: Index) -> Task[Array]:
-    """Its answer becomes a term: the BM25 of the model's words, less those that the shopper ruled out."""
+    """Its answer becomes a term: how many and how rare of its words a listing has, less the banned."""
 
     def term(answer: Any) -> Array:
         words = index.text.rarest(structure(answer["search"], str), _SEARCH_WORDS)
         if not words:
             raise ValueError("no listing has any of the search words")
         banned = {stem for value in ruled_out(belief.state) for stem in stems(value)}
-        scores = np.zeros_like(belief.scores)
-        for hits in (index.text.hits(word) for word in words if word not in banned):
-            scores[hits.rows] += hits.scores.sum(axis=0)
+        scores = np.zeros(len(index.catalog), np.float32)
+        for rows, _ in (index.text.postings(word) for word in words if word not in banned):
+            scores[rows] += index.text.rarity(len(rows))
         return np.asarray(scores * (_REWRITTEN / (scores.max() or 1)))
 
     return Task("rewriting", _REWRITE, _need(belief), record(search=STRING), term)
@@ -49,7 +49,8 @@ def reordering(belief: Belief, index: Index, rows: Sequence[int]) -> Task[Array]
             raise ValueError("the order names a product that was not given")
         order = [listed[id] for id in dict.fromkeys([*ids, *listed])]
         traded = np.zeros_like(belief.scores)
-        traded[order] = belief.scores[rows] - belief.scores[order] + _TIE * np.arange(len(rows))[::-1]
+        before, after = belief.places(rows), belief.places(order)
+        traded[after] = belief.scores[before] - belief.scores[after] + _TIE * np.arange(len(rows))[::-1]
         return traded
 
     products = [

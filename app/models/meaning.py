@@ -39,7 +39,9 @@ class Vectors:
         standard = (cosines - cosines.mean()) / (cosines.std() or 1)
         worth = standard * (settings.buying if buying(belief.state) else settings.browsing)
         return _bounded(
-            worth, max(0.0, worth.max(initial=0, where=belief.allowed) - settings.most), settings.most
+            worth,
+            max(0.0, worth.max(initial=0, where=belief.evidence.allowed) - settings.most),
+            settings.most,
         )
 
 
@@ -52,7 +54,9 @@ class CrossEncoder:
         settings, term = self._settings, np.zeros_like(belief.scores)
         listings = (" ".join([what_it_is(p), *p.features[:8]])[:300] for p in map(self._catalog.at, rows))
         worth = settings.logit * np.array([self._encoder.judge(request, listing) for listing in listings])
-        term[rows] = _bounded(worth, max(worth.min(), worth.max() - settings.most), settings.most)
+        term[belief.places(rows)] = _bounded(
+            worth, max(worth.min(), worth.max() - settings.most), settings.most
+        )
         return term
 
 

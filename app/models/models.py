@@ -101,10 +101,10 @@ class Advice:
             return belief
         if models.endpoint and llm.rewrite and _vague(belief.state):
             term = self._ask(rewriting(belief, models.index))
-            belief = belief if term is None else belief.adding("rewritten", term)
+            belief = belief if term is None else belief.leaning("rewritten", term)
         if models.vectors:
             with models.alone("semantic.model"):
-                belief = belief.adding("meaning", models.vectors.term(belief, request))
+                belief = belief.leaning("meaning", models.vectors.term(belief, request))
         if models.cross_encoder and (rows := self._short_list(belief, models.rerank.depth)):
             with models.alone("rerank.model"):
                 belief = belief.adding("reranked", models.cross_encoder.term(belief, request, rows))
@@ -124,8 +124,8 @@ class Advice:
     def _short_list(self, belief: Belief, count: int) -> list[int]:
         """The best products, and as many more as have been seen, up to twice `count`."""
         count += min(count, len(belief.state.browsing.seen))
-        rows = top(np.where(belief.allowed, belief.scores, -np.inf), count)
-        rows = rows[belief.allowed[rows]]
+        places = top(np.where(belief.allowed, belief.scores, -np.inf), count)
+        rows = belief.rows[places[belief.allowed[places]]]
         return rows.tolist() if len(rows) > 1 else []
 
 

@@ -15,6 +15,7 @@ WHITE = "white|ivory|cream"
 DRESS, PANTS, SHOES = r"dress(?!.?s(ho|hi))", "pant|trouser|jean|denim|chino", "shoe|boot|sandal|sneaker"
 COAT, KNIT = "coat|jacket|outerwear|blazer", "knits|knitwear|sweater|cardigan|pullover"
 TEE = r"t-shirt|\btee"
+FIXIE = "fixed gear bi|glow series"
 CASHMERE = r"(100|[5-9]\d)% [a-z ]{0,12}cashmere|^[^%]*cashmere[^%]*$"
 
 # What the shopper says, and the patterns that one variant must match (or, under no_, must not).
@@ -69,8 +70,8 @@ FASHION = [
     ),
 ]
 BICYCLES = [
-    (["a fixed gear bike in 54 cm"], {"kind": "fixed gear", "size": "54"}),
-    (["a fixed gear bike, 47cm, under $350"], {"kind": "fixed gear", "size": "47", "most": 350}),
+    (["a fixed gear bike in 54 cm"], {"kind": FIXIE, "size": "54"}),
+    (["a fixed gear bike, 47cm, under $350"], {"kind": FIXIE, "size": "47", "most": 350}),
     (["a brake kit", "for the rear"], {"kind": "brake", "position": "rear"}),
     (["a bike rack, not for the front"], {"kind": r"\brack", "no_position": "front"}),
     (["a 16T freewheel under $30"], {"kind": "freewheel", "teeth": "16t", "most": 30}),
@@ -192,7 +193,7 @@ values = { small = ["43 cm", "47 cm"], medium = ["50 cm", "54 cm"], large = ["58
             ["anything by Lilith", "no black"],
             {"vendor": "lilith", "no_color": "black|phantom"},
         ),
-        ("bicycles", CYCLING, ["a large fixie"], {"kind": "fixed gear", "size": "58|61"}),
+        ("bicycles", CYCLING, ["a large fixie"], {"kind": FIXIE, "size": "58|61"}),
         ("bicycles", CYCLING, ["a small fixie", "actually I need a seat instead"], {"kind": "saddle"}),
     ],
     ids=["synonym wanted", "synonym ruled out", "listing's synonym ruled out", "own family", "own cascade"],

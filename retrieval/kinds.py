@@ -1,0 +1,237 @@
+"""What each product is. Its title decides first, then its category, its tags and its first sentence.
+
+A product is filed under the shop's own words for it, and under the general kinds that those words mean in
+this shop, with all the kinds above them.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from shopwalker.retrieval.arrays import Array, Keyed, Lines
+from shopwalker.retrieval.naming import Name, Namer, Naming
+from shopwalker.retrieval.product import Product
+from shopwalker.state import Vocabulary
+from shopwalker.state.kinds import GENERAL, Kinds, Sense, kind_key
+
+_PRESENT = 0.03  # the share of a shop at which a department's meaning of a word beats the plain one
+_SENTENCE = 80  # characters; a longer first sentence tells a story
+_SPARE = re.compile(r"\b(?:replacement|spare|part)\b", re.IGNORECASE)
+_UNNAMED = "?"  # the key of products of no known kind
+_ASSORTED = frozenset(map(kind_key, ("accessories", "parts", "components", "supplies", "equipment", "gear")))
+
+
+class Filing:
+    """How surely a product is filed under a key. Plain numbers, for numpy."""
+
+    HINTED = 0
+    CONFIRMED = 1
+    NARROWEST = 2  # confirmed, and nothing narrower is known
+
+
+def _key(sense: Sense) -> str:
+    return f"{sense.department}/{sense.label}"
+
+
+@frozen
+class _Path:
+    """What a category path says. `named` is its deepest known kind; `either`, those of "Hats & Caps"."""
+
+    own: tuple[Name, ...]
+    named: Name | None
+    either: tuple[Name, ...]
+    above: tuple[Name, ...]
+    departments: Mapping[str, float]
+    assorted: bool = False  # it holds the parts or accessories of something
+
+
+class KindsWriter:
+    def __init__(self, vocabulary: Vocabulary, products: Sequence[Product]) -> None:
+        self._kinds, self._namer, self._lines = vocabulary.kinds, Namer(vocabulary), Lines("ib")
+        self._path, self._family = cache(self._read_path), cache(self._family_keys)
+        self._tag, self._votes = cache(self._namer.category), cache(self._departments)
+        self._labels: dict[str, int] = {"": 0}
+        self._labelled: list[int] = []
+        self._spellings: dict[Sense, str] = {}
+        shares: Counter[str] = Counter()
+        sample = products[:: 1 + len(products) // 4000]
+        for product in sample:
+            path = self._path(product.categories)
+            for name in self._namer.title(product.title).heads[:1] or ([path.named] if path.named else []):
+                shares.update(self._votes(name.key))
+        self._shares = {department: votes / len(sample) for department, votes in shares.items()}
+
+    def add(self, row: int, product: Product) -> str:
+        """File a product, and give the word for its everyday kind: boots, for ankle boots."""
+        path, title = self._path(product.categories), self._namer.title(_unbranded(product))
+        heads, hints = self._decide(product, title, path)
+        senses = [self._sense(name, title, path) for name in heads]
+        filed: dict[str, int] = {}
+        for name in hints:
+            filed |= dict.fromkeys((name.key, *self._family(self._sense(name, title, path))), Filing.HINTED)
+        for name in path.above:
+            # Under "Bikes", the vocabulary knows a pedal for no bike. Under "Toys", a kit may be a toy.
+            if not any(own.department == self._sense(name, title, path).department for own in senses):
+                filed.setdefault(name.key, Filing.HINTED)
+        named = title.own if not heads or heads[0] in title.heads or not title.heads else ()
+        confirmed = [name.key for name in (*heads, *named, *path.own)]
+        confirmed += [key for sense in senses for key in self._family(sense)]
+        filed |= dict.fromkeys(confirmed, Filing.CONFIRMED)
+        if senses or not path.assorted:
+            filed[_key(senses[0]) if senses else _UNNAMED] = Filing.NARROWEST
+        for key, filing in filed.items():
+            self._lines.add(key, row, filing)
+        label = heads[0].text if heads else _own(path) or next((name.text for name in title.own), "")
+        self._labelled.append(self._labels.setdefault(label, len(self._labels)))
+        return self._everyday(heads[0], senses[0], path) if heads else _own(path)
+
+    def written(self) -> tuple[dict[str, Array], dict[str, Any]]:
+        arrays = self._lines.arrays("kinds") | {"kind_labels": np.array(self._labelled, np.int32)}
+        return arrays, {"kinds": list(self._labels)}
+
+    def _decide(self, product: Product, title: Naming, path: _Path) -> tuple[list[Name], list[Name]]:
+        """The kinds that a product is, the narrowest first, and those that it may be."""
+        heads, shelf = list(title.heads), [path.named] if path.named else []
+        filed = (*shelf, *path.either)
+        if _SPARE.search(product.title) and not any(self._related(one, on) for one in heads for on in filed):
+            return heads, []  # shops shelve a spare with what it is for
+        agreed = [name for name in (*heads, *title.loose) if any(self._related(name, on) for on in filed)]
+        if heads and shelf and not agreed and self._strange(heads[0], title, path):
+            heads = []  # a bicycle called Whiskey
+        if agreed and (not heads or agreed[0] in heads or len(title.mentioned) > 2):
+            narrower = [name for name in shelf if self._under(name, agreed[0]) and name.key != agreed[0].key]
+            return [*narrower, *dict.fromkeys([*agreed[:1], *heads]), *shelf], []
+        if heads:
+            return heads, [*filed, *title.loose]
+        if shelf:
+            return shelf, list(title.loose)
+        tagged = [name for tag in product.tags for each in self._tag(tag) for name in each.heads]
+        if len({name.key for name in tagged}) == 1:
+            return tagged[:1], [*filed, *title.loose]
+        opening = next(iter((*product.description, *product.features)), "").partition(". ")[0]
+        told = self._namer.title(opening).heads if len(opening) < _SENTENCE and not title.loose else ()
+        return list(told), [*filed, *title.loose, *tagged]
+
+    def _related(self, one: Name, other: Name) -> bool:
+        return self._under(one, other) or self._under(other, one)
+
+    def _under(self, narrow: Name, broad: Name) -> bool:
+        above = {key for sense in self._kinds.keyed(narrow.key) for key in self._family(sense)}
+        return broad.key in above or not above.isdisjoint(map(_key, self._kinds.keyed(broad.key)))
+
+    def _strange(self, name: Name, title: Naming, path: _Path) -> bool:
+        department = self._sense(name, title, path).department
+        return department not in (GENERAL, *path.departments) and self._shares.get(department, 0) < _PRESENT
+
+    def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:
+        """The meaning of a name in the department that its listing and its shop suggest."""
+        senses = self._kinds.keyed(name.key)
+        if len(senses) == 1:
+            return senses[0]
+        others = [self._votes(other.key) for other in title.mentioned if other.key != name.key]
+
+        def support(sense: Sense) -> float:
+            department = sense.department
+            near = path.departments.get(department, 0) + sum(each.get(department, 0) for each in others) / 4
+            return _PRESENT if department == GENERAL else near + self._shares.get(department, 0)
+
+        return max(senses, key=support)
+
+    def _departments(self, key: str) -> dict[str, float]:
+        """A name's vote for each department. One that could mean several things has little say."""
+        departments = {sense.department for sense in self._kinds.keyed(key)}
+        return dict.fromkeys(sorted(departments - {GENERAL}), 1 / len(departments) ** 3)
+
+    def _family_keys(self, sense: Sense) -> tuple[str, ...]:
+        """The keys of a kind and those above it, and of their last words: a bike light is a light."""
+        family = self._kinds.family([sense])
+        return (*map(_key, family), *(kind_key(member.label.split()[-1]) for member in family))
+
+    def _read_path(self, categories: tuple[str, ...]) -> _Path:
+        nodes = [parts for node in reversed(categories) if (parts := self._namer.category(node))]
+        votes: Counter[str] = Counter()
+        for name in (name for parts in nodes for part in parts for name in part.mentioned):
+            votes.update(self._votes(name.key) if len(self._kinds.keyed(name.key)) == 1 else {})
+        named, settled, assorted = None, False, False
+        either: tuple[Name, ...] = ()
+        own: list[Name] = []
+        above: list[Name] = []
+        for depth, parts in enumerate(nodes):
+            heads = tuple(name for part in parts for name in part.heads)
+            assorted = any(name.key in _ASSORTED for part in parts for name in part.own[:1])
+            for part in parts:
+                # A category of the shop's own is what it says. One that the vocabulary knows may be wrong.
+                names = part.own if depth == 0 and len(parts) == 1 else part.own[-1:]
+                own += (name for name in names if name.key not in self._kinds)
+            if settled:
+                above += heads if len(parts) == 1 else ()
+            elif len(parts) > 1:
+                either = heads if depth < len(nodes) - 1 or len(parts) == 2 else ()
+            elif heads and not assorted:
+                named = heads[0]
+            settled = settled or bool(heads) or assorted
+            if assorted:
+                break  # what stands above "Accessories" is what they are for
+        return _Path(tuple(own), named, either, tuple(above), votes, assorted)
+
+    def _everyday(self, name: Name, sense: Sense, path: _Path) -> str:
+        last = kind_key(sense.label.split()[-1])
+        everyday = next((s for s in self._kinds.family([sense]) if kind_key(s.label) == last), sense)
+        # In the shop's spelling, and best in that of its categories, which are plural where that is usual.
+        for known in (*path.either, path.named):
+            if known and everyday in self._kinds.keyed(known.key):
+                self._spellings.setdefault(everyday, known.text)
+        written = name.text if everyday == sense else everyday.label
+        return self._spellings.setdefault(everyday, written)
+
+
+def _unbranded(product: Product) -> str:
+    """A brand called Saris makes no bike rack a sari."""
+    return product.title.removeprefix(f"{product.brand} ")
+
+
+def _own(path: _Path) -> str:
+    return max(
+        (name.text for name in path.own[:3] if name.text.endswith(path.own[0].text)), key=len, default=""
+    )
+
+
+class ProductKinds:
+    def __init__(self, arrays: Mapping[str, Array], data: Mapping[str, Any], kinds: Kinds) -> None:
+        self._lines, self._kinds = Keyed(arrays, "kinds"), kinds
+        self._labels, self._labelled = data["kinds"], arrays["kind_labels"]
+
+    def label(self, row: int) -> str | None:
+        return self._labels[self._labelled[row]] or None
+
+    def holders(self, phrase: str, least: int = Filing.CONFIRMED) -> Array:
+        """The rows of the kind that a phrase names, in the shop's words or in others. Some come twice."""
+        return np.concatenate(
+            [*self._filed([kind_key(phrase), *map(_key, self._kinds.senses(phrase))], least)]
+        )
+
+    def count(self, phrase: str) -> int:
+        rows = self.holders(phrase)
+        chosen = np.zeros(len(self._labelled) if len(rows) else 0, bool)
+        chosen[rows] = True
+        return int(np.count_nonzero(chosen))
+
+    def vaguer(self, phrases: Iterable[str]) -> Array:
+        """The rows known only as one of some kinds, or as a kind above them. A "shoe" may be a sneaker."""
+        family = self._kinds.family(sense for phrase in phrases for sense in self._kinds.senses(phrase))
+        return np.concatenate([*self._filed([_UNNAMED, *map(_key, family)], Filing.NARROWEST)])
+
+    @property
+    def unnamed(self) -> Array:
+        """The rows of no kind that the vocabulary knows."""
+        return self._lines[_UNNAMED][0]
+
+    def _filed(self, keys: Iterable[str], least: int) -> Iterator[Array]:
+        for key in keys:
+            rows, filings = self._lines[key]
+            yield rows[filings >= least]

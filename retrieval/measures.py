@@ -1,0 +1,99 @@
+"""The listings' quantities, by unit. They hold on offers, so "61 cm" and a price hold on one variant."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import combinations
+
+from shopwalker.retrieval.arrays import Array, Keyed, Lines
+from shopwalker.retrieval.facets import offers
+from shopwalker.retrieval.product import Product
+from shopwalker.state.quantity import Comparison, Quantity, amount, listed_measures
+from shopwalker.state.words import key
+
+_PROSE = 2000  # characters
+_PACKAGING = ("package", "shipping", "rank", "date")  # details that do not measure the product
+_LENGTH = Quantity("mm", 1)
+_SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
+_FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
+Stated = tuple[str, float]  # a unit, or two sides; and an amount
+
+
+def _sides(one: float, other: float) -> str:
+    return f"{min(one, other):g} x {max(one, other):g}"
+
+
+def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
+    for measure in listed_measures(text, spelled=spelled):
+        for quantity in measure.quantities:
+            if quantity.unit:
+                yield quantity.unit, quantity.amount
+            if quantity.comparison is Comparison.BETWEEN:
+                yield quantity.unit, quantity.upper
+        for one, other in combinations(measure.quantities[:3], 2):
+            yield _sides(one.amount, other.amount), 0
+
+
+@lru_cache(maxsize=1 << 12)
+def _of_cell(name: str, value: str) -> tuple[Stated, ...]:
+    """A bare number takes its unit from its column: "Lumens: 300", "Length (cm): 40"."""
+    number = _FIGURE.fullmatch(value)
+    in_column = [(_column(name), amount(number[1]))] if number else []
+    if number and not number[2]:
+        value = f"{value} {name.rpartition('(')[2]}"
+    return (*in_column, *_stated(value))
+
+
+def _column(name: str) -> str:
+    return f"column {key(name)}"
+
+
+class MeasuresWriter:
+    def __init__(self) -> None:
+        self._lines, self._offers = Lines("if?"), 0
+
+    def add(self, product: Product) -> None:
+        found = dict.fromkeys(_stated("\n".join((*product.features, *product.description))[:_PROSE]), False)
+        for name, value in product.details.items():
+            if not any(map(name.lower().__contains__, _PACKAGING)):
+                found |= dict.fromkeys(_of_cell(name, str(value)), False)
+        found |= dict.fromkeys(_stated(product.title, spelled=True), True)
+        own = [
+            dict.fromkeys((each for cell in variant.options.items() for each in _of_cell(*cell)), True)
+            for variant in product.variants
+        ]
+        # A listing that names all its sizes has each in one variant only.
+        shared = {each: named for each, named in found.items() if not any(each in options for options in own)}
+        for place, _ in offers(product):
+            for (unit, number), named in (shared | own[place] if own else shared).items():
+                self._lines.add(unit, self._offers, min(number, 1e30), named)
+            self._offers += 1
+
+    def arrays(self) -> dict[str, Array]:
+        return self._lines.arrays("measures")
+
+
+class Measures:
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self._lines = Keyed(arrays, "measures")
+
+    def compared(self, wanted: Quantity) -> Iterator[tuple[Array, Array, Array]]:
+        """For each comparable unit: the offers that state some, which of these are as wanted, and which are
+        named in a title or an option and not merely mentioned."""
+        for unit, low, high in wanted.ranges():
+            holders, amounts, named = self._lines[unit]
+            if len(holders):
+                inside = (amounts >= min(low, 1e30)) & (amounts <= min(high, 1e30))
+                if wanted.comparable(_LENGTH) and wanted.comparison is Comparison.AT_LEAST:
+                    inside &= named | (amounts <= min(_SAME_PART * low, 1e30))
+                elif wanted.comparable(_LENGTH) and wanted.comparison is Comparison.AT_MOST:
+                    inside &= named | (amounts >= min(high / _SAME_PART, 1e30))
+                yield holders, inside, named
+
+    def column(self, name: str) -> list[Array]:
+        """The offers that have a number in a detail or an option of this name, and those numbers."""
+        return self._lines[_column(name)][:2]
+
+    def sided(self, one: Quantity, other: Quantity) -> Array:
+        """The offers that have two sides of these numbers, in either order."""
+        return self._lines[_sides(one.amount, other.amount)][0]

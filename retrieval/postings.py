@@ -1,0 +1,167 @@
+"""For each stem, the listings that have it, and a code for where and how often. Written once, as arrays.
+
+A code is all that a score needs, so a turn scores a word with one look-up, whatever the weights.
+"""
+
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from shopwalker.retrieval.arrays import Array, Keyed, Lines, Numbering
+from shopwalker.retrieval.facets import offers
+from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.prose import without_siblings
+from shopwalker.retrieval.text import STOP, spelled, stemmed
+from shopwalker.retrieval.titles import naming_phrases, split_purpose
+
+DENIALS = ("no", "non", "not", "without", "anti", "zero", "never")
+FREE = "free"
+LEVELS = 32  # of a title's length, and of how dense a word is in the prose
+USUAL_LENGTH = 10  # the level of an average title
+BREAK = "xxbreak"  # between lines and sentences, as a word
+_CHUNK = 1 << 18  # words that are sorted at a time
+_SPELLED = 5000  # listings whose every word is counted for typos; after them, titles bring the new words
+
+
+class Place:
+    """The low bits of a code. Above them stand the level of the title's length, and that of the density."""
+
+    TITLE = 1  # or the brand
+    PURPOSE = 2  # the title's "for ..."
+    LABEL = 4  # a category, a tag or an option
+    HEAD = 8  # the last word of the title's first phrase
+    AFFIRMED = 16  # somewhere without "no" before it or "free" after it
+    VARIES = 32  # in the options of some variants and not of others
+    BITS = 6
+    NAMED = TITLE | PURPOSE | LABEL
+
+
+def density(level: Array) -> Array:
+    """How often a word is in the prose, for a listing of average length."""
+    return np.where(level > 0, 2 ** (level / 4 - 4), 0)
+
+
+def pair_key(first: Array, second: Array) -> Array:
+    """One key for two stems side by side, from their digests."""
+    return np.asarray(first * np.uint64(1_000_003) ^ second)
+
+
+class _Stems(dict[str, str]):
+    def __missing__(self, word: str) -> str:
+        self[word] = stems = stemmed(word)
+        return stems
+
+
+class PostingsWriter:
+    """`keep` is given each row's stems in order. `spellings` counts the words as they are written."""
+
+    def __init__(self, keep: Callable[[int, str], None]) -> None:
+        self.spellings: Counter[str] = Counter()
+        self._keep, self._stems, self._numbers, self._options = keep, _Stems(), Numbering(), Lines("i")
+        self._break, self._free, *self._denials = map(self._numbers.__getitem__, (BREAK, FREE, *DENIALS))
+        self._stop = [self._numbers[word] for word in (BREAK, *sorted(STOP))]
+        # The words not yet sorted, and for each stretch of them its row, its place and its length.
+        self._words, self._stretches = array("i"), array("i")
+        self._postings: list[tuple[Array, ...]] = []
+        self._pairs: list[Array] = []
+        self._lengths, self._offers = array("i"), 0
+
+    def add(self, row: int, product: Product) -> None:
+        name, purpose = split_purpose(product.title)
+        title, prose = spelled(name), spelled(_prose(product))
+        head = [word for phrase in naming_phrases(name)[:1] for word in spelled(phrase) if word.isalpha()]
+        labels = spelled(f" {BREAK} ".join((*product.categories, *product.tags)))
+        self.spellings.update(chain(title, labels, prose) if row < _SPELLED else title)
+        stretches = [
+            (Place.TITLE, title),
+            (Place.PURPOSE, spelled(purpose)),
+            (Place.TITLE, spelled(product.brand or "")),
+            (Place.LABEL, labels),
+            (0, prose),
+            *self._of_variants(product),
+        ]
+        self._lengths.extend((len(title) + len(stretches[1][1]), len(prose)))
+        self._keep(row, " ".join([self._stretch(row, place, said) for place, said in stretches if said]))
+        self._stretch(row, Place.HEAD, head[-1:])
+        if len(self._words) > _CHUNK:
+            self._sort()
+
+    def arrays(self) -> dict[str, Array]:
+        self._sort()
+        titles, proses = np.asarray(self._lengths, np.float32).reshape(-1, 2).T
+        length = np.minimum(USUAL_LENGTH * titles / max(1, titles.mean()) + 0.5, LEVELS - 1).astype(np.uint16)
+        norm = 0.25 + 0.75 * proses / max(1, proses.sum() / max(1, np.count_nonzero(proses)))
+        codes = []
+        for _, rows, places, counts in self._postings:
+            dense = np.clip(4 * np.log2(np.maximum(counts, 1e-3) / norm[rows]) + 16.5, 1, LEVELS - 1) * (
+                counts > 0
+            )
+            codes.append(places | (length[rows] + LEVELS * dense.astype(np.uint16)) << Place.BITS)
+        stems, rows = (np.concatenate([chunk[column] for chunk in self._postings]) for column in (0, 1))
+        self._postings.clear()
+        digests = self._numbers.digests()
+        first, second, holders = np.concatenate(self._pairs, axis=1)
+        pairs, keys = np.unique(pair_key(digests[first], digests[second]), return_inverse=True)
+        return (
+            Keyed.arrays("words", digests, stems, rows, np.concatenate(codes))
+            | Keyed.arrays("pairs", pairs, keys, holders)
+            | self._options.arrays("options")
+        )
+
+    def _of_variants(self, product: Product) -> Iterator[tuple[int, list[str]]]:
+        """The options' words. Each offer's own are noted, and those that only some variants have."""
+        said = [spelled(f" {BREAK} ".join(variant.options.values())) for variant in product.variants]
+        each = [set(" ".join(map(self._stems.__getitem__, own)).split()) for own in said]
+        varying = set.union(*each) - set.intersection(*each) - {BREAK} if each else set()
+        for place, _ in offers(product):
+            for stem in sorted(varying & each[place]) if varying else ():
+                self._options.add(stem, self._offers)
+            self._offers += 1
+        for own in dict.fromkeys(map(tuple, said)):
+            yield Place.LABEL, list(own)
+        if varying:
+            self._stretches.extend((len(self._lengths) // 2, Place.VARIES, len(varying)))
+            self._words.extend(map(self._numbers.__getitem__, sorted(varying)))
+
+    def _stretch(self, row: int, place: int, said: list[str]) -> str:
+        text = " ".join([*map(self._stems.__getitem__, said), BREAK])
+        stems = text.split()
+        self._words.extend(map(self._numbers.__getitem__, stems))
+        self._stretches.extend((row, place, len(stems)))
+        return text
+
+    def _sort(self) -> None:
+        if not self._words:
+            return
+        stems, stretches = np.array(self._words), np.array(self._stretches).reshape(-1, 3)
+        del self._words[:], self._stretches[:]
+        rows, places = (stretches[:, column].repeat(stretches[:, 2]) for column in (0, 1))
+        titled = np.flatnonzero(
+            (places & (Place.TITLE | Place.PURPOSE) > 0) & ~np.isin(stems, self._stop[1:])
+        )
+        pairs = np.stack([stems[titled[:-1]], stems[titled[1:]], rows[titled[1:]]])
+        self._pairs.append(pairs[:, (pairs[:2] != self._break).all(axis=0)])
+
+        denied = np.roll(np.isin(stems, self._denials), 1) | np.roll(stems == self._free, -1)
+        in_prose, said = places == 0, places & (Place.HEAD | Place.VARIES) == 0
+        places |= Place.AFFIRMED * (said & ~denied)
+        keys = stems.astype(np.int64) << 32 | rows
+        order = np.argsort(keys)
+        order = order[~np.isin(stems[order], self._stop[:1])]
+        firsts = np.flatnonzero(np.diff(keys[order], prepend=-1))
+        joined = np.bitwise_or.reduceat(places[order], firsts).astype(np.uint16)
+        counts = np.minimum(np.add.reduceat(in_prose[order], firsts, dtype=np.int32), 255).astype(np.uint8)
+        self._postings.append((stems[order[firsts]], rows[order[firsts]], joined, counts))
+
+
+def _prose(product: Product) -> str:
+    details = (
+        f"no {name}" if str(value).lower() in ("no", "false") else f"{name} {value}"
+        for name, value in product.details.items()
+        if value not in (None, "", [])
+    )
+    text = without_siblings(". ".join((*product.features, *details, *product.description)))
+    return text.replace(". ", f" {BREAK} ").replace(", ", f" {BREAK} ")

@@ -1,0 +1,123 @@
+"""What the listings' words say: who has a word or a phrase, and one fielded score in which it counts once."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, reduce
+from itertools import pairwise
+from math import log
+
+import numpy as np
+
+from shopwalker.retrieval.arrays import Array, Keyed, among, digest
+from shopwalker.retrieval.postings import LEVELS, USUAL_LENGTH, Place, density, pair_key
+from shopwalker.retrieval.settings import BeliefSettings
+from shopwalker.retrieval.text import STOP, Phrases, spelled, stems
+
+_SATURATION = 1.2  # BM25's k1
+_FIELD = 8  # how many uses in the prose a field's weight of 1 stands for
+_SHORTNESS = 0.4  # BM25's b, for titles
+_FOR = 0.5  # the share of the title's weight that its "for ..." has
+
+
+def impacts(settings: BeliefSettings) -> Array:
+    """The worth of each code, by BM25F. A word in both the title and the category counts in the better."""
+    places = np.arange(1 << Place.BITS)
+    length, dense = np.arange(LEVELS)[:, None], np.arange(LEVELS)[:, None, None]
+    titled = np.maximum(places & Place.TITLE > 0, _FOR * (places & Place.PURPOSE > 0))
+    title = settings.title * titled / (1 - _SHORTNESS + _SHORTNESS * length / USUAL_LENGTH)
+    label = settings.kind * _FOR * (places & Place.LABEL > 0) * (titled == 0)
+    uses = _FIELD * (title + label) + density(dense)
+    worth = (1 + _SATURATION) * uses / (_SATURATION + uses) + settings.head * (places & Place.HEAD > 0)
+    return np.asarray(settings.text * worth, np.float32).ravel()
+
+
+class Words:
+    def __init__(self, arrays: Mapping[str, Array], phrases: Phrases, products: int) -> None:
+        self._pairs, self._options = Keyed(arrays, "pairs"), Keyed(arrays, "options")
+        self._phrases, self._products = phrases, products
+        # The rows that have a stem, in order, and their codes. These are views, which hold no memory.
+        self.postings = lru_cache(maxsize=1 << 13)(Keyed(arrays, "words").__getitem__)
+        self.respellings = lru_cache(maxsize=1 << 12)(self._respellings)
+
+    def frequency(self, stem: str) -> int:
+        return len(self.postings(stem)[0])
+
+    def rarity(self, holders: int) -> float:
+        """BM25's inverse document frequency."""
+        return log(1 + (self._products - holders + 0.5) / (holders + 0.5))
+
+    def rarest(self, text: str, count: int) -> list[str]:
+        """The most telling stems of a text, among those that some listing has."""
+        telling = [stem for stem in dict.fromkeys(stems(text)) if stem not in STOP and self.frequency(stem)]
+        return sorted(telling, key=self.frequency)[:count]
+
+    def holders(self, said: Sequence[str], places: int = Place.AFFIRMED) -> Array:
+        """The rows that have each of some stems in one of some places."""
+        found = sorted((self.postings(stem) for stem in said), key=lambda each: len(each[0]))
+        if not found:
+            return np.empty(0, np.int32)
+        rows = found[0][0][found[0][1] & places > 0]
+        for others, codes in found[1:]:
+            at = np.minimum(others.searchsorted(rows), len(others) - 1)
+            rows = rows[(others[at] == rows) & (codes[at] & places > 0)]
+        return rows
+
+    def named(self, said: Sequence[str], count: int) -> Array:
+        """The rows whose title or brand has all of some stems, the shortest titles first."""
+        if not len(rows := self.holders(said, Place.TITLE)):
+            return rows
+        holders, codes = self.postings(said[0])
+        return rows[
+            np.argsort((codes[holders.searchsorted(rows)] >> Place.BITS) % LEVELS, kind="stable")[:count]
+        ]
+
+    def denying(self, stem: str) -> Array:
+        """The rows that have a word only to deny it: "no parabens", "paraben free"."""
+        rows, codes = self.postings(stem)
+        return np.asarray(rows[codes & Place.AFFIRMED == 0])
+
+    def phrase(self, said: Sequence[str]) -> Array:
+        """The rows that have some stems side by side."""
+        lists = sorted((self.postings(stem)[0] for stem in said), key=len)
+        possible = reduce(lambda rows, others: rows[among(rows, others)], lists)
+        return possible if len(said) == 1 else self._phrases.holders(said, len(possible))
+
+    def titled(self, first: str, second: str) -> Array:
+        """The rows whose title has two stems side by side. A row may come twice."""
+        key = pair_key(np.array([digest(first)], np.uint64), np.array([digest(second)], np.uint64))
+        return self._pairs[int(key[0])][0]
+
+    def optioned(self, stem: str) -> Array:
+        """The offers that have a stem in their options, where other variants of the product lack it."""
+        return self._options[stem][0]
+
+    def nearest(self, text: str, count: int) -> list[int]:
+        return self._phrases.nearest(self.rarest(text, 7), count)
+
+    def _respellings(self, text: str) -> list[tuple[str, ...]]:
+        """Listings join and part words as they please: jumpsuit, jump suit."""
+        said = spelled(text)
+        return list(dict.fromkeys(self._respelled(said))) if len(said) <= 4 else []
+
+    def _respelled(self, said: list[str]) -> Iterator[tuple[str, ...]]:
+        for place, pair in enumerate(pairwise(said)):
+            if joined := self.joined(*pair):
+                yield stems(" ".join([*said[:place], joined, *said[place + 2 :]]))
+        for place, word in enumerate(said):
+            if parted := self._parted(word):
+                yield stems(" ".join([*said[:place], parted, *said[place + 1 :]]))
+
+    def joined(self, first: str, second: str) -> str | None:
+        """Two words as one, if listings write them so."""
+        word = first + second
+        plain = word.isalpha() and len(word) > 4 and second != "s"
+        return word if plain and all(map(self.frequency, stems(word))) else None
+
+    def _parted(self, word: str) -> str | None:
+        if not 5 < len(word) < 24 or not word.isalpha():
+            return None
+        found = []
+        for cut in range(3, len(word) - 2):
+            if len(head := stems(word[:cut])) == 1 and self.frequency(head[0]):
+                found.append((len(self.titled(head[0], stems(word[cut:])[0])), f"{word[:cut]} {word[cut:]}"))
+        count, parted = max(found, default=(0, ""))
+        return parted if 20 * count > self.frequency(stems(word)[0]) else None
