@@ -7,10 +7,11 @@ facts of one sweep move together.
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from shopwalker.fst.table import Fired, Table, TableError
 from shopwalker.state import Act, Schema, State
+from shopwalker.state.copies import changed
 
 if TYPE_CHECKING:
     from shopwalker.fst.tables import Tables
@@ -75,16 +76,18 @@ class Run:
         self._waiting: list[tuple[Output, Any]] = []
 
     def fire(self, machine: Machine, old: Any, input: str) -> None:
-        table = self.tables[machine.name]
+        table: Table = getattr(self.tables, machine.table.name)
         row, new = table.fire(old.label or old.status, input), old
         if row.to != row.state:
             like = table.likes.get(row.to)
-            new = evolve(old, status=like or row.to, label=row.to if like else "")
-        outputs = [machine.outputs[name] for name in row.emit]
-        for output in outputs:
-            new = output.write(self, new) if output.write else new
+            new = changed(old, status=like or row.to, label=row.to if like else "")
+        for name in row.emit:
+            if write := machine.outputs[name].write:
+                new = write(self, new)
+        for name in row.emit:
+            if machine.outputs[name].sends:
+                self._waiting.append((machine.outputs[name], new))
         self.fired.append(Fired(table.name, row, *machine.names(old), old, new, self.act))
-        self._waiting += [(output, new) for output in outputs if output.sends]
         if new is not old:
             self.state = machine.keep(self.state, old, new)
 
@@ -93,10 +96,10 @@ class Run:
         return self._machines[machine].find(self.state, "", "")
 
     def change(self, **changes: Any) -> None:
-        self.state = evolve(self.state, **changes)
+        self.state = changed(self.state, **changes)
 
     def browse(self, **changes: Any) -> None:
-        self.change(browsing=evolve(self.state.browsing, **changes))
+        self.change(browsing=changed(self.state.browsing, **changes))
 
     def finish(self) -> None:
         """Send what the outputs send, and what that causes, until nothing is waiting."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from attrs import field, frozen
 
-from shopwalker.state import Act, Attribute, Phase, Schema, State, Status, Stock, Topic, acts
+from shopwalker.state import Act, Attribute, Schema, State, Status, Stock, Topic, acts
 from shopwalker.state.dialogue import MOST_LINES, MOST_NEEDS, MOST_OF_A_LINE
 from shopwalker.state.schema import OPEN_QUESTION
 
@@ -50,8 +50,8 @@ def _needs(count: int) -> Scene:
             (n.number, n.status, n.shelved and n.shelved.facts and n.shelved.facts[0].status)
             for n in state.needs
         ]
-        # The phases and questions that a turn to another need ends are told apart while there is one need.
-        first = (state.phase, state.asking.status) if len(needs) < 2 else state.phase is Phase.CLOSED
+        # The questions that a turn to another need ends are told apart while there is one need.
+        first = (state.phase, state.asking.status) if len(needs) < 2 else state.phase
         return *needs, state.focus, _facts(state), first, state.product("p1").need
 
     numbers = range(1, count + 1)

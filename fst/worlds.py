@@ -25,9 +25,13 @@ ANOTHER = "..9"  # a value that no world has, written so that even a budget can 
 
 _FOR_ALL: tuple[Act, ...] = (
     acts.EndOfMessage(),
+    acts.EndOfMessage(undone=True),
     acts.OverrideReset(),
     acts.Restart(),
     acts.Accept("p1"),
+)
+# These move no fact or slot, so the worlds that keep only those apart leave them out.
+_IN_DETAIL: tuple[Act, ...] = (
     acts.Exhaust(OPEN_QUESTION),
     acts.Decline(OPEN_QUESTION),
     acts.Asked(OPEN_QUESTION),
@@ -39,7 +43,6 @@ _FOR_ALL: tuple[Act, ...] = (
     acts.Sort(acts.Order.CHEAPEST),
     acts.Reconsider(),
     acts.Remark(acts.Topic.THANKS),
-    acts.EndOfMessage(undone=True),
 )
 
 
@@ -70,7 +73,7 @@ class World:
                 if self.detailed:
                     yield acts.Demote(attribute, value, decay=True)
             yield from (verb(attribute) for verb in (acts.Forget, acts.Decline, acts.Exhaust, acts.Asked))
-        yield from _FOR_ALL
+        yield from _FOR_ALL + _IN_DETAIL * self.detailed
 
     def probes(self) -> Iterator[Act]:
         """Acts that are checked in every state and not followed.

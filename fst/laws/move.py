@@ -1,6 +1,7 @@
 """What a law is, and what it sees: one act, with the states before and after it. It never sees a row."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, get_args
 
 from attrs import evolve, frozen
@@ -64,7 +65,7 @@ class Move:
     def outcome(self, fact: Fact) -> Fact:
         return self.after.fact(fact.attribute, fact.value)
 
-    @property
+    @cached_property
     def won(self) -> list[Fact]:
         """The values that the shopper came to want, or wanted again, in this move."""
         if isinstance(self.act, Bind):  # a repeat at full confidence may change nothing, and still counts
@@ -73,7 +74,7 @@ class Move:
             )
         return [new for old, new in self.moved if stated(new) and new.turn == self.now and not stated(old)]
 
-    @property
+    @cached_property
     def orphaned(self) -> set[str]:
         """The attributes under a parent whose stated value gave way to one that was not wanted before, or
         whose last was withdrawn."""

@@ -76,7 +76,8 @@ def wishes_and_choices_move_needs(move: Move) -> bool:
     wishes = (
         move.won or isinstance(act, Exclude) or (isinstance(act, Bind) and act.source is not Source.PROFILE)
     )
-    if not (wishes or isinstance(act, Accept)) and after.needs is before.needs:
+    at_rest = after.need().status is IN_FOCUS if wishes else not isinstance(act, Accept)
+    if at_rest and after.needs is before.needs:
         return True
     expected, focus = _statuses(before), before.focus
     if wishes:

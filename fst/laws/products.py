@@ -26,6 +26,7 @@ from shopwalker.state.acts import CartAct
 from shopwalker.state.dialogue import MOST_LINES, MOST_OF_A_LINE
 
 UNSEEN, SHOWN, DISCUSSED, LIKED, REJECTED, IN_CART = ProductStatus
+_OF_PRODUCTS = (Shown, Inquire, Compare, Recall, Like, Reject, Remark, AddToCart)
 Amounts = Counter[tuple[str, str | None]]
 
 
@@ -75,6 +76,8 @@ def products_follow_verdicts(move: Move) -> bool:
     """A product is in the cart exactly while it has a line. Otherwise the later verdict holds, a question
     makes one without a verdict discussed, and only naming or liking calls a rejected one back."""
     act, before, after = move.act, move.before, move.after
+    if not (after.products or before.products or isinstance(act, _OF_PRODUCTS)):
+        return not after.browsing.rejected
     named = [
         *getattr(act, "products", ()),
         *filter(None, [getattr(act, "product", None)]),
@@ -91,6 +94,8 @@ def products_follow_verdicts(move: Move) -> bool:
 def showings_are_counted(move: Move) -> bool:
     """Each showing of a product is counted, and a product has some exactly while it counts as shown."""
     after = move.after
+    if not after.products:
+        return not after.browsing.seen
     shown = move.act.products if isinstance(move.act, Shown) else ()
     counted = all(after.product(id).times == move.before.product(id).times + 1 for id in shown)
     return counted and {item.id for item in after.products.values() if item.times} == after.browsing.seen

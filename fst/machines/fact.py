@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FACT, FactInput, FactOutput
 from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
@@ -12,6 +10,7 @@ from shopwalker.fst.phase_table import PhaseInput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SlotInput
 from shopwalker.state import Fact, Mode, Slot, Source, Status, acts
+from shopwalker.state.copies import changed
 from shopwalker.state.needs import Need
 
 SOFTENED = 0.5  # the confidence of a wish that came out of a contradiction
@@ -40,7 +39,7 @@ def _hears(run: Run) -> Heard:
 def _record(run: Run, fact: Fact) -> Fact:
     act = run.act
     if isinstance(act, acts.Signal):
-        return evolve(fact, confidence=1.0, turn=run.now)
+        return changed(fact, confidence=1.0, turn=run.now)
     if not isinstance(act, acts.Bind | acts.Exclude):
         return fact
     turn = 0 if act.source is Source.PROFILE else run.now
@@ -51,7 +50,7 @@ def _record(run: Run, fact: Fact) -> Fact:
     mode = act.mode or (Mode.ADD if run.schema[act.attribute].multiple else Mode.REPLACE)
     ban = None
     if fact.status is Status.CONTRADICTED:
-        ban = fact.ban or evolve(fact, status=Status.EXCLUDED, label="")
+        ban = fact.ban or changed(fact, status=Status.EXCLUDED, label="")
     sentences = tuple(dict.fromkeys(fact.sentences + sentences))[-_SENTENCES:]
     must = act.must and fact.status is not Status.SOFT
     return Fact(*said, mode, must, act.quoted, ban, sentences, fact.label)
@@ -62,20 +61,20 @@ def _firm(run: Run, fact: Fact) -> Fact:
         return fact
     said = _record(run, fact)
     source = Source.ANSWERED if fact.source is Source.ANSWERED else said.source
-    return evolve(said, confidence=symbols.firmed(fact, run.act), must=fact.must or said.must, source=source)
+    return changed(said, confidence=symbols.firmed(fact, run.act), must=fact.must or said.must, source=source)
 
 
 def _soften(run: Run, fact: Fact) -> Fact:
     ceiling = run.act.confidence if isinstance(run.act, acts.Demote) else SOFTENED
-    return evolve(fact, confidence=min(fact.confidence, ceiling), must=False, ban=None)
+    return changed(fact, confidence=min(fact.confidence, ceiling), must=False, ban=None)
 
 
 def _restore_ban(_: Run, fact: Fact) -> Fact:
-    return evolve(fact.ban, status=fact.status, label=fact.label) if fact.ban else fact
+    return changed(fact.ban, status=fact.status, label=fact.label) if fact.ban else fact
 
 
 def renew(run: Run, written: Fact | Slot) -> Fact | Slot:
-    return written if written.turn == run.now else evolve(written, turn=run.now)
+    return written if written.turn == run.now else changed(written, turn=run.now)
 
 
 def _emptied_slot(run: Run, fact: Fact) -> Iterable[Slot]:
@@ -171,7 +170,7 @@ MACHINE = Machine(
         ),
     },
     find=lambda state, attribute, value: state.fact(attribute, value),
-    keep=lambda state, old, new: evolve(state, facts=swapped(state.facts, old, new, Status.ABSENT)),
+    keep=lambda state, old, new: changed(state, facts=swapped(state.facts, old, new, Status.ABSENT)),
     names=lambda fact: (fact.attribute, fact.value),
     among=lambda values: [(attribute, value) for attribute in values for value in values[attribute]],
 )

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FactInput
 from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
@@ -13,6 +11,7 @@ from shopwalker.fst.phase_table import PhaseInput
 from shopwalker.fst.product_table import ProductInput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.state import NeedStatus, Source, State, Status, acts
+from shopwalker.state.copies import changed
 from shopwalker.state.needs import Need, Shelved
 
 
@@ -60,10 +59,10 @@ def _take_focus(run: Run, need: Need) -> Need:
         page = browsing.page, browsing.order, browsing.liked, browsing.chosen
         left = Shelved(state.facts, state.slots, state.estimate, *page)
         run.change(
-            needs=tuple(evolve(n, shelved=left) if n.number == state.focus else n for n in state.needs)
+            needs=tuple(changed(n, shelved=left) if n.number == state.focus else n for n in state.needs)
         )
         _take_up(run, need.shelved or _inherited(state), need.number)
-    return evolve(need, shelved=None)
+    return changed(need, shelved=None)
 
 
 def _give_up(run: Run, need: Need) -> Need:
@@ -94,9 +93,9 @@ def _keep_order(run: Run, need: Need) -> Need:
 
 
 def _clear_page(run: Run, need: Need) -> Need:
-    cleared = evolve(run.state.browsing, page=(), seen=frozenset(), liked=None, discussed=None)
-    if cleared != run.state.browsing:
-        run.change(browsing=cleared)
+    browsing = run.state.browsing
+    if browsing.page or browsing.seen or browsing.liked or browsing.discussed:
+        run.browse(page=(), seen=frozenset(), liked=None, discussed=None)
     return need
 
 
@@ -161,11 +160,11 @@ MACHINE = Machine(
         ),
         NeedOutput.COUNT: Output(
             "counts the message on the need's own clock",
-            lambda run, need: evolve(need, moves=(*need.moves, run.now)),
+            lambda run, need: changed(need, moves=(*need.moves, run.now)),
         ),
     },
     find=_find,
-    keep=lambda state, old, new: evolve(
+    keep=lambda state, old, new: changed(
         state, needs=swapped(state.needs, old, new, NeedStatus.NONE, NeedStatus.DROPPED)
     ),
     names=lambda need: (str(need.number), ""),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FactInput
@@ -13,6 +13,7 @@ from shopwalker.fst.product_table import ProductInput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SlotInput
 from shopwalker.state import Fact, Phase, State, Status, acts
+from shopwalker.state.copies import changed
 from shopwalker.state.products import Browsing
 from shopwalker.state.schema import OPEN_QUESTION
 
@@ -127,5 +128,5 @@ MACHINE = Machine(
         PhaseOutput.ADVANCE: Output("counts the turn", _advance),
     },
     find=lambda state, *_: Stage(state.phase, state.phase_label),
-    keep=lambda state, _, new: evolve(state, phase=new.status, phase_label=new.label),
+    keep=lambda state, _, new: changed(state, phase=new.status, phase_label=new.label),
 )

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from shopwalker.fst import symbols
 from shopwalker.fst.machine import Heard, Machine, Output, Run, Send
 from shopwalker.fst.product_table import PRODUCT, ProductInput, ProductOutput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.state import ProductStatus, State, Topic, acts
+from shopwalker.state.copies import changed
 from shopwalker.state.products import Item, Line
 
 
@@ -71,7 +70,7 @@ def _with_line(cart: tuple[Line, ...], new: Line, old: Line | None = None) -> tu
     lines: dict[tuple[str, str | None], Line] = {}
     for line in [new if line is old else line for line in cart] if old else [*cart, new]:
         held = lines.get(name := (line.product, line.variant))
-        lines[name] = evolve(new, quantity=held.quantity + line.quantity) if held else line
+        lines[name] = changed(new, quantity=held.quantity + line.quantity) if held else line
     return tuple(lines.values())
 
 
@@ -84,8 +83,8 @@ def _put_in(run: Run, item: Item) -> Item:
 def _alter(run: Run, item: Item) -> Item:
     act = run.act
     for old in run.state.lines(item.id, act.variant)[-1:] if isinstance(act, acts.ChangeCart) else ():
-        new = evolve(old, variant=act.to, sku=act.sku, price=act.price) if act.to else old
-        run.change(cart=_with_line(run.state.cart, evolve(new, quantity=act.quantity or old.quantity), old))
+        new = changed(old, variant=act.to, sku=act.sku, price=act.price) if act.to else old
+        run.change(cart=_with_line(run.state.cart, changed(new, quantity=act.quantity or old.quantity), old))
     return item
 
 
@@ -99,7 +98,7 @@ def _keep(state: State, _: Item, new: Item) -> State:
     products = {**state.products, new.id: new}
     if new.status is ProductStatus.UNSEEN and not new.label:
         del products[new.id]
-    return evolve(state, products=products)
+    return changed(state, products=products)
 
 
 MACHINE = Machine(

@@ -1,11 +1,10 @@
 """The question machine at work."""
 
-from attrs import evolve
-
 from shopwalker.fst import symbols
 from shopwalker.fst.machine import Heard, Machine, Output, Run
 from shopwalker.fst.question_table import QUESTION, QuestionInput, QuestionOutput
 from shopwalker.state import Stock, Topic, acts
+from shopwalker.state.copies import changed
 from shopwalker.state.dialogue import Asking
 from shopwalker.state.schema import OPEN_QUESTION
 
@@ -41,7 +40,7 @@ def _pose(run: Run, asking: Asking) -> Asking:
     if not isinstance(run.act, acts.Asked):
         return asking
     run.change(question=run.act)
-    return evolve(asking, open_turn=run.state.turn) if run.act.attribute == OPEN_QUESTION else asking
+    return changed(asking, open_turn=run.state.turn) if run.act.attribute == OPEN_QUESTION else asking
 
 
 def _propose(run: Run, asking: Asking) -> Asking:
@@ -52,18 +51,18 @@ def _propose(run: Run, asking: Asking) -> Asking:
 
 def _hold(run: Run, asking: Asking) -> Asking:
     waits = isinstance(run.act, acts.AddToCart | acts.ChangeCart)
-    return evolve(asking, variant=run.act, variant_turn=run.now) if waits else asking
+    return changed(asking, variant=run.act, variant_turn=run.now) if waits else asking
 
 
 def _end(run: Run, asking: Asking) -> Asking:
     run.change(question=None, offer=None)
-    return evolve(asking, variant=None, variant_turn=0)
+    return changed(asking, variant=None, variant_turn=0)
 
 
 def _note(run: Run, asking: Asking) -> Asking:
     if asking.queries_turn != run.now:
-        asking = evolve(asking, queries=(), queries_turn=run.now, noted=asking.noted + 1)
-    return asking if run.act in asking.queries else evolve(asking, queries=(*asking.queries, run.act))
+        asking = changed(asking, queries=(), queries_turn=run.now, noted=asking.noted + 1)
+    return asking if run.act in asking.queries else changed(asking, queries=(*asking.queries, run.act))
 
 
 MACHINE = Machine(
@@ -77,7 +76,8 @@ MACHINE = Machine(
         QuestionOutput.END: Output("lets go of whichever of those was pending", _end),
         QuestionOutput.NOTE: Output("keeps the act for this turn's reply to speak to", _note),
         QuestionOutput.TIRE: Output(
-            "counts a question that got no answer", lambda _, asking: evolve(asking, shrugs=asking.shrugs + 1)
+            "counts a question left unanswered",
+            lambda _, asking: changed(asking, shrugs=asking.shrugs + 1),
         ),
         QuestionOutput.FORGET_ALL: Output(
             "ends the question, and forgets all that was counted",
@@ -85,5 +85,5 @@ MACHINE = Machine(
         ),
     },
     find=lambda state, *_: state.asking,
-    keep=lambda state, _, new: evolve(state, asking=new),
+    keep=lambda state, _, new: changed(state, asking=new),
 )

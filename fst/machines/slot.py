@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from shopwalker.fst.fact_table import FactInput
 from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
 from shopwalker.fst.machines.fact import renew
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SLOT, SlotInput, SlotOutput
 from shopwalker.state import Asked, Decline, Exhaust, Fact, Slot, SlotStatus
+from shopwalker.state.copies import changed
 from shopwalker.state.dialogue import Asking
 from shopwalker.state.schema import OPEN_QUESTION
 
@@ -49,7 +48,7 @@ MACHINE = Machine(
         ),
     },
     find=lambda state, attribute, _: state.slot(attribute),
-    keep=lambda state, old, new: evolve(state, slots=swapped(state.slots, old, new, SlotStatus.OPEN)),
+    keep=lambda state, old, new: changed(state, slots=swapped(state.slots, old, new, SlotStatus.OPEN)),
     names=lambda slot: (slot.attribute, ""),
     among=lambda values: [(attribute, "") for attribute in values],
 )

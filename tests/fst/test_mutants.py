@@ -6,12 +6,25 @@ The laws are the only oracle: nothing here, or in them, reads what the row said 
 import pytest
 from attrs import evolve
 
-from shopwalker.fst import TABLES
+from shopwalker.fst import TABLES, scenes
 from shopwalker.fst.laws import Judge
 from shopwalker.fst.verifier import compare, search
 from shopwalker.fst.worlds import QUICK
 
-UNREACHABLE = {"phase: opening + contradict": "a contradiction needs an exclusion, which ends the opening"}
+UNREACHABLE = {
+    "phase: opening + contradict": "a contradiction needs an exclusion, which ends the opening",
+    "need: dropped + restart": "a dropped need has left the list",
+}
+NEEDS, QUESTIONS, CART, LIMITS = scenes.QUICK
+# Any world may catch a mutant. The likeliest go first.
+WORLDS = {
+    "fact": [*QUICK, NEEDS],
+    "slot": QUICK,
+    "phase": [QUICK[1], QUESTIONS, NEEDS],
+    "need": [NEEDS],
+    "question": [QUESTIONS, NEEDS],
+    "product": [CART],
+}
 EMPTIED_ANYWAY = "the same cascade forgets the slot's values, and `empty` then opens it"
 EQUIVALENT = {
     "slot: filled + reopen -> filled": EMPTIED_ANYWAY,
@@ -31,20 +44,21 @@ def mutants(table):
                 yield f"{cell} without {output}", evolve(row, emit=[o for o in row.emit if o is not output])
 
 
-def caught(row):
+def caught(machine, row):
     tables, judge = TABLES.replacing(row), Judge()
-    return any(search(world, tables, judge, acts).counterexample for acts in (2, 3, 4, 6) for world in QUICK)
+    tries = [*((world, acts) for acts in (2, 3, 4, 6) for world in WORLDS[machine]), (LIMITS, None)]
+    return any(search(world, tables, judge, acts).counterexample for world, acts in tries)
 
 
 @pytest.mark.parametrize("table", list(TABLES), ids=lambda table: table.name)
 def test_the_laws_catch_every_mutant_that_is_not_equivalent(table):
     judged = {name: row for name, row in mutants(table) if name not in EQUIVALENT}
     assert len(judged) > 100
-    assert [name for name, row in judged.items() if not caught(row)] == []
+    assert [name for name, row in judged.items() if not caught(table.name, row)] == []
 
 
 def test_the_real_rows_are_not_caught():
-    assert not caught(TABLES.fact.rows[0])
+    assert not caught("product", TABLES.product.rows[0])
 
 
 @pytest.mark.parametrize("name", EQUIVALENT)

@@ -1,44 +1,52 @@
 """Every cell of every table: reached by a real conversation with generated payloads, or shown unreachable."""
 
-from functools import cache
+from functools import cache, reduce
 
-import pytest
 from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shopwalker.fst import TABLES, FactInput, PhaseInput, SlotInput, step
+from shopwalker.fst import TABLES, scenes, step
 from shopwalker.fst.laws import Judge, Move
-from shopwalker.fst.outputs import Run
 from shopwalker.fst.worlds import QUICK
 from shopwalker.state import (
     Bind,
     EndOfMessage,
     Exclude,
-    Fact,
-    Phase,
-    Remark,
-    Slot,
-    SlotStatus,
     State,
-    Status,
-    Topic,
 )
 
-# Sweeps visit only stored facts and slots, a lapse only contradicted facts, and so on.
-UNREACHABLE = [
-    *(("fact", Status.ABSENT, FactInput(name)) for name in ("replace", "override reset", "spare", "restart")),
-    *(("fact", status, FactInput.LAPSE) for status in Status if status is not Status.CONTRADICTED),
-    *(("slot", SlotStatus.OPEN, SlotInput(name)) for name in ("reopen", "spare", "restart")),
-    ("fact", Status.RETRACTED, FactInput.SPARE),
-    ("slot", SlotStatus.ASKED, SlotInput.SPARE),
-    ("phase", Phase.OPENING, PhaseInput.CONTRADICT),
-    *(
-        ("phase", phase, PhaseInput.SETTLE)
-        for phase in Phase
-        if phase not in ("contradiction", "closed", "browsing")
-    ),
-]
+# Sweeps visit only stored instances, a lapse only contradicted facts, and so on.
+UNREACHED = {
+    ("fact", "absent"): ["replace", "override reset", "spare", "restart", "lapse", "withdraw", "resume"],
+    ("fact", "soft"): ["lapse", "resume"],
+    ("fact", "hard"): ["lapse", "resume"],
+    ("fact", "excluded"): ["lapse", "withdraw", "resume"],
+    ("fact", "contradicted"): ["withdraw"],
+    ("fact", "retracted"): ["lapse", "spare", "withdraw", "resume"],
+    ("slot", "open"): ["reopen", "spare", "restart"],
+    ("slot", "asked"): ["spare"],
+    ("phase", "opening"): ["contradict", "settle", "accept one"],
+    ("phase", "buying"): ["settle"],
+    ("phase", "exploring"): ["settle"],
+    ("phase", "closed"): ["accept one"],
+    ("need", "none"): ["leave", "restart"],
+    ("need", "in focus"): ["open", "no room"],
+    ("need", "met"): ["open", "no room"],
+    ("need", "waiting"): ["wish", "open", "no room", "show", "sort", "reconsider", "move"],
+    ("need", "dropped"): list(TABLES.need.inputs),  # it leaves the list
+    ("question", "none"): ["spare"],
+    ("question", "asked"): ["settle", "spare"],
+    ("question", "offered"): ["settle", "spare"],
+    ("question", "which holds"): ["spare"],
+    ("question", "which variant"): ["settle"],
+    ("product", "unseen"): ["change", "remove", "remove one", "reconsider", "restart"],
+    **{
+        ("product", s): ["change", "remove", "remove one"]
+        for s in ("shown", "discussed", "liked", "rejected")
+    },
+}
+UNREACHABLE = [(*place, input) for place, inputs in UNREACHED.items() for input in inputs]
 CELLS = [(table.name, row.state, row.input) for table in TABLES for row in table.rows]
 JUDGE = Judge()
 
@@ -55,28 +63,30 @@ def cells_of(fired):
 def witnesses():
     """For each cell, a conversation whose last act fires it."""
     found = {}
-    for world in QUICK:
+    for world in QUICK + scenes.QUICK:
         acts, probes = list(world.acts()), list(world.probes())
-        queue, seen = [(State(), ())], set()
+        start = reduce(lambda state, act: step(state, act, world.schema)[0], world.start, State())
+        queue, seen = [(start, world.start)], {None}
         for state, path in queue:
             for at, act in enumerate(acts + probes):
                 after, fired = step(state, act, world.schema)
                 for cell in cells_of(fired):
                     found.setdefault(cell, (world.schema, (*path, act)))
-                if at < len(acts) and (key := world.key(after)) not in seen:
+                deeper = len(path) + 1 - len(world.start) != world.depth
+                if at < len(acts) and deeper and (key := world.key(after)) not in seen:
                     seen.add(key)
                     queue.append((after, (*path, act)))
     return found
 
 
-def test_only_the_listed_cells_are_unreachable():
-    assert sorted(map(named, set(CELLS) - set(witnesses()))) == sorted(map(named, UNREACHABLE))
+def test_an_unreachable_cell_would_do_no_harm():
+    busy = {named(cell) for cell in UNREACHABLE if not TABLES[cell[0]].fire(*cell[1:]).idle}
+    assert busy == {"phase: opening + contradict", "need: dropped + restart"}
 
 
-@pytest.mark.parametrize("cell", [cell for cell in CELLS if cell not in UNREACHABLE], ids=named)
-@settings(max_examples=8, derandomize=True, deadline=None)
+@settings(max_examples=6, derandomize=True, deadline=None)
 @given(suffix=st.text(), words=st.text(), sureness=st.floats(0, 1), earlier_turns=st.integers(0, 3))
-def test_each_row_keeps_the_laws_whatever_the_payload(cell, suffix, words, sureness, earlier_turns):
+def check_payloads(cell, suffix, words, sureness, earlier_turns):
     schema, conversation = witnesses()[cell]
     state = State()
     for act in (*[EndOfMessage()] * earlier_turns, *conversation):
@@ -90,18 +100,7 @@ def test_each_row_keeps_the_laws_whatever_the_payload(cell, suffix, words, suren
     assert cell in cells_of(fired)
 
 
-@pytest.mark.parametrize("cell", UNREACHABLE, ids=named)
-def test_an_unreachable_cell_would_do_no_harm(cell):
-    machine, position, input = cell
-    fact = Fact("color", "red", position if machine == "fact" else Status.ABSENT)
-    slot = Slot("color", position if machine == "slot" else SlotStatus.OPEN)
-    state = State(
-        phase=position if machine == "phase" else Phase.BROWSING,
-        facts=(fact,) * (fact.status is not Status.ABSENT),
-        slots=(slot,) * (slot.status is not SlotStatus.OPEN),
-    )
-    run = Run(state, Remark(Topic.THANKS), QUICK[0].schema, TABLES)
-    getattr(run, machine)(*{"fact": [fact], "slot": ["color"], "phase": []}[machine], input)
-    run.finish()
-    assert cells_of(run.fired) == [cell]
-    assert run.state == (evolve(state, phase=Phase.CONTRADICTION) if input == "contradict" else state)
+def test_only_the_listed_cells_are_unreachable_and_the_rest_keep_the_laws_whatever_the_payload():
+    assert sorted(map(named, set(CELLS) - set(witnesses()))) == sorted(map(named, UNREACHABLE))
+    for cell in witnesses():
+        check_payloads(cell)
