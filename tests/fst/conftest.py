@@ -14,7 +14,9 @@ def witnesses():
     found = defaultdict(dict)
     for world in QUICK + scenes.QUICK:
         acts, probes = list(world.acts()), list(world.probes())
-        start = reduce(lambda state, act, world=world: step(state, act, world.schema)[0], world.start, State())
+        start = reduce(
+            lambda state, act, world=world: step(state, act, world.schema)[0], world.start, State()
+        )
         queue, seen = [(start, world.start)], {None}
         for state, path in queue:
             for at, act in enumerate(acts + probes):

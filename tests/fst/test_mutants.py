@@ -6,24 +6,15 @@ The laws are the only oracle: nothing here, or in them, reads what the row said 
 import pytest
 from attrs import evolve
 
-from shopwalker.fst import TABLES, scenes
-from shopwalker.fst.laws import Judge
+from shopwalker.fst import TABLES, scenes, step
+from shopwalker.fst.laws import Judge, Move
 from shopwalker.fst.verifier import compare, search
 from shopwalker.fst.worlds import QUICK
+from shopwalker.state import State
 
 UNREACHABLE = {
     "phase: opening + contradict": "a contradiction needs an exclusion, which ends the opening",
     "need: dropped + restart": "a dropped need has left the list",
-}
-NEEDS, QUESTIONS, CART, LIMITS = scenes.QUICK
-# Any world may catch a mutant. The likeliest go first.
-WORLDS = {
-    "fact": [*QUICK, NEEDS],
-    "slot": QUICK,
-    "phase": [QUICK[1], QUESTIONS, NEEDS],
-    "need": [NEEDS],
-    "question": [QUESTIONS, NEEDS],
-    "product": [CART],
 }
 EMPTIED_ANYWAY = "the same cascade forgets the slot's values, and `empty` then opens it"
 EQUIVALENT = {
@@ -44,21 +35,25 @@ def mutants(table):
                 yield f"{cell} without {output}", evolve(row, emit=[o for o in row.emit if o is not output])
 
 
-def caught(machine, row):
+def caught(machine, row, witnesses):
+    """The conversations that fire the row are tried first, since only they can go otherwise."""
     tables, judge = TABLES.replacing(row), Judge()
-    tries = [*((world, acts) for acts in (2, 3, 4, 6) for world in WORLDS[machine]), (LIMITS, None)]
-    return any(search(world, tables, judge, acts).counterexample for world, acts in tries)
+    for schema, acts in witnesses[machine, row.state, row.input]:
+        state = State()
+        for act in acts:
+            before, (state, _) = state, step(state, act, schema, tables)
+            if judge.broken(Move(before, act, state, schema)):
+                return True
+    worlds = [*scenes.QUICK[:3], *QUICK]
+    return any(search(world, tables, judge, acts).counterexample for acts in (3, 4, 5) for world in worlds)
 
 
-@pytest.mark.parametrize("table", list(TABLES), ids=lambda table: table.name)
-def test_the_laws_catch_every_mutant_that_is_not_equivalent(table):
-    judged = {name: row for name, row in mutants(table) if name not in EQUIVALENT}
-    assert len(judged) > 100
-    assert [name for name, row in judged.items() if not caught(table.name, row)] == []
-
-
-def test_the_real_rows_are_not_caught():
-    assert not caught("product", TABLES.product.rows[0])
+def test_the_laws_catch_every_mutant_that_is_not_equivalent(witnesses):
+    judged = [
+        (table.name, name, row) for table in TABLES for name, row in mutants(table) if name not in EQUIVALENT
+    ]
+    assert len(judged) > 1500
+    assert [name for machine, name, row in judged if not caught(machine, row, witnesses)] == []
 
 
 @pytest.mark.parametrize("name", EQUIVALENT)

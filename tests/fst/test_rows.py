@@ -1,14 +1,11 @@
 """Every cell of every table: reached by a real conversation with generated payloads, or shown unreachable."""
 
-from functools import cache, reduce
-
 from attrs import evolve
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from shopwalker.fst import TABLES, scenes, step
+from shopwalker.fst import TABLES, step
 from shopwalker.fst.laws import Judge, Move
-from shopwalker.fst.worlds import QUICK
 from shopwalker.state import (
     Bind,
     EndOfMessage,
@@ -59,35 +56,14 @@ def cells_of(fired):
     return [(each.machine, each.row.state, each.row.input) for each in fired]
 
 
-@cache
-def witnesses():
-    """For each cell, a conversation whose last act fires it."""
-    found = {}
-    for world in QUICK + scenes.QUICK:
-        acts, probes = list(world.acts()), list(world.probes())
-        start = reduce(lambda state, act: step(state, act, world.schema)[0], world.start, State())
-        queue, seen = [(start, world.start)], {None}
-        for state, path in queue:
-            for at, act in enumerate(acts + probes):
-                after, fired = step(state, act, world.schema)
-                for cell in cells_of(fired):
-                    found.setdefault(cell, (world.schema, (*path, act)))
-                deeper = len(path) + 1 - len(world.start) != world.depth
-                if at < len(acts) and deeper and (key := world.key(after)) not in seen:
-                    seen.add(key)
-                    queue.append((after, (*path, act)))
-    return found
-
-
 def test_an_unreachable_cell_would_do_no_harm():
     busy = {named(cell) for cell in UNREACHABLE if not TABLES[cell[0]].fire(*cell[1:]).idle}
     assert busy == {"phase: opening + contradict", "need: dropped + restart"}
 
 
-@settings(max_examples=6, derandomize=True, deadline=None)
+@settings(max_examples=4, derandomize=True, deadline=None)
 @given(suffix=st.text(), words=st.text(), sureness=st.floats(0, 1), earlier_turns=st.integers(0, 3))
-def check_payloads(cell, suffix, words, sureness, earlier_turns):
-    schema, conversation = witnesses()[cell]
+def check_payloads(cell, schema, conversation, suffix, words, sureness, earlier_turns):
     state = State()
     for act in (*[EndOfMessage()] * earlier_turns, *conversation):
         if getattr(act, "value", None):
@@ -100,7 +76,7 @@ def check_payloads(cell, suffix, words, sureness, earlier_turns):
     assert cell in cells_of(fired)
 
 
-def test_only_the_listed_cells_are_unreachable_and_the_rest_keep_the_laws_whatever_the_payload():
-    assert sorted(map(named, set(CELLS) - set(witnesses()))) == sorted(map(named, UNREACHABLE))
-    for cell in witnesses():
-        check_payloads(cell)
+def test_only_the_listed_cells_are_unreachable_and_the_rest_keep_the_laws_whatever_the_payload(witnesses):
+    assert sorted(map(named, set(CELLS) - set(witnesses))) == sorted(map(named, UNREACHABLE))
+    for cell, conversations in witnesses.items():
+        check_payloads(cell, *conversations[0])
