@@ -95,6 +95,46 @@ class ProductBody(_Response):
     url: str | None
     image: str | None
     why: WhyBody
+    brand: str | None = None
+    kind: str | None = None
+    options: dict[str, str] = Field(default={}, description="Those of the variant that fits")
+    was: float | None = Field(default=None, description="The price before a sale")
+
+
+class AnswerBody(_Response):
+    product: str | None = Field(description="None for the shop or its range")
+    about: str
+    verdict: str = Field(description="`yes`, `no`, `value` or `unknown`")
+    text: str
+    source: str | None = Field(description="The listing's own words")
+
+
+class DifferenceBody(_Response):
+    name: str
+    values: list[str | None]
+
+
+class ComparisonBody(_Response):
+    products: list[str]
+    titles: list[str]
+    rows: list[DifferenceBody]
+
+
+class CartLineBody(_Response):
+    product: str
+    title: str
+    variant: str | None
+    sku: str | None
+    quantity: int
+    price: float | None = Field(description="Of one, in the catalog now")
+    available: bool
+    change: str | None = Field(description="What is different since the line was added")
+
+
+class CartBody(_Response):
+    lines: list[CartLineBody]
+    total: float | None
+    currency: str | None
 
 
 class ReplyBody(_Response):
@@ -102,6 +142,12 @@ class ReplyBody(_Response):
     understood: bool
     question: QuestionBody | None
     products: list[ProductBody]
+    # A transcript may hold replies from before these existed.
+    fitting: int | None = Field(default=None, description="How many products in stock meet every firm wish")
+    answers: list[AnswerBody] = []
+    comparison: ComparisonBody | None = None
+    cart: CartBody | None = None
+    checkout: bool = Field(default=False, description="The shopper asks to pay: hand the cart to the shop")
 
 
 class SnapshotBody(_Response):

@@ -110,6 +110,7 @@ class Conversations:
     ) -> dict[str, Any]:
         def act(session: Session) -> Reply:
             try:
+                json.dumps(acts, allow_nan=False)  # or the transcript would not be JSON
                 return session.apply(map(act_from_data, acts))
             except (TypeError, ValueError) as error:
                 raise Refusal(422, f"body.acts: {error}") from error

@@ -254,13 +254,17 @@ def test_acts_take_a_turn_as_in_the_library_and_their_text_is_not_read(service, 
         ([{"act": "Bind", "attribute": "color", "value": "red", "sure": True}], "sure"),
         ([{"act": "Bind", "attribute": "flavour", "value": "mint"}], "no attribute here"),
         ([{"act": "Bind", "attribute": "budget", "value": "cheap"}], "40..70"),
+        ([{"act": "AddToCart", "product": "a", "price": float("inf")}], "Out of range"),
+        ([{"act": "FocusNeed", "need": 7}], "no need 7"),
         ([{"act": "Restart"}, {"act": "Shown", "products": []}], "not an act of the shopper's"),
     ],
 )
 def test_bad_acts_are_refused_with_their_cause_and_take_no_turn(service, talk, acts, cause):
     http = service()
     path = talk(http, "boots")
-    answer = http.post(f"{path}/acts", json={"acts": acts})
+    answer = http.post(
+        f"{path}/acts", content=json.dumps({"acts": acts}), headers={"Content-Type": "application/json"}
+    )
     assert answer.status_code == 422 and cause in answer.json()["detail"]
     assert http.get(path).json()["turn"] == 1
 

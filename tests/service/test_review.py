@@ -104,3 +104,21 @@ def test_only_the_turn_that_is_opened_is_explained(service, talk, operator, monk
     second = http.get(f"{path}/review/2", headers=operator).json()
     assert (second["message"], second["rows"], len(explained)) == ("black", turns[1]["rows"], 1)
     assert http.get(f"{path}/review/4", headers=operator).status_code == 404
+
+
+def test_what_the_shop_lacks_and_its_listings_leave_out_is_found_once_with_its_turn(conversations, talk):
+    shop = conversations("a", "b")
+    http = TestClient(shop_app(shop, None))
+    path = talk(http, "boots")
+    for act in [
+        {"act": "Inquire", "product": "a", "about": "material"},
+        {"act": "Bind", "attribute": "budget", "value": "..10"},
+        {"act": "Bind", "attribute": "color", "value": "red"},
+        {"act": "Remark", "topic": "not_understood"},
+    ]:
+        http.post(f"{path}/acts", json={"acts": [act], "text": "hm"}).raise_for_status()
+    assert reviewing(shop).get("/sessions").json()["sessions"][0]["findings"] == [
+        {"kind": "lacking", "subject": "boots, under $10", "turn": 2},
+        {"kind": "unanswered", "subject": "Boots a: material", "turn": 1},
+        {"kind": "unclear", "subject": "hm", "turn": 4},
+    ]

@@ -1,11 +1,11 @@
 // <script src="https://chat.shop.example/embed.js" defer></script> puts the shop page on another site.
-// Optional attributes: data-label, the button's words; data-session, a conversation started for a known shopper;
+// Optional attributes: data-label, the button's words and the widget's title; data-session, a conversation started for a known shopper;
 // data-cart, "shopify" or "woocommerce", to fill that shop's cart; data-cart-url, the cart's page.
 (() => {
   const script = document.currentScript;
   const { label = "Help me choose", session, cart: platform, cartUrl } = script.dataset;
   const page = new URL("./?embedded", script.src);
-  if (session) page.hash = new URLSearchParams({ session });
+  page.hash = new URLSearchParams({ label, ...(session && { session }) });
   const PLATFORMS = ["shopify", "woocommerce"];
   if (platform && !PLATFORMS.includes(platform)) console.error(`Shopwalker: data-cart is ${PLATFORMS.join(" or ")}, not "${platform}"`);
   const PATIENCE = 10_000; // milliseconds for the frame to load

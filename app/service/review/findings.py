@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from shopwalker.state import Stock
+
 Turns = list[dict[str, Any]]
 
 
@@ -32,8 +34,7 @@ def _lacking(turns: Turns) -> Iterator[tuple[int, str]]:
             unmet.append(set(wishes))
             yield index, ", ".join(wishes)
         for act in turn["log"]["acts"]:
-            if act.get("stock") == "sold out":
-                name = titles(turns).get(act["product"], act["product"])
+            if act.get("stock") == Stock.SOLD_OUT and (name := titles(turns).get(act["product"])):
                 variant = act.get("to") or act["variant"]
                 yield index, f"{name}{f' ({variant})' if variant else ''}, sold out"
 

@@ -30,6 +30,7 @@ def browser():
 def page(browser):
     faults = []
     with browser.new_context(viewport={"width": 1360, "height": 800}, locale="en-US") as context:
+        context.set_default_timeout(15_000)
         context.on("weberror", lambda fault: faults.append(fault.error))
         context.on(
             "request", lambda r: r.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(r.url)

@@ -59,8 +59,8 @@ function showLinks() {
   const lines = forSale();
   say(
     h("p", {}, lines.some(hasPage) ? "Open each product to buy it in the shop:" : "To order, give the shop this list:"),
-    h("ul", {}, lines.map((line) =>
-      h("li", {}, `${line.quantity} × `, linked(line, line.title), line.variant && `, ${line.variant}`, line.sku && ` (${line.sku})`))));
+    h("ul", { class: "order" }, lines.map((line) =>
+      h("li", {}, `${line.quantity} × `, linked(line, line.title), line.variant && `, ${line.variant}`, !hasPage(line) && line.sku && ` (${line.sku})`))));
 }
 
 /** The engine has just checked prices and stock. News of a change stops the hand-over until it has been seen. */
@@ -81,6 +81,6 @@ hearHost("cart failed", ({ problems, url }) =>
     h("p", {}, linked({ url }, "Go to the shop’s cart"))));
 
 addEventListener("press", () => (changesAtPress = $("cart").open ? changes() : null));
-$("open-cart").addEventListener("click", () => $("cart").showModal());
+$("open-cart").addEventListener("click", () => say());
 $("close-cart").addEventListener("click", () => $("cart").close());
 $("cart").addEventListener("click", ({ target, detail }) => target === $("cart") && detail < 2 && $("cart").close());

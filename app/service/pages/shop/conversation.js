@@ -17,6 +17,7 @@ export class Conversation {
   #seen = 0; // turns that the view has
   #outbox = thisTab.read().outbox ?? [];
   #work = Promise.resolve();
+  #startingAgain = false;
   #failures = 0;
   #timer;
 
@@ -40,7 +41,11 @@ export class Conversation {
 
   startAgain() {
     this.#keep([]);
-    this.#next(() => this.#share(null));
+    this.#startingAgain = true; // what is sent from now on waits for the new conversation
+    this.#next(() => {
+      this.#startingAgain = false;
+      this.#share(null);
+    });
   }
 
   /** Bring the view up to date, and empty the outbox in order. */
@@ -49,7 +54,7 @@ export class Conversation {
       clearTimeout(this.#timer);
       try {
         if (this.#id && !(this.busy && this.#seen)) this.#show(await this.#news());
-        while (this.busy) await this.#deliver(this.#outbox[0]);
+        while (this.busy && !this.#startingAgain) await this.#deliver(this.#outbox[0]);
         this.#failures = 0;
       } catch (error) {
         if (!passing(error)) return this.#giveUp(error);
@@ -77,7 +82,7 @@ export class Conversation {
 
   /** What was queued behind a refused request was meant to follow it, so it is handed back as well. */
   async #giveUp(error) {
-    const unsent = this.#requests;
+    const [unsent, shown] = [this.#requests, this.#seen];
     let reason = error.status === 412 ? "this conversation went on in another tab, and is now up to date here" : error.message;
     this.#keep([]);
     try {
@@ -89,7 +94,7 @@ export class Conversation {
       }
     }
     this.#view.delayed(null);
-    if (unsent.length) this.#view.refused(reason, unsent);
+    if (unsent.length || shown) this.#view.refused(reason, unsent);
   }
 
   /** Another tab has spoken, or started over. */

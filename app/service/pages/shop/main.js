@@ -4,7 +4,7 @@ import { $, call, fill, sentence } from "../common.js";
 import { cartIsEmpty, drawCart, handOver } from "./cart.js";
 import { Conversation } from "./conversation.js";
 import { drawPanel } from "./machines.js";
-import { embedded, hearHost, kept, tellHost } from "./place.js";
+import { embedded, hearHost, kept, label, tellHost } from "./place.js";
 import { drawShelf } from "./shelf.js";
 import { addTurns, drawOptions, drawWaiting, showLatest, tell } from "./talk.js";
 import { drawWishes } from "./wishes.js";
@@ -63,7 +63,7 @@ const view = {
   refused(reason, requests) {
     const typed = requests.filter(({ text, acts }) => text && !acts).map(({ text }) => text);
     setText([...typed, $("text").value].filter(Boolean).join(". "));
-    announce(`Not sent: ${reason}.`);
+    announce(requests.length ? `Not sent: ${reason}.` : sentence(reason));
   },
 };
 
@@ -106,6 +106,7 @@ $("text").value = draft.read().text ?? "";
 conversation.sync();
 if (embedded) {
   document.body.classList.add("embedded");
+  if (label) fill(document.querySelector("h1"), label);
   $("toggle").remove();
   $("panel").remove();
   addEventListener("keydown", ({ key }) => key === "Escape" && !$("cart").open && tellHost("close"));

@@ -1,8 +1,10 @@
 // Where the page stands, by itself or in a shop's widget, and what the browser keeps for it.
 
 export const embedded = new URLSearchParams(location.search).has("embedded");
+const fragment = new URLSearchParams(location.hash.slice(1));
+export const label = fragment.get("label");
 // A conversation that the shop's own server started, for a shopper whom it knows.
-export const given = new URLSearchParams(location.hash.slice(1)).get("session");
+export const given = fragment.get("session");
 
 /** One value in `localStorage` or `sessionStorage`. A frame may be denied both; nothing then outlasts the page. */
 export const kept = (storage, name) => ({

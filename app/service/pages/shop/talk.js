@@ -3,18 +3,13 @@
 import { $, fill, h } from "../common.js";
 import { answer, sends } from "./buttons.js";
 
-const VERDICTS = { yes: "✓ Yes", no: "✗ No", unknown: "? Not in the listing" };
-
 const asked = ({ request, said = request.text ?? "Removing…" }) =>
   h("li", { class: request.removed ? "removal" : "bubble shopper" }, said);
 
 /** The message holds each answer already, so this adds only what it rests on. */
-function grounds({ product, verdict, source }, message) {
-  const quote = source && !message.includes(source) && h("q", {}, source);
-  return product && (quote || source || verdict === "unknown") &&
-    h("li", { class: `grounds ${verdict}` },
-      h("b", {}, VERDICTS[verdict]), source && `${VERDICTS[verdict] ? " · f" : "F"}rom the listing`, quote && [": ", quote]);
-}
+const grounds = ({ product, source }, message) =>
+  product && source &&
+  h("li", { class: "grounds" }, "From the listing", !message.includes(source) && [": ", h("q", {}, source)]);
 
 export function addTurns(turns) {
   for (const turn of turns) {
