@@ -10,7 +10,7 @@ from shopwalker.state import Vocabulary
 from shopwalker.state.words import key, singular, words
 
 COLOR, SIZE = "color", "size"
-_JOINED_UNIT = re.compile(r"(?<=\d)(?=(?:cm|mm|in|oz|ml|kg|lb|gb|tb|[cgtlw])\b)")
+_JOINED_UNIT = re.compile(r"(?<=\d)(?=(?:cm|mm|in|oz|ml|kg|lb|gb|tb|[cgtlw])\b|x\d)|(?<=\dx)(?=\d)")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LONGEST_PHRASE = 3
 
@@ -49,6 +49,12 @@ def in_order(values: Iterable[str], vocabulary: Vocabulary) -> list[str]:
         return (1, float(number[0]), value) if number else (2, 0, value)
 
     return sorted(values, key=place)
+
+
+def _numbers(terms: Sequence[str]) -> str:
+    """Written so that one run of numbers is found inside another as text is."""
+    numbers = [term for term in terms if term[0].isdigit()]
+    return f" {' '.join(numbers)} " if numbers else ""
 
 
 @frozen
@@ -130,17 +136,18 @@ class Options:
 
     def _fitting(self, name: str, said: Sequence[str]) -> list[str]:
         """The values said in full, or else in part, or else by a broader word: navy for blue."""
-        terms = {value: set(self._terms(value)) for value in self.values[name]}
-        shared = set.intersection(*terms.values()) if len(terms) > 1 else set()  # "cm" names no size
-        numbers = {term for term in said if term[0].isdigit()}
+        terms = {value: self._terms(value) for value in self.values[name]}
+        shared = set.intersection(*map(set, terms.values())) if len(terms) > 1 else set()  # "cm" is no size
+        numbers = _numbers(said)
 
-        def closeness(own: set[str]) -> tuple[bool, int, bool]:
-            if own and own <= set(said):
+        def closeness(own: Sequence[str]) -> tuple[bool, int, bool]:
+            figures = _numbers(own)
+            if figures and numbers and figures not in numbers and numbers not in figures:
+                return False, 0, False  # 30 x 32 is not 32 x 30
+            if own and set(own) <= set(said):
                 return True, len(own), False
-            if numbers and (own_numbers := {t for t in own if t[0].isdigit()}) and not own_numbers & numbers:
-                return False, 0, False
             broader = {broad for term in own for broad in self._vocabulary.family(COLOR, term)[1:]}
-            return False, len((own - shared).intersection(said)), bool(broader.intersection(said))
+            return False, len((set(own) - shared).intersection(said)), bool(broader.intersection(said))
 
         best = max(map(closeness, terms.values()))
         return [value for value, own in terms.items() if any(best) and closeness(own) == best]
