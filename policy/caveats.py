@@ -33,7 +33,10 @@ def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
         yield f"Nothing in the catalog fits {said}; here is what it has."
     elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
         few = "one of these fits" if shown == 1 else f"{shown} of these fit"
-        yield f"Only {few}; the others come closest." if shown else "These only come close."
+        if shown == evidence.fitting:  # the reply has given that number
+            yield "The rest only come close."
+        else:
+            yield f"Only {few}; the others come closest." if shown else "These only come close."
     elif not plan.ask and len(plan.rows) > 1:
         first = belief.places(plan.rows[:3])
         told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import TypeVar
 
 from attrs import frozen
 
@@ -13,7 +14,17 @@ from shopwalker.policy.queries import Answered, answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.variants import variants_of
-from shopwalker.policy.wording import capital, describe, listed, name_of, need_name, sought, spoken
+from shopwalker.policy.wording import (
+    capital,
+    describe,
+    is_firm,
+    is_typed,
+    listed,
+    name_of,
+    need_name,
+    sought,
+    spoken,
+)
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
@@ -32,8 +43,9 @@ from shopwalker.state import (
 )
 from shopwalker.state.changes import Change, took
 from shopwalker.state.dialogue import MOST_FACTS, MOST_NEEDS
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
+T = TypeVar("T")
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
 _REMARKS = {
     Topic.GREETING: ("Hello!", "Hello again!"),
@@ -48,6 +60,10 @@ _REMARKS = {
         "I didn't understand that one, so I have left the search as it was.",
     ),
 }
+_FOUND = (
+    ("I found {:,} {}.", "I found one match for {}."),
+    ("There are {:,} {}.", "There is one match for {}."),
+)
 _HELP = (
     "I find things in this shop: tell me what you want, what to avoid and what you can spend.",
     "Describe what you are after, in your own words, and change your mind as you like.",
@@ -102,7 +118,7 @@ class Message:
         if took(self.changes, "need", "open") and (waiting := self._waiting()):
             yield f"{capital(listed(waiting))} can wait until you are ready."
 
-    def _pick(self, wordings: Sequence[str]) -> str:
+    def _pick(self, wordings: Sequence[T]) -> T:
         return wordings[(self.state.beat - 1) % len(wordings)]
 
     def _named(self, facts: Sequence[Fact], last: str = "and") -> str:
@@ -182,23 +198,24 @@ class Message:
 
     def _page(self) -> Iterator[str]:
         """What was found, told by the typed wishes alone: loose words are not read back."""
-        notes = list(caveats(self.plan, partial(describe, currency=self.currency)))
-        settled = not self.state.having(Status.CONTRADICTED) and not took(
-            self.changes, "product", "recall", "add"
-        )
-        if settled and self.plan.belief.fitting and not any(note.startswith("Nothing") for note in notes):
-            wanted = sought(self.state, self.index.vocabulary, self.currency)
-            yield self._pick(("Here are {}.", "These are {}.")).format(wanted)
-        yield from notes
+        state, fitting = self.state, self.plan.belief.fitting
+        if state.having(Status.CONTRADICTED) or took(self.changes, "product", "add"):
+            return
+        wanted = sought(state, self.index.vocabulary, self.currency)
+        if fitting and wanted and not took(self.changes, "product", "recall"):
+            several, one = self._pick(_FOUND)
+            yield several.format(fitting, wanted) if fitting > 1 else one.format(wanted)
+        if not (fitting and took(self.changes, "product", "recall")):
+            yield from caveats(self.plan, partial(describe, currency=self.currency))
 
     def _asides(self, moved: Sequence[Change]) -> Iterator[str]:
         """What happened to the wishes that the shopper would not guess from the page."""
         state, vocabulary = self.state, self.index.vocabulary
         lapsed = [change.now for change in moved if change.input == "lapse"]
-        hoped = [f for f in state.having(Status.SOFT) if f.turn == state.turn and f not in lapsed]
-        hoped = [f for f in hoped if f.source is not Source.PROFILE and f.attribute not in (TEXT, CATEGORY)]
-        if hoped := [f for f in hoped if f.attribute != FEATURE or vocabulary.meanings(f.value)]:
-            yield f"Where I can, I'll go for {self._named(hoped)}."
+        new = (f for f in state.wanted() if f.turn == state.turn and f.source is not Source.PROFILE)
+        hoped = [f for f in new if is_typed(f, vocabulary) and not is_firm(f) and f.attribute != CATEGORY]
+        if hoped := [fact for fact in hoped if fact not in lapsed]:
+            yield f"I'll favour those that are {self._named(hoped)}."
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
         # A new budget or kind, like "any colour", says by itself that the old one is gone.

@@ -18,6 +18,7 @@ from shopwalker.state.words import key
 _READ = 1000  # products; of more, an even sample tells what is common
 _NAMED = 12
 _MOST_SIZES = 24
+_COMMON = 0.02
 _DOMINANT = 0.4  # a department with this share of the products is told by its parts
 
 
@@ -98,10 +99,13 @@ def _values(attribute: str, rows: Sequence[int], index: Index) -> Counter[str]:
 
 
 def _kinds(rows: Sequence[int], index: Index) -> Counter[str]:
-    """The shop's own departments, or where it has none, the kinds that its titles name."""
+    """The commonest kinds, or where those would leave out most of the shop, its own departments."""
+    kinds = Counter(plural(kind.lower()) for row in rows if (kind := index.kinds.label(row)))
     paths = [path for row in rows if (path := index.catalog.at(row).categories)]
-    if 2 * len(paths) < len(rows):
-        return _values(CATEGORY, rows, index)
+    if 2 * len(paths) < len(rows):  # a kind that is read from a title or two may be misread
+        return Counter({kind: count for kind, count in kinds.items() if count >= len(rows) * _COMMON})
+    if 3 * sum(count for _, count in kinds.most_common(_NAMED)) > len(rows):
+        return kinds
     while True:
         heads = Counter(path[0] for path in paths)
         parted = [p[1:] if p[1:] and heads[p[0]] > _DOMINANT * len(paths) else p for p in paths]

@@ -1,7 +1,8 @@
 """Words for facts, prices and questions."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from string import capwords
 
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Asked, Budget, Fact, State, Status, Vocabulary
@@ -14,7 +15,19 @@ _MOST_VALUES = 14
 _NAME = 60  # characters
 _TITLE_END = re.compile(r", | [-\u2013|] | \(")
 _SPOKEN = {BUDGET: "price", "color": "colour", CATEGORY: "kind"}
-_UNCOUNTED = ("wear", "ware", "ing", "jewelry", "jewellery", "furniture", "food", "rice", "coffee", "gear")
+_UNCOUNTED = (
+    "wear",
+    "ware",
+    "ing",
+    "jewelry",
+    "jewellery",
+    "furniture",
+    "food",
+    "rice",
+    "coffee",
+    "gear",
+    "music",
+)
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
 _PHRASES = {"size": "size {}", "use_case": "for {}", "audience": "for {}", "brand": "by {}"}
 _PLAIN = frozenset({CATEGORY, "color", "material", "style", "feature", "text"})
@@ -69,6 +82,8 @@ def spoken(attribute: str) -> str:
 def plural(noun: str) -> str:
     if (noun.endswith("s") and not noun.endswith("ss")) or noun.endswith(_UNCOUNTED):
         return noun
+    if noun.endswith(("arf", "elf", "knife")):
+        return noun.rpartition("f")[0] + "ves"
     if noun.endswith(("ss", "sh", "ch", "x")):
         return f"{noun}es"
     return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
@@ -103,44 +118,42 @@ def need_name(wishes: Wishes) -> str:
     return f"the {listed(kinds, 'or')}" if kinds else "your other search"
 
 
+def is_typed(fact: Fact, vocabulary: Vocabulary) -> bool:
+    """Whether a wish has a known meaning. Loose words are not read back: they would only echo the shopper."""
+    known = key(fact.value) in vocabulary.declared.get(FEATURE, ()) or quantities(fact.value)
+    return not fact.quoted and fact.attribute != TEXT and (fact.attribute != FEATURE or bool(known))
+
+
+def is_firm(fact: Fact) -> bool:
+    """Whether a product must bear out the wish to count as fitting."""
+    return fact.status is Status.HARD and fact.attribute not in (TEXT, "style", "use_case")
+
+
 def sought(wishes: Wishes, vocabulary: Vocabulary, currency: str | None) -> str:
     """The firm wishes as one plural phrase: "brown boots for women, with no leather"."""
-    firm: dict[str, list[Fact]] = {}
-    loose = False
-    for fact in wishes.wanted():
-        typed = fact.attribute != FEATURE or key(fact.value) in vocabulary.declared.get(FEATURE, ())
-        if fact.attribute == TEXT or (fact.status is Status.SOFT and fact.attribute != CATEGORY):
-            continue
-        if fact.quoted or not (typed or quantities(fact.value)):
-            loose = True
-        else:
-            firm.setdefault(fact.attribute, []).append(fact)
+    firm = [fact for fact in wishes.wanted() if is_firm(fact) or fact.attribute == CATEGORY]
+    typed = [fact for fact in firm if is_typed(fact, vocabulary)]
+    banned = [describe(f, currency) for f in wishes.having(Status.EXCLUDED) if f.attribute != TEXT]
+    if not firm and not banned:
+        return ""
 
-    def told(attribute: str, form: str = "{}", last: str = "or") -> str:
-        return (
-            form.format(listed(values, last))
-            if (values := [f.value for f in firm.pop(attribute, [])])
-            else ""
-        )
+    def told(attribute: str, form: str, written: Callable[[str], str] = str) -> str:
+        values = [written(fact.value) for fact in typed if fact.attribute == attribute]
+        return form.format(listed(values, "and" if attribute == FEATURE else "or")) if values else ""
 
-    kind = listed([plural(fact.value) for fact in firm.pop(CATEGORY, [])], "or") or "things"
-    features = [fact.value for fact in firm.pop(FEATURE, [])]
-    before = [told("color"), told("style", last="and"), told("material"), kind]
-    after = [
-        told("audience", "for {}"),
-        told("use_case", "for {}"),
-        told(BRAND, "by {}"),
-        told("size", "in size {}"),
-    ]
-    after += [f"({listed(features)})"] * bool(features)
-    rest = [describe(fact, currency) for facts in firm.values() for fact in facts]
-    if excluded := [fact for fact in wishes.having(Status.EXCLUDED) if fact.attribute != TEXT]:
-        rest.append(listed([describe(fact, currency) for fact in excluded]))
-        rest[-1] = f"with {rest[-1]}" if rest[-1].startswith("no ") else rest[-1]
-    phrase = " ".join(
-        filter(None, [*before, *after, "that fit" * (loose or (kind == "things" and not rest))])
-    )
-    return ", ".join([phrase, *rest])
+    parts = {
+        "color": told("color", "{}"),
+        "material": told("material", "{}"),
+        CATEGORY: told(CATEGORY, "{}", plural) or "things",
+        "audience": told("audience", "for {}"),
+        BRAND: told(BRAND, "by {}", capwords),
+        "size": told("size", "in size {}", lambda size: size.upper() if len(size) < 4 else size),
+        FEATURE: told(FEATURE, "({})"),
+        TEXT: "that fit" * (len(typed) < len(firm)),
+    }
+    rest = [describe(fact, currency) for fact in typed if fact.attribute not in parts]
+    rest += ["with " * banned[0].startswith("no ") + listed(banned)] if banned else []
+    return " ".join(filter(None, [*parts.values(), ", ".join(rest)]))
 
 
 def question_text(ask: Asked, state: State) -> str:
