@@ -6,6 +6,7 @@ from attrs import field, frozen
 
 from shopwalker.state import Act, Attribute, Schema, State, Status, Stock, Topic, acts
 from shopwalker.state.dialogue import MOST_LINES, MOST_NEEDS, MOST_OF_A_LINE
+from shopwalker.state.needs import Shelved
 from shopwalker.state.schema import OPEN_QUESTION
 
 _END, _RED = acts.EndOfMessage(), acts.Bind("color", "red")
@@ -34,8 +35,9 @@ class Scene:
         return self.probed
 
 
-def _facts(state: State) -> Hashable:
-    return tuple((f.status, f.status is Status.CONTRADICTED and f.turn > state.turn) for f in state.facts)
+def _facts(state: State, shelved: Shelved | None = None) -> Hashable:
+    facts = (shelved or state).facts
+    return tuple((f.status, f.status is Status.CONTRADICTED and f.turn > state.turn) for f in facts)
 
 
 def _pending(state: State) -> Hashable:
@@ -46,10 +48,7 @@ def _needs(count: int) -> Scene:
     def key(state: State) -> Hashable:
         if any(need.number > count for need in state.needs):
             return None
-        needs = [
-            (n.number, n.status, n.shelved and n.shelved.facts and n.shelved.facts[0].status)
-            for n in state.needs
-        ]
+        needs = [(need.number, need.status, _facts(state, need.shelved)) for need in state.needs]
         # The questions that a turn to another need ends are told apart while there is one need.
         first = (state.phase, state.asking.status) if len(needs) < 2 else state.phase
         return *needs, state.focus, _facts(state), first, state.product("p1").need

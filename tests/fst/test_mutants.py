@@ -17,10 +17,21 @@ UNREACHABLE = {
     "need: dropped + restart": "a dropped need has left the list",
 }
 EMPTIED_ANYWAY = "the same cascade forgets the slot's values, and `empty` then opens it"
+UNLISTED = "neither a need that is none nor a dropped one is in the list"
 EQUIVALENT = {
     "slot: filled + reopen -> filled": EMPTIED_ANYWAY,
     "slot: filled + reopen -> exhausted": EMPTIED_ANYWAY,
     "phase: opening + override reset without retract": "the opening holds only the profile, which is spared",
+    "phase: contradiction + accept one -> contradiction": "keeping the bans ends the phase anyway",
+    **{
+        f"need: none + {input} -> dropped": UNLISTED
+        for input in ("no room", "choose", "show", "sort", "reconsider")
+    },
+    **{
+        f"need: {state} + {move}": UNLISTED
+        for state in ("in focus", "waiting", "met")
+        for move in ("drop -> none", "restart -> dropped")
+    },
 }
 
 
@@ -56,7 +67,8 @@ def test_the_laws_catch_every_mutant_that_is_not_equivalent(witnesses):
     assert [name for machine, name, row in judged if not caught(machine, row, witnesses)] == []
 
 
-@pytest.mark.parametrize("name", EQUIVALENT)
-def test_no_conversation_tells_an_equivalent_mutant_from_the_real_row(name):
-    row = dict(mutant for table in TABLES for mutant in mutants(table))[name]
-    assert compare(TABLES.replacing(row), TABLES, quick=True) is None
+@pytest.mark.parametrize("order", [iter, reversed])
+def test_no_conversation_tells_the_equivalent_mutants_from_the_real_rows(order):
+    every = dict(mutant for table in TABLES for mutant in mutants(table))
+    in_one_table = {name.partition(" -> ")[0]: every[name] for name in order(EQUIVALENT)}
+    assert compare(TABLES.replacing(*in_one_table.values()), TABLES, quick=True) is None
