@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +16,10 @@ from shopwalker.retrieval.index import Index, Progress
 from shopwalker.retrieval.product import Product
 
 Embed = Callable[[str], Array]
-_FILE = "vectors.npz"
+# From all texts, the places of a sample of them and the sample's vectors, a vector for each text.
+Estimate = Callable[[Sequence[str], Sequence[int], Array], Array]
+SAMPLE = 5000
+_FILE, _PRODUCTS = "vectors.npz", "products.npy"
 _CHUNK = 64
 _PURPOSE = re.compile(r"\s(?:for|fits|compatible with)(?:\s+[^\s,;:|()]+){1,4}", re.IGNORECASE)
 
@@ -33,13 +36,20 @@ def what_it_is_like(product: Product) -> str:
     return ". ".join(filter(None, [_cut(product.title, 36 - len(prose.split())), prose]))
 
 
-def open_vectors(index: Index, model: str, embed: Embed, prefix: str, progress: Progress) -> Array:
-    """An array of products, views and dimensions. `model` is a digest of what `embed` computes."""
+def open_vectors(
+    index: Index, model: str, embed: Embed, prefix: str, progress: Progress, estimate: Estimate | None = None
+) -> Array:
+    """An array of products, views and dimensions. `model` is a digest of what `embed` computes.
+
+    With `estimate`, only a sample of the products is embedded.
+    """
 
     def build(folder: Path) -> None:
-        texts = [
-            prefix + view(product) for product in index.catalog for view in (what_it_is, what_it_is_like)
-        ]
+        ids = index.catalog.ids
+        views = [[prefix + view(p) for p in index.catalog] for view in (what_it_is, what_it_is_like)]
+        # Chosen by id, so that the next export has nearly the same sample.
+        rows = sorted(range(len(ids)), key=lambda row: digest(ids[row]))[:SAMPLE] if estimate else None
+        texts = [view[row] for view in views for row in rows or range(len(ids))]
         keys = [digest(text) for text in texts]
         known = dict(_earlier(folder.parent.glob(f"vectors-{model}-*/{_FILE}"), set(keys)))
         new = [(key, text) for key, text in dict(zip(keys, texts, strict=True)).items() if key not in known]
@@ -49,14 +59,18 @@ def open_vectors(index: Index, model: str, embed: Embed, prefix: str, progress: 
                 known.update(zip(chunk, pool.map(embed, chunk.values()), strict=True))
         vectors = np.array([known[key] for key in keys], np.float16)
         np.savez(folder / _FILE, keys=np.array(keys, np.uint64), vectors=vectors)
+        by_view = np.split(vectors, len(views))
+        if estimate and rows:
+            by_view = [estimate(view, rows, own) for view, own in zip(views, by_view, strict=True)]
+        np.save(folder / _PRODUCTS, np.stack(by_view, axis=1))
 
-    def load(folder: Path) -> Array:
-        with np.load(folder / _FILE) as stored:
-            return np.asarray(stored["vectors"].reshape(len(index.catalog), 2, -1))
-
-    version = digest(index.folder.name + prefix + Path(__file__).read_text("utf-8"))
+    version = digest(f"{index.folder.name} {prefix} {bool(estimate)} {Path(__file__).read_text('utf-8')}")
     name = f"vectors-{model}-{index.folder.name.partition('-')[0]}"
-    return cached(name, f"{version:016x}", build, load, sources_of(index.folder))
+    return cached(name, f"{version:016x}", build, _load, sources_of(index.folder))
+
+
+def _load(folder: Path) -> Array:
+    return np.asarray(np.load(folder / _PRODUCTS))
 
 
 def _earlier(files: Iterable[Path], wanted: set[int]) -> Iterator[tuple[int, Array]]:

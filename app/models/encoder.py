@@ -37,6 +37,9 @@ class Encoder:
         self._pooled = slice(1 if json.loads(pooling).get("pooling_mode_cls_token") else None)
         self.embed, self.judge = lru_cache(4096)(self._embed), lru_cache(1 << 15)(self._judge)
 
+    def tokens(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text).ids)
+
     def _embed(self, text: str) -> Array:
         """A vector of length one."""
         tokens = self._run(text)

@@ -20,16 +20,24 @@ _BLENDS: WeakKeyDictionary[Index, tuple[tuple[str, float], Array]] = WeakKeyDict
 class Vectors:
     def __init__(self, index: Index, settings: SemanticSettings, progress: Progress) -> None:
         self._settings, self._encoder = settings, open_encoder(settings.model)
-        blend = self._encoder.digest + settings.listing_prefix, settings.kind
+        large = len(index.catalog) > settings.exact_up_to
+        blend = f"{self._encoder.digest} {settings.listing_prefix} {large}", settings.kind
         kept = _BLENDS.get(index)
         if not kept or kept[0] != blend:
+            encoder, estimate = self._encoder, self._estimate if large else None
             views = open_vectors(
-                index, self._encoder.digest, self._encoder.embed, settings.listing_prefix, progress
+                index, encoder.digest, encoder.embed, settings.listing_prefix, progress, estimate
             )
             # A weighted sum of cosines is one cosine with the weighted sum, so a turn needs only one scan.
             shares = np.array([settings.kind, 1 - settings.kind], np.float32)
             kept = _BLENDS[index] = blend, np.einsum("v,pvd->pd", shares, views)
         self._products = kept[1]
+
+    def _estimate(self, texts: Sequence[str], sample: Sequence[int], vectors: Array) -> Array:
+        # Here, because a start from the cache has no need of scipy.
+        from shopwalker.models.estimate import estimated
+
+        return estimated(map(self._encoder.tokens, texts), sample, vectors)
 
     def term(self, belief: Belief, request: str) -> Array:
         settings = self._settings

@@ -21,6 +21,8 @@ class SemanticSettings:
     most: float = weight(12.0, 6.0, 20.0)  # the bound of the term
     # The share of what a product is, against what it is like.
     kind: float = field(default=0.6, validator=[validators.ge(0), validators.le(1)])
+    # Of a catalog with more products only a sample is embedded, and the vectors are estimated from that.
+    exact_up_to: int = field(default=10_000, validator=validators.ge(0))
 
 
 @frozen

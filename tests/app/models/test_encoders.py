@@ -117,6 +117,22 @@ def test_only_new_text_is_embedded(tmp_path, monkeypatch):
     assert opened() == 20
 
 
+def test_of_a_large_catalog_only_a_sample_is_embedded_and_the_rest_is_estimated(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOPWALKER_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr("shopwalker.retrieval.vectors.SAMPLE", 40)
+    encoder, embedded = open_encoder(Config().semantic.model), []
+    embed = encoder.embed
+    monkeypatch.setattr(encoder, "embed", lambda text: embedded.append(text) or embed(text))
+    products = [(f"{title} {n}", shelf, line) for title, shelf, line in SHOP for n in range(20)]
+    path = write_shop(tmp_path / "shop.jsonl", products=products)
+    engine = Engine.open(path, config(SEMANTIC | {"semantic.exact_up_to": 100}))
+    assert 40 < len(embedded) <= 80
+    titles = [product.title for product in engine.start().say("something for rainy days").products]
+    assert len(titles) > 3
+    assert "Umbrella" in titles[0]
+    assert sum("Umbrella" in title for title in titles) > len(titles) / 2
+
+
 def test_a_model_can_be_a_folder(shop, tmp_path):
     files = ["config.json", "tokenizer.json", "onnx/model.onnx"]
     folder = shutil.copytree(
