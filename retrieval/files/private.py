@@ -16,22 +16,23 @@ _PARTS = {
     "sales": "unitssold qtysold quantitysold totalsold soldcount returnrate refund",
     "secrets": "private confidential password donotshow donotpublish notforcustomer backoffice",
     "other languages": "einkauf einstand lieferant kosten preis gewinn aufschlag handelsspanne lagerort "
-    "bestand fournisseur revient grossist proveedor fornitor fornecedor precio prezzo margen ricarico "
+    "lagerbestand fournisseur revient grossist proveedor fornitor fornecedor prezzo margen ricarico "
     "mayorista leverancier inkoop prijs voorraad leverant inkop innkjop indkob dostawc",
 }
 # As a word of a name, singular or plural.
 _WORDS = {
-    "money": "cogs cog cogm rrp gp gm roi vat tax taxable duty customs fob exw paid buy buying buyer bought",
+    "money": "cogs cogm rrp gp roi vat tax taxable customs fob exw paid buy buying buyer bought",
     "suppliers": "moq po b2b reseller",
     "bookkeeping": "shipping seo meta slug unnamed created updated modified published admin erp ledger",
-    "other languages": "ek marge achat cout prix compra acquisto custo preco lucro winst pris zakupu marza",
+    "other languages": "ek bestand marge achat cout prix precio compra coste costo acquisto custo preco "
+    "lucro winst pris zakupu marza",
 }
 # Only as the whole name, with or without the words of `_BESIDE`: "Notes", but not "Tasting notes".
 _NAMES = (
     "note comment remark memo todo internal intern staff owner employee manager office factory source "
-    "contact email phone bin location aisle rack shelf stock qty sold sale order view rank priority account "
+    "contact email bin location aisle rack shelf stock qty sold sale order view rank priority account "
     "accounting trade dealer net gross fee expense spend hs gl received ordered reserved committed incoming "
-    "unique uuid guid notiz notizen bemerkung"
+    "gm duty unique uuid guid notiz notizen bemerkung"
 )
 _BESIDE = (
     "our my id no nr number code ref reference name sku use only last date total count value level min max "

@@ -14,7 +14,8 @@ PRIVATE = (
 )
 PUBLIC = (
     "Costume|Tasting notes|Internal storage|Bin capacity|Shelf life|Staff pick|Eco status|Metal|Profile|"
-    "Power supply|Net weight|Team|Country of origin|Paper stock|Taxidermy|Season|Number of items|Light source"
+    "Power supply|Net weight|Team|Country of origin|Paper stock|Taxidermy|Season|Number of items|"
+    "Light source|Precious stone|Duty cycle|Cog size|Bestandteile"
 )
 
 
