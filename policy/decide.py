@@ -38,6 +38,12 @@ def decide(
     erased = took(changes, "phase", "undone") or (
         took(changes, "phase", "restart") and state.phase is Phase.OPENING
     )
+    # Whoever speaks of particular products before they have asked for anything is not searching.
+    spoken_of = [c.now.id for c in took(changes, "product", "inquire", "recall", "add", "sold out")]
+    if for_people and not state.focus and (rows := index.catalog.rows(dict.fromkeys(spoken_of))):
+        if not set(rows) <= set(page):
+            return Plan(belief, rows, None), [Shown([index.catalog.ids[row] for row in rows])]
+        return Plan(belief, page, None), []
     if erased or (aside and page and for_people):
         return Plan(belief, page, None), []
     plan = (

@@ -107,7 +107,7 @@ def it_is_the_product_spoken_of(move: Move) -> bool:
     lead the next page."""
     act, browsing = move.act, move.after.browsing
     added = (act.product,) if isinstance(act, AddToCart) and move.after.cart != move.before.cart else ()
-    expected = (*added, *_asked_about(move), move.before.browsing.discussed)[0]
+    expected = (move.before.browsing.discussed, *dict.fromkeys(_asked_about(move)), *added)[-1]
     return browsing.discussed == expected and (not isinstance(act, Recall) or browsing.named == expected)
 
 

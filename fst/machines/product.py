@@ -16,7 +16,7 @@ def _inputs(act: acts.Act, state: State) -> dict[str, ProductInput]:
         case acts.Shown(products):
             return dict.fromkeys(products, ProductInput.SHOW)
         case acts.Compare(products):
-            return dict.fromkeys(reversed(products), ProductInput.INQUIRE)  # "it" is then the first
+            return dict.fromkeys(products, ProductInput.INQUIRE)
         case acts.Inquire(str(product)) | acts.Remark(Topic.PRICE | Topic.DETAILS, product) if product:
             return {product: ProductInput.INQUIRE}
         case acts.Recall(product):

@@ -6,8 +6,10 @@ from shopwalker import Config, Engine
 from shopwalker.fst import TABLES, FactInput, Row
 from shopwalker.state import (
     Bind,
+    Compare,
     Decline,
     Exclude,
+    Inquire,
     OpenNeed,
     OverrideReset,
     Remark,
@@ -48,6 +50,12 @@ def test_undone_turns_leave_no_trace(demo, before, detour):
 def test_an_undo_brings_back_the_page_and_the_question(demo):
     first, _, again = replies(demo, [], [BOOTS, [Bind("color", "black")], [Undo()]])
     assert (again.products, again.question) == (first.products, first.question)
+
+
+def test_whoever_opens_with_particular_products_sees_just_those_and_is_asked_nothing(demo):
+    ids = list(demo.catalog.ids[3:5])
+    for reply in replies(demo, [], [[Compare(ids)], [Inquire(ids[1], "budget")]]):
+        assert ([product.id for product in reply.products], reply.question) == (ids, None)
 
 
 def test_an_aside_leaves_a_contradictions_question(demo):
