@@ -97,10 +97,7 @@ class Answerer:
             told += f"{sentence.rstrip('.')}. " if sentence[-1] not in "!\u201d" else f"{sentence} "
         told = clipped(told.strip(), _SUMMARY * 5 // 4)
         maker = f" by {product.brand}" if product.brand and key(product.brand) not in key(self._name) else ""
-        ready = self._options.among(v for v in self._options.variants if v.in_stock)
-        choice = "; ".join(
-            some(values) for name, values in ready.items() if len(self._options.values[name]) > 1
-        )
+        choice = self._choice(self._options.variants)
         parts = [
             f"{self._name}{maker} {self._costs(self._options.variants)}.",
             f"The listing says {quoted(told)}" if told else "",
@@ -108,6 +105,12 @@ class Answerer:
             f"You can have it in {choice}." if choice else "",
         ]
         return Answer(product.id, EVERYTHING, Verdict.VALUE, " ".join(filter(None, parts)), told or None)
+
+    def _choice(self, variants: Sequence[Variant]) -> str:
+        ready = self._options.among(variant for variant in variants if variant.in_stock)
+        return "; ".join(
+            some(values) for name, values in ready.items() if len(self._options.values[name]) > 1
+        )
 
     def _say(self, verdict: Verdict, text: str, source: str | None = None) -> Answer:
         return Answer(self.product.id, self.about, verdict, text, source)
@@ -128,7 +131,9 @@ class Answerer:
         if found.holds is not None:
             verdict = Verdict.YES if found.holds else Verdict.NO
             return self._say(verdict, f"{verdict.capitalize()}, {says}", line)
-        sure = found.measure or (not self.asked.polar and found.whole)
+        subject = self.asked.subject
+        on_subject = subject and subject.labels and not subject.loose and subject.name != MATERIAL
+        sure = found.measure or (found.whole and not self.asked.polar) or (on_subject and not found.focus)
         return self._say(Verdict.VALUE, capital(says) if sure else f"I can't be sure, but {says}", line)
 
     def _typed(self) -> Answer | None:
@@ -148,7 +153,7 @@ class Answerer:
                 return answer
             if option := next((name for name in options.values if rest == set(stems(name))), None):
                 return self._values(option, named)
-        if not plain and asked.polar:
+        if (not plain and asked.polar) or (rest and (told := self.evidence()) and told.whole):
             return None
         if option := next((name for name in options.values if options.attribute(name) == about), None):
             return self._values(option, named)
@@ -227,7 +232,9 @@ class Answerer:
         fitting = [] if named.lacking else list(filter(named.fits, variants))
         which = f" in {_label(named)}" if named.values or named.lacking else ""
         if any(variant.in_stock for variant in fitting):
-            return self._say(Verdict.YES, f"Yes, {self._name} is in stock{which}.")
+            choice = self._choice(fitting)
+            left = f" You can have it in {choice}." if choice and not which else ""
+            return self._say(Verdict.YES, f"Yes, {self._name} is in stock{which}.{left}")
         ready = self._options.among(variant for variant in variants if variant.in_stock)
         asked = [name for name in (named.lacking or named.values) if name in ready]
         others = self._options.nearest(named) if len(asked) > 1 else ready[asked[0]] if asked else []
@@ -241,10 +248,7 @@ class Answerer:
         made = self._options.among(variants).get(name, [])
         ready = self._options.among(v for v in variants if v.in_stock).get(name, [])
         gone = [value for value in made if value not in ready]
-        if gone and ready:
-            note = f" {some(gone)} {'is' if len(gone) == 1 else 'are'} sold out."
-        else:
-            note = " It is sold out." if gone else ""
+        note = "" if not gone else f" Sold out: {some(gone)}." if ready else " It is sold out."
         only = " only" if len(made) == 1 else ""
         return self._say(Verdict.VALUE, f"{self._name} comes{only} in {some(made)}.{note}")
 

@@ -148,7 +148,10 @@ def _resolved(act: Act, state: State, index: Index) -> Act:
     held = line.variant if line else act.variant
     if not act.to:
         return ChangeCart(act.product, held, act.quantity)
-    to, rest = _choice(options, options.named(act.to).over(options.named(earlier)).over(options.named(held)))
+    named = options.named(act.to)
+    if named.values or named.lacking:  # words that name no option leave them all to be asked
+        named = named.over(options.named(earlier)).over(options.named(held))
+    to, rest = _choice(options, named)
     return evolve(act, variant=held, to=to, **rest)
 
 

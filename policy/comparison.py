@@ -23,6 +23,7 @@ _PHRASES = {
     "Brand": "by {1}",
     "Colour": "in {1}",
     "Material": "{1}",
+    "Count": "{1}",
     "Origin": "{1}",
     "Rating": "rated {1}",
     "Description": "\u201c{1}\u201d",
@@ -67,10 +68,10 @@ def compared(products: Sequence[Product], index: Index, about: str = "", words: 
     silent = [place for place, answer in enumerate(answers) if answer.verdict is Verdict.UNKNOWN]
     if len(silent) == len(products):
         return Compared(table, (*answers, *gists), f"The listings don't say. Here is how they differ. {gist}")
-    texts = [
-        f"The listing doesn't say for {names[place]}." if place in silent else answer.text
-        for place, answer in enumerate(answers)
-    ]
+    texts = [answer.text for place, answer in enumerate(answers) if place not in silent]
+    texts += [f"The listing doesn't say for {listed([names[place] for place in silent], 'or')}."] * bool(
+        silent
+    )
     answers = [a if a.verdict is Verdict.UNKNOWN else evolve(a, verdict=Verdict.VALUE) for a in answers]
     text = _ranked(asking, names) or " ".join(texts)
     return Compared(table, (*answers, *(gists[place] for place in silent)), text)
@@ -153,7 +154,7 @@ def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
     yield "Brand", product.brand
     materials = Materials(product, index.vocabulary)
     if statement := materials.statement():
-        plain = len(statement.line) <= _CELL // 2 and statement.line != product.title
+        plain = statement.whole and len(statement.line) <= _CELL // 2 and statement.line != product.title
         yield "Material", _value(statement) if plain else ", ".join(materials.named(statement.line))
     told = set()
     for subject in subjects().values():
@@ -166,7 +167,9 @@ def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
     yield "Rating", f"{product.rating:g} out of 5" if product.rating else None
     origin = evidence(product, Inquiry(subjects()["origin"]), index)
     yield "Origin", _value(origin) if origin and len(origin.line) <= _CELL // 2 else None
-    yield from ((name.capitalize(), value) for name, value in details(product, codes=False).items())
+    yield from (
+        (spoken(name.lower()).capitalize(), value) for name, value in details(product, codes=False).items()
+    )
     yield "Description", next((s for s in description(product, index.catalog) if s.count(" ") > 3), None)
 
 

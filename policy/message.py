@@ -29,6 +29,7 @@ from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
     AddToCart,
+    Demote,
     Fact,
     NeedStatus,
     Offered,
@@ -92,7 +93,7 @@ class Message:
 
     @cached_property
     def answered(self) -> list[Answered]:
-        return list(answered(self.state, self.index, self.shop))
+        return list(answered(self.plan.belief, self.index, self.shop))
 
     @cached_property
     def receipt(self) -> Receipt:
@@ -108,11 +109,12 @@ class Message:
     def sentences(self) -> Iterator[str]:
         yield from (each.text for each in self.answered)
         yield from filter(None, map(self._remark, self.state.queries))
-        yield from filter(None, self.receipt.sentences())
-        yield from filter(None, map(self._row, self.changes))
+        undone = bool(took(self.changes, "phase", "undone"))
+        cart, rows = self.receipt.sentences(), map(self._row, self.changes)
+        yield from filter(None, [*rows, *cart] if undone else [*cart, *rows])
         moved = [c for c in took(self.changes, "fact") if c.was != c.now and c.input != "restart"]
         turned = [c for c in took(self.changes, "need", "focus") if c.was.status is not c.now.status]
-        if any(c.now.source is not Source.PROFILE and c.input != "decay" for c in moved) or turned:
+        if any(c.now.source is not Source.PROFILE and not _decayed(c) for c in moved) or turned:
             yield from self._page()
         yield from self._asides(moved)
         if took(self.changes, "need", "open") and (waiting := self._waiting()):
@@ -225,3 +227,7 @@ class Message:
         stated = (f for f in left if f.source is not Source.PROFILE and f.attribute not in told)
         if gone := [fact for fact in stated if Offered(fact.attribute, fact.value) != state.offer]:
             yield f"I have dropped {self._named(gone)}."
+
+
+def _decayed(change: Change) -> bool:
+    return isinstance(change.act, Demote) and change.act.decay

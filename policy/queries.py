@@ -9,8 +9,9 @@ from shopwalker.policy.comparison import MOST, Comparison, compared
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.shop import contact, shop_answer
 from shopwalker.policy.survey import surveyed
+from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
-from shopwalker.state import Act, Compare, Inquire, Remark, State, Survey, Topic
+from shopwalker.state import Act, Compare, Inquire, Remark, Survey, Topic
 
 _WHICH = "I am not sure which product you mean."
 
@@ -22,13 +23,13 @@ class Answered:
     comparison: Comparison | None = None
 
 
-def answered(state: State, index: Index, shop: ShopSettings) -> Iterator[Answered]:
-    for act in state.queries:
-        if found := _answered(act, state, index, shop):
+def answered(belief: Belief, index: Index, shop: ShopSettings) -> Iterator[Answered]:
+    for act in belief.state.queries:
+        if found := _answered(act, belief, index, shop):
             yield found
 
 
-def _answered(act: Act, state: State, index: Index, shop: ShopSettings) -> Answered | None:
+def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Answered | None:
     match act:
         case Remark(Topic.PRICE | Topic.DETAILS as topic, product):
             return _inquired(Inquire(product, PRICE if topic is Topic.PRICE else EVERYTHING), index, shop)
@@ -42,7 +43,11 @@ def _answered(act: Act, state: State, index: Index, shop: ShopSettings) -> Answe
             limit = " I compare four at a time, so those are the first four." * (len(known) > MOST)
             return Answered(result.text + limit, result.answers, result.comparison)
         case Survey():
-            return _only(surveyed(act, state, index))
+            return _only(surveyed(act, belief, index))
+        case Remark(Topic.SHOP, "warranty") if (
+            belief.state.browsing.discussed and "warranty" not in shop.answers
+        ):
+            return _inquired(Inquire(belief.state.browsing.discussed, "warranty"), index, shop)
         case Remark(Topic.SHOP, about):
             return _only(shop_answer(about, shop))
     return None

@@ -40,7 +40,7 @@ class Receipt:
             yield from [_EMPTY] * bool(asked or moved)
             return
         single = len(lines) == 1 and lines[0].quantity == 1 and took(self.changes, "product", "add", "change")
-        if asked or (moved and not single):
+        if asked or (moved and not single) or took(self.changes, "question", "undo"):
             yield from (line.change for line in lines if line.change)
             if asked and (buying := [self._counted(line) for line in lines if line.available]):
                 yield f"Your cart has {listed(buying)}."
@@ -60,7 +60,8 @@ class Receipt:
         act, name = change.act, self._name(change.now.id)
         match change.input, act:
             case "add", AddToCart() if line := self._line(act.product, act.variant):
-                chosen = "Good choice: " * bool(took(self.changes, "need", "choose"))
+                first = change is took(self.changes, "product", "add")[0]
+                chosen = "Good choice: " * bool(took(self.changes, "need", "choose") and first)
                 added = f"{chosen}I've added {self._counted(line, act.quantity)} to your cart."
                 return added + self._sizes(line)
             case "change", ChangeCart() if line := self._line(act.product, act.to or act.variant):

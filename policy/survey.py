@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
 from shopwalker.policy.answers import PRICE, Answer, Verdict
 from shopwalker.policy.variants import SIZE, Options, in_order
-from shopwalker.policy.wording import listed, money, plural, spoken
+from shopwalker.policy.wording import listed, money, name_of, plural, spoken
 from shopwalker.retrieval.arrays import Array
+from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
-from shopwalker.state import Fact, State, Status, Survey
+from shopwalker.state import Fact, Status, Survey
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY
 from shopwalker.state.words import key
 
@@ -22,15 +24,22 @@ _COMMON = 0.02
 _DOMINANT = 0.4  # a department with this share of the products is told by its parts
 
 
-def surveyed(survey: Survey, state: State, index: Index) -> Answer:
-    """Without a kind, it is about the one being shopped for, unless it asks what kinds there are."""
+def surveyed(survey: Survey, belief: Belief, index: Index) -> Answer:
+    """Without a kind, it is about what is being shopped for, unless it asks what kinds there are."""
     about = {BUDGET: PRICE, "kind": CATEGORY, "": CATEGORY}.get(survey.about, survey.about)
-    wished = [fact.value for fact in state.wanted(CATEGORY) if about != CATEGORY]
+    wished = [fact.value for fact in belief.state.wanted(CATEGORY) if about != CATEGORY]
     kinds = [survey.kind] if survey.kind else wished
     things, chosen = listed([plural(kind) for kind in kinds]), np.array(index.facets.stocked, bool)
     if kinds:
         grades = [index.grader.wanted(Fact(CATEGORY, kind, Status.HARD)).grades for kind in kinds]
         chosen &= np.max(grades, axis=0) >= Grade.MEETS
+    if kinds and not survey.kind:
+        others = (
+            w for w in belief.evidence.wishes if w.least and w.attribute not in (survey.about, CATEGORY)
+        )
+        fitting = reduce(np.logical_and, (wish.grades >= wish.least for wish in others), chosen)
+        if 0 < fitting.sum() < chosen.sum():
+            things, chosen = f"{things} that fit", fitting
     if not chosen.any():
         return Answer(
             None, about, Verdict.NO, f"The shop has {f'no {things}' if kinds else 'nothing'} in stock."
@@ -40,6 +49,8 @@ def surveyed(survey: Survey, state: State, index: Index) -> Answer:
     rows = np.unique(index.facets.rows[chosen])
     sample = rows[:: 1 + (len(rows) - 1) // _READ].tolist()
     counts = _kinds(sample, index) if about == CATEGORY else _values(about, sample, index)
+    if about == CATEGORY and kinds and len(counts) < 2:  # a kind that has no parts is told by its products
+        counts = Counter(name_of(index.catalog.at(row)) for row in sample)
     names, of = plural(spoken(about)), f" of {things}" if kinds else ""
     if not counts:
         return Answer(None, about, Verdict.UNKNOWN, f"The listings{of} don't name their {names}.")
@@ -51,12 +62,8 @@ def surveyed(survey: Survey, state: State, index: Index) -> Answer:
     if about == CATEGORY:
         text = f"{f'Among {things} the' if kinds else 'The'} shop has {listed(values)}."
     else:
-        text = f"{f'For {things} the' if kinds else 'The'} {names} in stock are {listed(values)}."
-        text = (
-            text.replace(f"{names} in stock are", f"only {spoken(about)} in stock is")
-            if len(values) == 1
-            else text
-        )
+        are = f"{names} in stock are" if len(values) > 1 else f"only {spoken(about)} in stock is"
+        text = f"{f'For {things}, the' if kinds else 'The'} {are} {listed(values)}."
     return Answer(None, about, Verdict.VALUE, text)
 
 

@@ -14,6 +14,7 @@ from shopwalker.state.words import key
 _MOST_VALUES = 14
 _NAME = 60  # characters
 _TITLE_END = re.compile(r", | [-\u2013|] | \(")
+_DANGLING = re.compile(r"(?:[ ,&+-]| (?:and|with|for|in|of|by|the|to))+$", re.IGNORECASE)
 _SPOKEN = {BUDGET: "price", "color": "colour", CATEGORY: "kind"}
 _UNCOUNTED = (
     "wear",
@@ -70,9 +71,12 @@ def quoted(line: str) -> str:
 
 
 def name_of(product: Product) -> str:
-    """A long title is cut where its first phrase ends."""
-    first = _TITLE_END.split(product.title)[0]
-    return clipped(first if len(product.title) > _NAME and first.count(" ") > 1 else product.title, _NAME)
+    """A long title is cut where a phrase ends, or else at a word that can end a name."""
+    title = product.title
+    if len(title) <= _NAME:
+        return title
+    ends = (end.start() for end in _TITLE_END.finditer(title, _NAME // 2, _NAME + 1))
+    return _DANGLING.sub("", title[: next(ends, None) or title.rfind(" ", 1, _NAME + 1) % len(title)][:_NAME])
 
 
 def spoken(attribute: str) -> str:
@@ -144,7 +148,7 @@ def sought(wishes: Wishes, vocabulary: Vocabulary, currency: str | None) -> str:
     parts = {
         "color": told("color", "{}"),
         "material": told("material", "{}"),
-        CATEGORY: told(CATEGORY, "{}", plural) or "things",
+        CATEGORY: told(CATEGORY, "{}", plural) or "products",
         "audience": told("audience", "for {}"),
         BRAND: told(BRAND, "by {}", capwords),
         "size": told("size", "in size {}", lambda size: size.upper() if len(size) < 4 else size),

@@ -73,7 +73,8 @@ class Evidence:
 def evidence(product: Product, asked: Inquiry, index: Index) -> Evidence | None:
     own, subject = [*lines(product), product.title], asked.subject
     others = set(asked.terms) - set(stems(product.title)) - asked.weak
-    if asked.counted and (found := _counted(own, asked.counted)):
+    packed = subject and asked.counted and asked.counted not in asked.terms and measured(own, subject)
+    if asked.counted and (found := packed or _counted(own, asked.counted)):
         return found
     if subject and subject.units and not (asked.polar and others):
         # "How long is the cord?" is not answered by the length of the lamp.
@@ -213,6 +214,11 @@ def _heading(line: str) -> Stems:
 def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:
     """Whether a clause of the line affirms or denies all that was asked, in the question's own words."""
     subject = asked.subject
+    if subject and subject.yes and not terms:
+        if places(stems(line), subject.no):
+            return False
+        verdicts = (affirms(line, frozenset(phrase)) for phrase in subject.yes)
+        return next((verdict for verdict in verdicts if verdict is not None), None)
     sought = terms | set(_essence(asked.naming) if subject and not subject.loose else ())
     spelled = set(stems(" ".join(asked.words.intersection(key(line).split()))))
     if len(stems(line)) > _BRIEF and (not sought <= spelled or tuple(sought) in phrases("opinions")):

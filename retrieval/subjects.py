@@ -42,6 +42,8 @@ class Subject:
     less: tuple[str, ...] = field(default="", converter=_entries)
     labels: tuple[Stems, ...] = field(default="", converter=_phrases)
     against: tuple[Stems, ...] = field(default="", converter=_phrases)
+    yes: tuple[Stems, ...] = field(default="", converter=_phrases)
+    no: tuple[Stems, ...] = field(default="", converter=_phrases)
     units: tuple[str, ...] = field(default="", converter=_entries)
     bare: tuple[str, ...] = field(default="", converter=_entries)
     loose: bool = False
@@ -128,6 +130,8 @@ def _read(text: str) -> Inquiry:
     counted = next((stem for stem in amounts if stem in terms), None)
     if counted and naming == stems("how much"):
         subject, naming = None, ()
+    if counted in stems(" ".join(subjects()["count"].units)):  # "more pods" is the size of the pack
+        subject, terms = subjects()["count"], [term for term in terms if term != counted]
     end = end or (-1 if _LESS.intersection(plain) else 1 if _MORE.intersection(plain) else 0)
     polar = not _OPEN.intersection(plain)
     after = (said[at + 1 : at + 3] for at, stem in enumerate(said) if stem in ("the", "it", "each"))

@@ -27,7 +27,7 @@ def ask(engine, product, words, about=""):
         ("ridge", "how much is it", "value", "$120 to $130"),
         ("ridge", "how much is the large", "value", "costs $130"),
         ("ridge", "who makes it", "value", "Tarn"),
-        ("fell", "what sizes are there", "value", "Small and Medium. Small is sold out"),
+        ("fell", "what sizes are there", "value", "Small and Medium. Sold out: Small"),
         ("ridge", "is it waterproof? I live in Wales.", "yes", "waterproof seams"),
         ("ridge", "does it come in blue", "yes", "Navy"),
         ("ridge", "have you got it in a medium", "yes", "Medium"),
@@ -38,6 +38,9 @@ def ask(engine, product, words, about=""):
         ("ridge", "does it come in yellow", "no", "Navy and Red"),
         ("ridge", "is it cotton", "no", "80% nylon"),
         ("ridge", "is it machine washable", "no", "Not machine washable"),
+        ("ridge", "can it go in the washing machine", "no", "Not machine washable"),
+        ("ridge", "is it made in Japan", "value", "says \u201cMade in Portugal"),
+        ("ridge", "is it in stock", "yes", "Small, Medium and Large; Navy and Red"),
         ("fell", "does it come with a hood", "no", "sold separately"),
         ("flask", "does it contain bpa", "no", "BPA-free"),
         ("lantern", "is it in stock", "no", "sold out"),
@@ -127,7 +130,10 @@ def test_the_range_is_that_of_what_is_in_stock(store, survey, told):
 def test_the_range_is_of_the_kind_being_shopped_for(store):
     session = store.start()
     session.apply([Bind("category", "jackets")])
-    assert "Brook" not in session.apply([Survey("brand")]).message
+    assert "are Tarn and Scree." in session.apply([Survey("brand")]).message
+    session.apply([Bind("budget", "..100")])
+    assert "the only brand in stock is Scree." in session.apply([Survey("brand")]).message
+    assert "from $90 to $130" in session.apply([Survey("budget")]).message
 
 
 def test_people_s_questions_are_answered_or_left_alone(data):

@@ -73,6 +73,13 @@ def test_a_line_is_changed_and_removed_by_words(store):
     assert "empty" in session.apply([RemoveFromCart()]).message
 
 
+def test_a_change_to_words_that_name_no_option_is_asked_about(store):
+    session = store.start()
+    session.apply([AddToCart("ridge", "small red")])
+    assert session.apply([ChangeCart("ridge", to="heliotrope")]).question.attribute == "variant"
+    assert held(session) == [("ridge", "Small / Red", 1)]
+
+
 def test_a_total_and_a_hand_over_check_the_catalog_afresh(store, outfitter):
     session = store.start()
     session.apply([AddToCart("ridge", "small red"), AddToCart("perch"), AddToCart("flask", quantity=2)])
