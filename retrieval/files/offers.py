@@ -49,6 +49,8 @@ def in_stock(row: Row, name: str, source: Source) -> bool:
     """What a word or a count says. A blank cell is stock that the shop does not track."""
     if not row[name] and not row.raw(name).startswith("#"):
         return True
+    if row[name].isdecimal():
+        return float(row[name]) > 0
     said, count = flags.in_stock(row.word(name).rpartition("schema.org/")[2]), amounts.count(row[name])
     if said is None and count is None:
         source.warn(row, name, UNCLEAR_STOCK)
@@ -72,9 +74,13 @@ def with_variants(product: Product, variants: Sequence[Variant]) -> Product:
         barcode=product.barcode or only.barcode,
         url=product.url or next((v.url for v in variants if v.url), None),
         image=product.image or next((v.image for v in variants if v.image), None),
-        variants=tuple(evolve(v, url=v.url or product.url, image=v.image or product.image) for v in variants),
+        variants=tuple(_inheriting(v, product) if product.url or product.image else v for v in variants),
     )
     return at_cheapest(whole)
+
+
+def _inheriting(variant: Variant, product: Product) -> Variant:
+    return evolve(variant, url=variant.url or product.url, image=variant.image or product.image)
 
 
 def _barcode(text: str) -> str:

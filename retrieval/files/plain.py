@@ -197,7 +197,7 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
         label = row.code("sku") or row.code("id")
         if not label or labels[label] > 1:
             label = " / ".join(options.values()) or label or name
-        variants.append(evolve(_offer(row, source), id=label, options=options))
+        variants.append(_offer(row, label, options, source))
     return with_variants(product, variants)
 
 
@@ -210,14 +210,13 @@ def _inheriting(row: Row, parent: Row) -> Row:
     return evolve(row, fields=inherited | dict(row.fields), priced_in=row.priced_in or parent.priced_in)
 
 
-def _offer(row: Row, source: Source) -> Variant:
+def _offer(row: Row, label: str, options: dict[str, str], source: Source) -> Variant:
     variant = offer(row, source)
     # Either column may hold a word or a count, and a status may say "sold out".
     stocked = in_stock(row, "in_stock" if row["in_stock"] else "stock", source)
-    sold_out = any(flags.in_stock(row.word(name)) is False for name in ("published", "status"))
-    return evolve(
-        variant, in_stock=variant.in_stock and stocked and not sold_out, url=source.link(row, "url")
-    )
+    sold_out = any(flags.in_stock(row.word(name)) is False for name in ("published", "status") if row[name])
+    stocked &= variant.in_stock and not sold_out
+    return evolve(variant, id=label, options=options, in_stock=stocked, url=source.link(row, "url"))
 
 
 def _details(row: Row, source: Source, google: bool) -> dict[str, str]:
@@ -246,5 +245,7 @@ def _title(titles: list[str]) -> str:
     """What the variants' titles share: "Tee - Red, S" and "Tee - Blue, M" are "Tee"."""
     first, *others = [title for title in titles if title] or [""]
     words = [set(map(normal, title.split())) for title in others if title != first]
+    if not words:
+        return first
     shared = " ".join(word for word in first.split() if all(normal(word) in own for own in words))
-    return (shared.strip(" -\u2013\u2014,/|:(") if words else shared) or first
+    return shared.strip(" -\u2013\u2014,/|:(") or first

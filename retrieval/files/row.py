@@ -45,7 +45,7 @@ class Row:
 
     def word(self, name: str) -> str:
         """A flag or a status, in one spelling: "Out of stock" is outofstock, and -1 keeps its sign."""
-        text = unicodedata.normalize("NFKC", self[name]).lower().replace("\u2212", "-")
+        text = self[name] and unicodedata.normalize("NFKC", self[name]).lower().replace("\u2212", "-")
         return text and re.sub(r"(?<=\w)[\s_-]+(?=\w)|[.,]0{1,2}$|\.$", "", text)
 
 

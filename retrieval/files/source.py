@@ -120,8 +120,9 @@ class Source:
 
     def shown(self, row: Row, **readings: Callable[[str], bool | None]) -> bool | None:
         """Whether each of these fields lets shoppers see the row. If one is not understood, it is skipped."""
-        said = {name: read(row.word(name)) for name, read in readings.items() if row[name]}
-        said |= {name: None for name in readings if row.raw(name).startswith("#")}
+        filled = [name for name in readings if name in row.fields]
+        said = {name: readings[name](row.word(name)) for name in filled if row[name]}
+        said |= {name: None for name in filled if row.raw(name).startswith("#")}
         if False in said.values():
             return False
         for name in (name for name, shown in said.items() if shown is None):
