@@ -8,12 +8,14 @@ one; no choice puts a line in the cart; and as a replay resolves nothing, two sp
 That leaves their digests, which are of the rules as they then stood.
 """
 
+from collections.abc import Iterable
+
 from attrs import evolve
 
 from shopwalker.fst.phase_table import PHASE, PhaseInput, PhaseOutput
 from shopwalker.fst.table import Row, Table, behaviour
 from shopwalker.fst.tables import Tables
-from shopwalker.state import default_schema
+from shopwalker.state import Act, EndOfMessage, Remark, Topic, default_schema
 
 # The first so many inputs of each machine that there was.
 _INPUTS = {"fact": 12, "slot": 8, "phase": 16}
@@ -23,6 +25,21 @@ _ATTRIBUTES = (
     "audience", "brand", "budget", "category", "color", "feature", "material", "size", "style", "text",
     "use_case",
 )  # fmt: skip
+_ACTS = (
+    "Accept", "Asked", "Bind", "Decline", "Demote", "EndOfMessage", "Estimate", "Exclude", "Exhaust", "Forget",
+    "Lift", "Like", "Offered", "OverrideReset", "Reconsider", "Reject", "Remark", "Restart", "Shown", "Sort",
+    "Undo",
+)  # fmt: skip
+TOPICS = tuple(topic for topic in Topic if topic not in (Topic.CART, Topic.CHECKOUT, Topic.NO_ROOM))
+
+
+def acts(given: Iterable[Act]) -> tuple[Act, ...]:
+    """Those that format 1 had. An aside ends as any message did."""
+    return tuple(
+        EndOfMessage(act.undone) if isinstance(act, EndOfMessage) else act
+        for act in given
+        if type(act).__name__ in _ACTS and (not isinstance(act, Remark) or act.topic in TOPICS)
+    )
 
 
 def has(table: Table, row: Row) -> bool:

@@ -12,6 +12,8 @@ from shopwalker.fst.tables import Tables
 from shopwalker.state import Act, EndOfMessage, Schema, State, Turn
 from shopwalker.state.codec import act_to_data
 
+STEP_ENDS = "step-ends"  # the law that a step breaks by looping or raising
+
 
 @frozen
 class Counterexample:

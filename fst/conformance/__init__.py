@@ -1,5 +1,5 @@
-"""The conformance kit: test your tables, schema or `step` against the laws, and any agent against the
-benchmark's contract. The one package that knows Hypothesis."""
+"""The conformance kit: test your tables, schema or `step` against the laws, any tracker against the tables,
+and any agent's replies and behaviour. The one package that knows Hypothesis."""
 
 from importlib.util import find_spec
 
@@ -8,12 +8,15 @@ if not find_spec("hypothesis"):
         'the conformance kit needs Hypothesis: pip install ".[conformance]"', name="hypothesis"
     )
 
+from shopwalker.fst.conformance.behaviour import check_behaviour
+from shopwalker.fst.conformance.tracker import check_tracker
 from shopwalker.fst.conformance.contract import ContractBroken, check_agent, messages
 from shopwalker.fst.conformance.machine import DialogueMachine
-from shopwalker.fst.conformance.referee import LawBroken, check_log
+from shopwalker.fst.conformance.failure import LawBroken
+from shopwalker.fst.conformance.referee import check_log
 from shopwalker.fst.conformance.strategies import acts, engine_acts, schemas, shopper_acts, states
 
 __all__ = [
-    "ContractBroken", "DialogueMachine", "LawBroken", "acts", "check_agent", "check_log", "engine_acts",
-    "messages", "schemas", "shopper_acts", "states",
+    "ContractBroken", "DialogueMachine", "LawBroken", "acts", "check_agent", "check_behaviour", "check_log",
+    "check_tracker", "engine_acts", "messages", "schemas", "shopper_acts", "states",
 ]  # fmt: skip

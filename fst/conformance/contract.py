@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count
 from typing import Any, Protocol
 
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
@@ -14,6 +14,7 @@ ASKABLE = (
 )  # fmt: skip
 _KEYS = {"message", "ask_attribute", "recommendations"}
 _TURNS = 10
+_LAW = "keeps-the-contract: No call raises, and every reply has the benchmark's shape."
 
 # Random characters alone never get past an agent's parser, so most messages are made of a shopper's words.
 _WORDS = (
@@ -72,6 +73,7 @@ def check_agent(
         max_examples=examples,
         deadline=None,
         database=None,
+        verbosity=Verbosity.quiet,
         phases=[Phase.generate, Phase.shrink],
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
@@ -80,12 +82,18 @@ def check_agent(
     def conversation(profile: dict[str, Any], said: list[tuple[int, str]]) -> None:
         sessions = [f"conformance-{next(serial)}" for _ in range(2)]
         turns = [count(1) for _ in sessions]
-        for session in sessions:
-            _call(agent, "reset", session, dict(profile))
-        for speaker, text in said:
-            reply = _call(agent, "respond", sessions[speaker], text, next(turns[speaker]), 10)
-            for fault in _faults(reply, known):
-                raise ContractBroken(f"{fault}, in the reply to {text!r}")
+        told = [f"both sessions have the profile {profile!r}"]
+        try:
+            for session in sessions:
+                _call(agent, "reset", session, dict(profile))
+            for speaker, text in said:
+                turn = next(turns[speaker])
+                told.append(f"session {'AB'[speaker]}, turn {turn}: {text!r}")
+                for fault in _faults(_call(agent, "respond", sessions[speaker], text, turn, 10), known):
+                    raise ContractBroken(f"{fault}, in the reply to {text!r}")
+        except ContractBroken as broken:
+            message = "\n  ".join([f"{_LAW}\n{broken}\nThe conversation:", *told])
+            raise ContractBroken(message) from broken.__cause__
 
     conversation()
 

@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import ClassVar
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, Verbosity, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 
 from shopwalker.fst.conformance import strategies
-from shopwalker.fst.conformance.referee import LawBroken, Referee
-from shopwalker.fst.laws import Judge, Law
-from shopwalker.fst.report import told
+from shopwalker.fst.conformance.failure import LawBroken
+from shopwalker.fst.conformance.referee import Referee
+from shopwalker.fst.laws import Law
+from shopwalker.fst.resolve import is_aside
 from shopwalker.fst.step import Step
 from shopwalker.fst.step import step as our_step
 from shopwalker.fst.tables import TABLES, Tables
@@ -23,11 +24,13 @@ class DialogueMachine(RuleBasedStateMachine):
     """Subclass it, set what is yours, and give its `TestCase` to pytest or unittest.
 
     `schema` may be a strategy. With `save_to`, the shrunk counterexample is left there as an act log.
+    A `step` of your own meets the acts and laws of needs, questions and the cart only with `every_act`.
     """
 
     tables: ClassVar[Tables] = TABLES
     schema: ClassVar[Schema | st.SearchStrategy[Schema] | None] = None
     step: ClassVar[Step] = our_step
+    every_act: ClassVar[bool] = False
     laws: ClassVar[Iterable[Law]] = ()
     waive: ClassVar[Iterable[str]] = ()
     save_to: ClassVar[str | Path | None] = None
@@ -39,6 +42,7 @@ class DialogueMachine(RuleBasedStateMachine):
             deadline=None,
             stateful_step_count=15,
             phases=phases,
+            verbosity=Verbosity.quiet,  # or it adds every draw of the conversation that was not shrunk
             report_multiple_bugs=False,
             suppress_health_check=[HealthCheck.too_slow],
         )
@@ -48,15 +52,20 @@ class DialogueMachine(RuleBasedStateMachine):
         given = default_schema() if self.schema is None else self.schema
         schema = given if isinstance(given, Schema) else data.draw(given, "schema")
         names = data.draw(strategies.attribute_sets(schema), "attributes")
-        self._message = st.lists(strategies.shopper_acts(schema, names), min_size=1, max_size=4)
+        step = type(self).step
+        every_act = self.every_act or step is our_step
+        shopper = strategies.shopper_acts(schema, names, every_act=every_act, tables=self.tables)
+        self._message = st.lists(shopper, min_size=1, max_size=4)
         self._reply = st.lists(strategies.engine_acts(schema, names), max_size=2)
-        self._referee = Referee(schema, self.tables, type(self).step, Judge(self.laws, self.waive))
+        self._referee = Referee(schema, self.tables, step, self.laws, self.waive, every_act)
         profile = data.draw(st.lists(strategies.profile_acts(schema, names), max_size=2), "profile")
         self._judged(lambda: self._referee.open(profile))
 
     @rule(data=st.data(), undo_first=st.sampled_from([False] * 7 + [True]))
     def say(self, data: st.DataObject, undo_first: bool) -> None:
-        self._turn(data, *[Undo()] * undo_first, *data.draw(self._message, "shopper"), EndOfMessage())
+        said = data.draw(self._message, "shopper")
+        end = EndOfMessage(aside=self._referee.every_act and all(map(is_aside, said)))
+        self._turn(data, *[Undo()] * undo_first, *said, end)
 
     @precondition(lambda self: len(self._referee.log.turns) > 1)
     @rule(data=st.data())
@@ -78,8 +87,7 @@ class DialogueMachine(RuleBasedStateMachine):
             check()
         except LawBroken as failure:
             shortest, log = self._referee.shrink(failure), self._referee.log
-            shortest.add_note("\n".join(["The conversation:", *told(log.turns, log.opening)]))
             if self.save_to:
                 Path(self.save_to).write_text(json.dumps(log.to_data(), indent=1), "utf-8")
-                shortest.add_note(f"It is saved in {self.save_to}")
-            raise shortest from None
+                shortest.more.append(f"It is saved in {self.save_to}")
+            raise shortest from shortest.__cause__

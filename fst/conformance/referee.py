@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import product
 from pathlib import Path
 
 from attrs import NOTHING, evolve, fields
 
-from shopwalker.fst.laws import LOG_LAWS, Judge, Law, Move
+from shopwalker.fst import released
+from shopwalker.fst.conformance.failure import LawBroken, less, shrunk
+from shopwalker.fst.laws import FIRST_LAWS, LAWS, LOG_LAWS, Judge, Law, Move
 from shopwalker.fst.log import Dialogue, read_log
-from shopwalker.fst.report import written
+from shopwalker.fst.report import STEP_ENDS, told, written
 from shopwalker.fst.step import Step
 from shopwalker.fst.step import step as our_step
 from shopwalker.fst.table import Fired
@@ -18,24 +19,26 @@ from shopwalker.state import Act, EndOfMessage, Schema, State, Turn, Undo, defau
 from shopwalker.state.codec import act_from_data, act_to_data
 
 
-class LawBroken(AssertionError):
-    def __init__(self, law: str, words: str, place: str) -> None:
-        super().__init__(f"{law}: {words}\nbroken in {place}")
-        self.law = law
-
-
 class Referee:
-    """Plays turns into a dialogue, and raises `LawBroken` at the first move that breaks a law."""
+    """Plays turns into a dialogue, and raises `LawBroken` at the first move that breaks a law.
 
-    def __init__(self, schema: Schema, tables: Tables, step: Step, judge: Judge) -> None:
-        def judged(state: State, act: Act, schema: Schema, tables: Tables) -> tuple[State, tuple[Fired, ...]]:
-            after, fired = step(state, act, schema, tables)
-            for law in judge.broken(Move(state, act, after, schema)):
-                raise LawBroken(law.name, law.words, f"turn {state.turn + 1} by {written(act)}")
-            return after, fired
+    Without `every_act`, only the laws of facts, slots and the phase hold.
+    """
 
-        self._waived = judge.waived
-        self._empty = self.dialogue = Dialogue(schema, tables, step=judged)
+    def __init__(
+        self,
+        schema: Schema,
+        tables: Tables,
+        step: Step,
+        laws: Iterable[Law],
+        waive: Iterable[str],
+        every_act: bool,
+    ) -> None:
+        laws, unknown = tuple(laws), () if every_act else LAWS[len(FIRST_LAWS) :]
+        judge = Judge(laws, waive)
+        judge.laws = [law for law in judge.laws if law in laws or law not in unknown]
+        self._judge, self._step, self.every_act = judge, step, every_act
+        self._empty = self.dialogue = Dialogue(schema, tables, step=self._judged)
         self.log = self._empty  # what was tried, whether or not it could be folded
         self._earlier: list[State] = []
 
@@ -51,12 +54,8 @@ class Referee:
             for _ in range(undos):
                 expected = self._earlier.pop() if self._earlier else expected
             undone = self.dialogue.hear("", [Undo()] * undos).state
-            restored = (undone.facts, undone.slots, undone.turn) == (
-                expected.facts,
-                expected.slots,
-                before.turn + 1,
-            )
-            self._require("undo-restores", restored)
+            whole = expected if self.every_act else evolve(undone, facts=expected.facts, slots=expected.slots)
+            self._require("undo-restores", undone == evolve(whole, turn=before.turn + 1))
         if EndOfMessage(undone=True) not in turn.acts:
             self._earlier.append(expected)
         self.dialogue = self.dialogue.replay([turn])
@@ -79,36 +78,49 @@ class Referee:
         self.replay()
 
     def shrink(self, failure: LawBroken) -> LawBroken:
-        """Cut from `log` all that is not needed to break the same law, and give the failure that is left."""
-        shortest = self.log
-        cuts = _cuts(shortest)
-        while (cut := next(cuts, None)) is not None:
-            try:
-                self.check(cut.opening, cut.turns)
-            except LawBroken as again:
-                if again.law == failure.law:
-                    failure, shortest, cuts = again, self.log, _cuts(self.log)
-        self.log = shortest
+        """Cut from `log` all that is not needed to fail in the same way, and give the failure that is left."""
+        self.log, failure = shrunk(
+            self.log,
+            failure,
+            _cuts,
+            lambda cut: self.check(cut.opening, cut.turns),
+            lambda one, other: one.law == other.law and type(one.__cause__) is type(other.__cause__),
+        )
+        failure.conversation = tuple(told(self.log.turns, self.log.opening))
         return failure
 
+    def _judged(self, state: State, act: Act, schema: Schema, tables: Tables) -> tuple[State, tuple[Fired, ...]]:
+        def place() -> str:
+            return f"turn {state.turn + 1} by {written(act)}"
+
+        try:
+            after, fired = self._step(state, act, schema, tables)
+            move, fired = Move(state, act, after, schema), tuple(fired)
+        except Exception as error:
+            words = "A step gives a state and the rows that fired."
+            raise LawBroken(STEP_ENDS, words, f"{place()}, which raised {error!r}") from error
+        for law in self._judge.broken(move):
+            raise LawBroken(law.name, law.words, place())
+        return after, fired
+
     def _require(self, name: str, holds: bool) -> None:
-        if not holds and name not in self._waived:
+        if not holds and name not in self._judge.waived:
             raise LawBroken(name, LOG_LAWS[name], f"turn {len(self.log.turns)}")
 
 
 def _cuts(log: Dialogue) -> Iterator[Dialogue]:
     """The log less a turn, less a turn and the undo after it, or with one turn's acts made simpler."""
     turns = log.turns
-    for length, at in product((2, 1), range(len(turns))):
-        yield evolve(log, turns=turns[:at] + turns[at + length :])
-    for opening in _simpler(log.opening):
+    for fewer in less(turns, 2, 1):
+        yield evolve(log, turns=fewer)
+    for opening in simpler(log.opening):
         yield evolve(log, opening=opening)
     for at, turn in enumerate(turns):
-        for acts in _simpler(turn.acts):
+        for acts in simpler(turn.acts):
             yield evolve(log, turns=(*turns[:at], Turn(turn.text, acts), *turns[at + 1 :]))
 
 
-def _simpler(acts: tuple[Act, ...]) -> Iterator[tuple[Act, ...]]:
+def simpler(acts: tuple[Act, ...]) -> Iterator[tuple[Act, ...]]:
     """The acts less one, or with one field back at its default."""
     for at, act in enumerate(acts):
         if isinstance(act, EndOfMessage) or (act == Undo() and EndOfMessage(undone=True) in acts):
@@ -127,8 +139,21 @@ def check_log(
     step: Step = our_step,
     laws: Iterable[Law] = (),
     waive: Iterable[str] = (),
+    every_act: bool = False,
 ) -> State:
-    """Replay a saved act log under these rules, and raise `LawBroken` unless every law holds throughout."""
-    referee = Referee(schema or default_schema(), tables, step, Judge(laws, waive))
-    referee.check(*read_log(path))
+    """Replay a saved act log under these rules, and raise `LawBroken` unless every law holds throughout.
+
+    A `step` of your own is spared the acts of needs, questions and the cart, unless it takes `every_act`.
+    """
+    referee = Referee(schema or default_schema(), tables, step, laws, waive, every_act or step is our_step)
+    opening, turns = read_log(path)
+    if not referee.every_act:
+        opening = list(released.acts(opening))
+        turns = [Turn(turn.text, released.acts(turn.acts)) for turn in turns]
+    try:
+        referee.check(opening, turns)
+    except LawBroken as failure:
+        shortest = referee.shrink(failure)
+        shortest.more.append(f"That is cut down from {path}, where it is {failure.place}")
+        raise shortest from shortest.__cause__
     return referee.dialogue.state

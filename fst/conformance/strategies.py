@@ -1,18 +1,26 @@
-"""Hypothesis strategies for acts, states and schemas."""
+"""Hypothesis strategies for acts, states and schemas.
+
+They give the acts of needs, questions and the cart, and the signals of extended tables, with `every_act`.
+"""
 
 from functools import reduce
 
 from hypothesis import strategies as st
 
 from shopwalker import state as s
+from shopwalker.fst import released
+from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.step import step
 from shopwalker.fst.tables import TABLES, Tables
 from shopwalker.state import Act, Attribute, Schema, State, default_schema
+from shopwalker.state.dialogue import MOST_OF_A_LINE
 from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION, UNDECLARED
 
 # Few names and values, so that acts meet: laws break where two of them touch one fact.
-_VALUES = st.sampled_from(["a", "b", "c"])
-_BUDGETS = st.sampled_from(["..80", "40..70", "40.."])
+_PLAIN, _RANGES = ("a", "b", "c"), ("..80", "40..70", "40..")
+_VALUES = st.sampled_from(_PLAIN)
+_BUDGETS = st.sampled_from(_RANGES)
+_VARIANTS = st.sampled_from([None, "S", "M"])
 _PRODUCTS = st.sampled_from(["p1", "p2", "p3"])
 _CONFIDENCES = st.sampled_from([0.85, 0.5, 0.75]) | st.floats(0, 1)
 _SOURCES = st.sampled_from([s.Source.VOLUNTEERED, s.Source.ANSWERED, s.Source.OVERRIDE])
@@ -47,7 +55,53 @@ def _names(schema: Schema | None, attributes: list[str] | None) -> list[str]:
     return attributes or list((schema or default_schema()).attributes)
 
 
-def shopper_acts(schema: Schema | None = None, attributes: list[str] | None = None) -> st.SearchStrategy[Act]:
+def _weighted(*kinds: st.SearchStrategy[Act]) -> st.SearchStrategy[Act]:
+    # `one_of` would flatten these into even odds, and conversations would hardly build anything to break.
+    return st.sampled_from(kinds).flatmap(lambda kind: kind)
+
+
+def _later_acts(names: list[str], tables: Tables) -> list[st.SearchStrategy[Act]]:
+    numbers, about = st.integers(1, 3), st.sampled_from(["", *names])
+    needs = _weighted(
+        st.just(s.OpenNeed()),
+        st.builds(s.FocusNeed, numbers),
+        st.builds(s.DropNeed, st.none() | numbers),
+        st.builds(s.Accept, st.none() | _PRODUCTS),
+    )
+    questions = st.one_of(
+        st.builds(s.Recall, _PRODUCTS),
+        st.builds(s.Inquire, st.none() | _PRODUCTS, about),
+        st.builds(s.Compare, st.lists(_PRODUCTS, min_size=2, unique=True), about),
+        st.builds(s.Survey, st.sampled_from(names)),
+        st.builds(s.Remark, st.sampled_from(s.Topic), st.just("") | _PRODUCTS),
+        st.just(s.Unclear()),
+    )
+    quantities = st.sampled_from([1, 2, MOST_OF_A_LINE])
+    stocked: dict[str, st.SearchStrategy[object]] = {
+        "stock": st.sampled_from([s.Stock.READY, s.Stock.READY, *s.Stock]),
+        "choices": st.sampled_from([(), ("S", "M")]),
+    }
+    add = st.builds(s.AddToCart, _PRODUCTS, _VARIANTS, quantities, **stocked)
+    change = st.builds(s.ChangeCart, _PRODUCTS, _VARIANTS, st.none() | st.just(0) | quantities, _VARIANTS, **stocked)
+    cart = _weighted(add, add, change, st.builds(s.RemoveFromCart, st.none() | _PRODUCTS, _VARIANTS))
+    values = {name: _RANGES if name == BUDGET else _PLAIN for name in names}
+    signals = [
+        s.Signal(table.name, input, *name)
+        for table in tables
+        for input in table.signals
+        for name in MACHINES[table.name].among(values)
+    ]
+    withdrawals = st.one_of([_on_a_value(s.Withdraw, name) for name in names])
+    return [needs, questions, cart, withdrawals, *([st.sampled_from(signals)] * 2 if signals else [])]
+
+
+def shopper_acts(
+    schema: Schema | None = None,
+    attributes: list[str] | None = None,
+    *,
+    every_act: bool = False,
+    tables: Tables = TABLES,
+) -> st.SearchStrategy[Act]:
     """Any act that a reader may give, but `Undo`, on these attributes or on all of the schema's."""
     names = _names(schema, attributes)
     said = {"confidence": _CONFIDENCES, "source": _SOURCES, "words": _WORDS}
@@ -64,10 +118,10 @@ def shopper_acts(schema: Schema | None = None, attributes: list[str] | None = No
         st.sampled_from([s.OverrideReset(), s.Restart(), s.Reconsider()]),
         *(st.builds(kind, _PRODUCTS) for kind in (s.Accept, s.Like, s.Reject)),
         st.builds(s.Sort, st.sampled_from(s.Order)),
-        st.builds(s.Remark, st.sampled_from(s.Topic)),
+        st.builds(s.Remark, st.sampled_from(released.TOPICS)),
     )
-    # `one_of` would flatten these into even odds, and conversations would hardly build anything to break.
-    return st.sampled_from([binds, binds, binds, binds, bans, bans, edits, moves]).flatmap(lambda kind: kind)
+    later = _later_acts(names, tables) if every_act else []
+    return _weighted(binds, binds, binds, binds, bans, bans, edits, moves, *later)
 
 
 def engine_acts(schema: Schema | None = None, attributes: list[str] | None = None) -> st.SearchStrategy[Act]:
@@ -87,18 +141,18 @@ def profile_acts(schema: Schema | None = None, attributes: list[str] | None = No
     return st.one_of([_on_a_value(s.Bind, name, **taste) for name in _names(schema, attributes)])
 
 
-def acts(schema: Schema | None = None, attributes: list[str] | None = None) -> st.SearchStrategy[Act]:
+def acts(schema: Schema | None = None, attributes: list[str] | None = None, *, every_act: bool = False, tables: Tables = TABLES) -> st.SearchStrategy[Act]:
     """Any act that `step` may meet after the opening."""
-    shopper = shopper_acts(schema, attributes)
-    kinds = [shopper, shopper, shopper, st.just(s.EndOfMessage()), engine_acts(schema, attributes)]
-    return st.sampled_from(kinds).flatmap(lambda kind: kind)
+    shopper = shopper_acts(schema, attributes, every_act=every_act, tables=tables)
+    ends = st.sampled_from([s.EndOfMessage(), s.EndOfMessage(aside=every_act)])
+    return _weighted(shopper, shopper, shopper, ends, engine_acts(schema, attributes))
 
 
 @st.composite
-def states(draw: st.DrawFn, schema: Schema | None = None, tables: Tables = TABLES) -> State:
+def states(draw: st.DrawFn, schema: Schema | None = None, tables: Tables = TABLES, *, every_act: bool = False) -> State:
     """States that some conversation really reaches."""
     names = draw(attribute_sets(schema or default_schema()))
     log = draw(st.lists(profile_acts(schema, names), max_size=2)) + draw(
-        st.lists(acts(schema, names), max_size=20)
+        st.lists(acts(schema, names, every_act=every_act, tables=tables), max_size=20)
     )
     return reduce(lambda state, act: step(state, act, schema, tables)[0], log, State())
