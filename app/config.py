@@ -74,7 +74,7 @@ class Config:
         return load_schema(self.schema) if self.schema else default_schema()
 
     def load_tables(self) -> Tables:
-        return load_tables(self.tables) if self.tables else TABLES
+        return load_tables(self.tables, self.load_schema()) if self.tables else TABLES
 
 
 def as_config(config: Config | str | Path | None) -> Config:

@@ -6,8 +6,9 @@ from typing import Any
 from attrs import NOTHING, fields, frozen
 
 from shopwalker.fst.log import Dialogue
+from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.step import step
-from shopwalker.fst.table import TableError
+from shopwalker.fst.table import Fired, TableError
 from shopwalker.fst.tables import Tables
 from shopwalker.state import Act, EndOfMessage, Schema, State, Turn
 from shopwalker.state.codec import act_to_data
@@ -38,15 +39,18 @@ class Counterexample:
 
     def ending(self, tables: Tables) -> list[str]:
         """The rows that the last act fires under `tables`, and the state that it leaves."""
-        state = State()
         try:
-            for act in self.acts:
-                state, fired = step(state, act, self.schema, tables)
+            state, fired = self.fold(tables)
         except TableError as error:
             return [str(error)]
-        facts = [f"{fact.attribute} {fact.value!r} {fact.status}" for fact in state.facts]
-        slots = [f"slot {slot.attribute} {slot.status}" for slot in state.slots]
-        return [*map(str, fired), f"leaves: {'; '.join([*facts, *slots, f'phase {state.phase}'])}"]
+        left = (f"{named(name)} {position}" for name, position in positions(state).items())
+        return [*map(str, fired), f"leaves: {'; '.join(left)}"]
+
+    def fold(self, tables: Tables) -> tuple[State, tuple[Fired, ...]]:
+        state = State()
+        for act in self.acts:
+            state, fired = step(state, act, self.schema, tables)
+        return state, fired
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -54,6 +58,57 @@ class Counterexample:
             "dependencies": dict(self.schema.dependencies),
             "acts": [act_to_data(act) for act in self.acts],
         }
+
+
+@frozen
+class Position:
+    """The state of one instance, and what else of it a shopper would notice."""
+
+    state: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return self.state + f" ({self.detail})" * bool(self.detail)
+
+
+Name = tuple[str, str, str]  # a machine, and the two parts of an instance's name
+
+
+def positions(state: State) -> dict[Name, Position]:
+    """Where each instance stands that has left its start, and the phase. Facts and slots are those in focus."""
+
+    def at(instance: Any, detail: str = "") -> Position:
+        return Position(instance.label or instance.status, detail)
+
+    def lines(id: str) -> str:
+        return ", ".join(f"{line.quantity} of {line.variant or 'it'}" for line in state.lines(id))
+
+    asked = state.question or state.offer
+    question = {("question", "", ""): at(state.asking, asked.attribute if asked else "")}
+    return {
+        **{("fact", fact.attribute, fact.value): at(fact) for fact in state.facts},
+        **{("slot", slot.attribute, ""): at(slot) for slot in state.slots},
+        ("phase", "", ""): Position(state.phase_label or state.phase),
+        **{("need", str(need.number), ""): at(need) for need in state.needs},
+        **{name: each for name, each in question.items() if each != start(name)},
+        **{("product", "", item.id): at(item, lines(item.id)) for item in state.products.values()},
+    }
+
+
+def start(name: Name) -> Position:
+    return Position(MACHINES[name[0]].table.every_state[0])
+
+
+def moves(one: State, other: State) -> dict[Name, tuple[Position, Position]]:
+    """The instances that stand differently in two states."""
+    ones, others = positions(one), positions(other)
+    pairs = {name: (ones.get(name, start(name)), others.get(name, start(name))) for name in ones | others}
+    return {name: (was, now) for name, (was, now) in pairs.items() if was != now}
+
+
+def named(name: Name) -> str:
+    machine, attribute, value = name
+    return " ".join(filter(None, (machine * (not (attribute and value)), attribute, value and repr(value))))
 
 
 def told(turns: Iterable[Turn], opening: tuple[Act, ...] = ()) -> list[str]:

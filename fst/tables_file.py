@@ -1,9 +1,12 @@
 """The tables as Markdown: the text that people read is also the file that they edit.
 
 A section `## fact` gives a machine's stock cells, and `## extending fact` new states, new inputs and rows.
+`## dependencies` records the schema, which has a file of its own: it serves for comparing, and sets nothing.
 """
 
+import hashlib
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,15 +14,19 @@ from pathlib import Path
 from attrs import evolve
 
 from shopwalker.fst import released
+from shopwalker.fst.changes import TRAITS, changed_attributes, outlines
 from shopwalker.fst.machines import MACHINES
-from shopwalker.fst.table import Row, Table, TableError
+from shopwalker.fst.table import Row, Table, TableError, symbol
 from shopwalker.fst.tables import Tables
+from shopwalker.state import Attribute, Schema, default_schema
 
 FORMAT = 2
 COLUMNS = ("State", "Input", "To", "Outputs", "Why")
+DEPENDENCIES, ATTRIBUTES = "dependencies", ("Attribute", "Kind", "Children")
 _STATES, _INPUTS = ("New state", "Like"), ("New input",)
 _EXTENDING = "extending "
 _VERSION = re.compile(r"<!-- shopwalker tables, format (\d+) -->")
+_SEAL = re.compile(r"<!-- a record of the schema (\w+): to change it, edit the schema's own file -->")
 _RULE = re.compile(r"[\s|:-]+")
 Lines = list[tuple[int, tuple[str, ...], list[str]]]  # each one's number, its table's header, and its cells
 
@@ -50,20 +57,85 @@ def table_text(table: Table) -> str:
     return "\n".join(parts)
 
 
-def load_tables(path: str | Path) -> Tables:
-    """Read what `shopwalker diagram --format table` writes. A machine that is left out keeps its rows."""
-    try:
-        sections = _sections(Path(path).read_text("utf-8-sig"))
+def schema_text(schema: Schema) -> str:
+    lines = ((name, *outline.cells) for name, outline in outlines(schema).items())
+    table = markdown(ATTRIBUTES, lines)
+    seal = _seal(_sections(f"## {DEPENDENCIES}\n{table}")[DEPENDENCIES])
+    note = f"<!-- a record of the schema {seal}: to change it, edit the schema's own file -->"
+    return f"## {DEPENDENCIES}\n\n{note}\n\n{table}"
+
+
+def load_tables(path: str | Path, schema: Schema | None = None) -> Tables:
+    """Read what `shopwalker diagram --format table` writes. A machine that is left out keeps its rows.
+
+    An edit to its record of the schema is refused, unless the `schema` in force has had the same edit.
+    """
+    with _reading(path) as text:
+        sections, schema = _sections(text), schema or default_schema()
+        record, seal = sections.pop(DEPENDENCIES, None), _SEAL.search(text)
+        if record and not (seal and seal[1] == _seal(record)):
+            changed = changed_attributes(schema, _recorded(record, schema, sealed=bool(seal)))
+            # An earlier release left no seal, so its record may be out of date and not edited.
+            names = ", ".join(each.name for each in changed if seal or each.was)
+            problem = (
+                f"its dependencies table differs from the schema in {names}, and a tables file cannot change"
+                " the schema: make the change in a schema file, and name that as `schema` in the config"
+            )
+            if names and seal:
+                raise TableError(problem)
+            if names:
+                warnings.warn(f"tables {path}: {problem}", stacklevel=2)
         if not sections:
             raise TableError(f"there is no table under a heading such as '## fact' or '## {_EXTENDING}fact'")
-        return Tables(
-            *(
-                _extended(_stock_cells(each.table, sections.get(name)), sections.get(_EXTENDING + name, []))
-                for name, each in MACHINES.items()
-            )
-        )
+        return _tables(sections)
+
+
+def load_record(path: str | Path, schema: Schema) -> tuple[Tables, Schema | None]:
+    """A tables file's tables and the schema that it records, to compare with `schema`."""
+    with _reading(path) as text:
+        sections = _sections(text)
+        if not sections:
+            raise TableError(f"there is no table under a heading such as '## fact' or '## {DEPENDENCIES}'")
+        record = sections.get(DEPENDENCIES)
+        return _tables(sections), _recorded(record, schema, sealed=bool(_SEAL.search(text))) if record else None
+
+
+@contextmanager
+def _reading(path: str | Path) -> Iterator[str]:
+    try:
+        yield Path(path).read_text("utf-8-sig")
     except (OSError, ValueError) as error:
         raise TableError(f"tables {path}: {error}") from error
+
+
+def _tables(sections: dict[str, Lines]) -> Tables:
+    return Tables(
+        *(
+            _extended(_stock_cells(each.table, sections.get(name)), sections.get(_EXTENDING + name, []))
+            for name, each in MACHINES.items()
+        )
+    )
+
+
+def _seal(record: Lines) -> str:
+    return hashlib.sha256(repr([cells for *_, cells in record]).encode()).hexdigest()[:8]
+
+
+def _recorded(record: Lines, schema: Schema, *, sealed: bool) -> Schema:
+    """A record without a seal does not say what is required or decays, so that is as in `schema`."""
+    attributes, dependencies = {}, {}
+    for number, _, cells in record:
+        if len(cells) != len(ATTRIBUTES):
+            raise TableError(f"line {number}: expected the columns {', '.join(ATTRIBUTES)}, but found {len(cells)}")
+        name, kind, children = (cell.replace(r"\|", "|") for cell in cells)
+        said = [symbol(word, TRAITS, f"kind (line {number})") for word in kind.split(",") if word.strip()]
+        _, multiple, survives, required, lasts = (trait in said for trait in TRAITS)
+        known = schema.attributes.get(name, Attribute()) if not sealed else Attribute()
+        attributes[name] = Attribute(
+            multiple, survives, required=required or known.required, decays=known.decays and not lasts
+        )
+        dependencies[name] = tuple(filter(None, map(str.strip, children.split(","))))
+    return Schema(attributes, {name: below for name, below in dependencies.items() if below})
 
 
 def _sections(text: str) -> dict[str, Lines]:
@@ -79,7 +151,10 @@ def _sections(text: str) -> dict[str, Lines]:
             raise TableError(f"it has format {version[1]}, and this release reads up to {FORMAT}")
         elif line.startswith("|") and not _RULE.fullmatch(line):
             cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line[1:].removesuffix("|"))]
-            if named := headers.get(tuple(map(str.lower, cells))):
+            if heading == DEPENDENCIES:
+                if tuple(map(str.title, cells)) != ATTRIBUTES:
+                    found.setdefault(heading, []).append((number, ATTRIBUTES, cells))
+            elif named := headers.get(tuple(map(str.lower, cells))):
                 header = named
                 if not ours:
                     raise TableError(

@@ -1,33 +1,46 @@
-"""Draws each machine, and the dependency graph, from the live rows."""
+"""Draws each machine, the dependency graph and the overview, from the live rows."""
 
 import html
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import Literal, overload
 
-from shopwalker.fst.diagrams import formats, graph
-from shopwalker.fst.log import Dialogue
-from shopwalker.fst.table import Fired, Row
+from shopwalker.fst.changes import ChangedAttribute, ChangedRow, changed_attributes, changed_rows
+from shopwalker.fst.diagrams import formats, subjects
+from shopwalker.fst.diagrams.picture import picture
+from shopwalker.fst.diagrams.trace import Path, path, tells
 from shopwalker.fst.tables import TABLES, Tables
-from shopwalker.fst.tables_file import COLUMNS, markdown, table_text
-from shopwalker.state import Act, Schema, Turn, default_schema
+from shopwalker.fst.tables_file import ATTRIBUTES, COLUMNS, DEPENDENCIES, markdown, schema_text, table_text
+from shopwalker.state import Schema, default_schema
 
 __all__ = ["DIAGRAMS", "FORMATS", "draw", "path"]
 
-DIAGRAMS = (*(table.name for table in TABLES), "dependencies")
-FORMATS = ("mermaid", "dot", "svg", "table")
-Path = Sequence[tuple[int, Fired]]
+OVERVIEW = "overview"
+DIAGRAMS = (*(table.name for table in TABLES), DEPENDENCIES, OVERVIEW)
+FORMATS = ("mermaid", "dot", "svg", "png", "table")
 
 
-def path(rules: Dialogue, opening: Iterable[Act], turns: Iterable[Turn]) -> Path:
-    """Each row that a conversation fires, with its turn. The profile's are turn 0."""
-    dialogue = rules.open(opening)
-    taken = [(0, fired) for fired in dialogue.fired]
-    for number, turn in enumerate(turns, 1):
-        dialogue = dialogue.replay([turn])
-        taken += [(number, fired) for fired in dialogue.fired]
-    return taken
-
-
+@overload
+def draw(  # type: ignore[overload-overlap]
+    name: str,
+    format: Literal["png"],
+    tables: Tables = ...,
+    schema: Schema | None = ...,
+    *,
+    trace: Path | None = ...,
+    against: Tables | None = ...,
+    against_schema: Schema | None = ...,
+) -> bytes: ...
+@overload
+def draw(
+    name: str,
+    format: str = ...,
+    tables: Tables = ...,
+    schema: Schema | None = ...,
+    *,
+    trace: Path | None = ...,
+    against: Tables | None = ...,
+    against_schema: Schema | None = ...,
+) -> str: ...
 def draw(
     name: str,
     format: str = "mermaid",
@@ -36,30 +49,33 @@ def draw(
     *,
     trace: Path | None = None,
     against: Tables | None = None,
-) -> str:
-    """One of `DIAGRAMS` in one of `FORMATS`, marking a conversation's `path` or the rows that differ."""
+    against_schema: Schema | None = None,
+) -> str | bytes:
+    """One of `DIAGRAMS` in one of `FORMATS`, marking a conversation's `path`, or what differs from other
+    tables or another schema. A PNG is bytes, and the rest are text."""
     if name not in DIAGRAMS or format not in FORMATS:
         raise ValueError(f"the diagrams are {', '.join(DIAGRAMS)}, and the formats {', '.join(FORMATS)}")
-    render = {"mermaid": formats.mermaid, "dot": formats.dot, "svg": formats.svg}.get(format)
-    if name == "dependencies":
-        schema = schema or default_schema()
-        return render(graph.dependencies(schema)) if render else _dependency_table(schema)
-    taken = [(turn, fired) for turn, fired in trace or () if fired.machine == name and not fired.row.idle]
-    changed = [rows for machine, *rows in tables.differences(against or tables) if machine == name]
-    if render:
-        notes = _turn_notes(taken) | {ours: "now" for ours, _ in changed}
-        return render(graph.machine(tables[name], notes, [theirs for _, theirs in changed]))
-    if trace is None and against is None:
-        return table_text(tables[name])
-    sections = [_path_table(name, taken)] if trace is not None else []
-    return "\n".join(sections + ([_difference_table(name, changed)] if against else []))
-
-
-def _turn_notes(taken: Path) -> dict[Row, str]:
-    turns: dict[Row, dict[str, None]] = defaultdict(dict)
-    for turn, fired in taken:
-        turns[fired.row][str(turn)] = None
-    return {row: "turn " + ", ".join([*list(t)[:4], *["..."] * (len(t) > 4)]) for row, t in turns.items()}
+    schema = schema or default_schema()
+    if name == OVERVIEW:
+        if format == "table":
+            return f"## {name}\n\n{markdown(('From', 'Output', 'To', 'Input'), subjects.wiring(tables))}"
+        graph = subjects.overview(tables)
+    elif name == DEPENDENCIES:
+        if format == "table":
+            differing = against_schema and _attribute_table(changed_attributes(schema, against_schema))
+            return differing or schema_text(schema)
+        graph = subjects.dependencies(schema, against_schema)
+    else:
+        taken = [(turn, f) for turn, f in trace or () if f.machine == name and tells(f.row, tables[name])]
+        changed = [each for each in changed_rows(tables, against or tables) if each.machine == name]
+        if format == "table":
+            sections = [_path_table(name, taken)] if trace is not None else []
+            sections += [_row_table(name, changed)] if against else []
+            return "\n".join(sections) or table_text(tables[name])
+        graph = subjects.machine(tables[name], taken, changed)
+    if format in ("mermaid", "dot"):
+        return formats.mermaid(graph) if format == "mermaid" else formats.dot(graph)
+    return picture(graph, format) if format == "png" else picture(graph, format).decode()
 
 
 def _path_table(name: str, taken: Path) -> str:
@@ -69,15 +85,18 @@ def _path_table(name: str, taken: Path) -> str:
     return f"## {name}: the path taken\n\n{markdown(('Turn', 'Of', *COLUMNS), lines)}"
 
 
-def _difference_table(name: str, changed: Sequence[Sequence[Row]]) -> str:
-    lines = [line for ours, theirs in changed for line in (("was", *theirs.cells), ("now", *ours.cells))]
+def _row_table(name: str, changed: Sequence[ChangedRow]) -> str:
+    lines = [(side, *row.cells) for each in changed for side, row in (("was", each.was), ("now", each.now)) if row]
     body = markdown(("Row", *COLUMNS), lines) if lines else "No row differs.\n"
     return f"## {name}: differences\n\n{body}"
 
 
-def _dependency_table(schema: Schema) -> str:
-    lines = (
-        (name, ", ".join(graph.traits(schema, name)), ", ".join(schema.dependencies.get(name, ())))
-        for name in schema.attributes
-    )
-    return f"## dependencies\n\n{markdown(('Attribute', 'Kind', 'Children'), lines)}"
+def _attribute_table(changed: Sequence[ChangedAttribute]) -> str:
+    lines = [
+        (side, each.name, *outline.cells)
+        for each in changed
+        for side, outline in (("was", each.was), ("now", each.now))
+        if outline
+    ]
+    body = markdown(("Row", *ATTRIBUTES), lines) if lines else "No attribute differs in kind or children.\n"
+    return f"## {DEPENDENCIES}: differences\n\n{body}"
