@@ -2,13 +2,22 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import field, frozen
 
 from shopwalker.fst.table import Row, Table
-from shopwalker.fst.tables import Tables
-from shopwalker.state import Schema
+from shopwalker.fst.tables import TABLES, Tables
+from shopwalker.state import Schema, default_schema
 
 TRAITS = ("single", "multiple", "survives override", "required", "never decays")
+
+
+@frozen
+class Version:
+    """Tables with a schema, and what to call them."""
+
+    tables: Tables = TABLES
+    schema: Schema = field(factory=default_schema)
+    name: str = "the stock rules"
 
 
 @frozen
@@ -20,8 +29,12 @@ class ChangedRow:
     now: Row | None
 
     @property
+    def cell(self) -> Row:
+        return next(row for row in (self.now, self.was) if row)
+
+    @property
     def name(self) -> str:
-        return f"{self.machine}: {next(row for row in (self.now, self.was) if row).name}"
+        return f"{self.machine}: {self.cell.name}"
 
 
 @frozen

@@ -26,9 +26,9 @@ _ATTRIBUTES = (
     "use_case",
 )  # fmt: skip
 _ACTS = (
-    "Accept", "Asked", "Bind", "Decline", "Demote", "EndOfMessage", "Estimate", "Exclude", "Exhaust", "Forget",
-    "Lift", "Like", "Offered", "OverrideReset", "Reconsider", "Reject", "Remark", "Restart", "Shown", "Sort",
-    "Undo",
+    "Accept", "Asked", "Bind", "Decline", "Demote", "EndOfMessage", "Estimate", "Exclude", "Exhaust",
+    "Forget", "Lift", "Like", "Offered", "OverrideReset", "Reconsider", "Reject", "Remark", "Restart",
+    "Shown", "Sort", "Undo",
 )  # fmt: skip
 TOPICS = tuple(topic for topic in Topic if topic not in (Topic.CART, Topic.CHECKOUT, Topic.NO_ROOM))
 

@@ -5,10 +5,11 @@ from typing import Any
 
 from attrs import NOTHING, fields, frozen
 
+from shopwalker.fst.changes import Version
 from shopwalker.fst.log import Dialogue
 from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.step import step
-from shopwalker.fst.table import Fired, TableError
+from shopwalker.fst.table import Fired, Row, TableError
 from shopwalker.fst.tables import Tables
 from shopwalker.state import Act, EndOfMessage, Schema, State, Turn
 from shopwalker.state.codec import act_to_data
@@ -61,6 +62,16 @@ class Counterexample:
 
 
 @frozen
+class Difference:
+    """A `conversation` that ends differently under two versions. `theirs` is it in the former's schema."""
+
+    conversation: Counterexample
+    theirs: Counterexample
+    ours: Version
+    former: Version
+
+
+@frozen
 class Position:
     """The state of one instance, and what else of it a shopper would notice."""
 
@@ -75,7 +86,7 @@ Name = tuple[str, str, str]  # a machine, and the two parts of an instance's nam
 
 
 def positions(state: State) -> dict[Name, Position]:
-    """Where each instance stands that has left its start, and the phase. Facts and slots are those in focus."""
+    """The phase, and each instance that has left its start. Facts and slots are those in focus."""
 
     def at(instance: Any, detail: str = "") -> Position:
         return Position(instance.label or instance.status, detail)
@@ -149,6 +160,24 @@ def shortest(searches: Iterable[Search]) -> Counterexample | None:
 
 
 @frozen
+class Unchecked:
+    """A changed or added row that would pass every law with any of the `others` as its target."""
+
+    machine: str
+    row: Row
+    others: tuple[str, ...]
+    reached: bool = True
+
+    def __str__(self) -> str:
+        others = " or ".join(filter(None, (", ".join(self.others[:-1]), self.others[-1])))
+        cause = f"the laws would also pass {others}" if self.reached else "no conversation searched takes it"
+        return f"{self.machine}: {self.row.name} -> {self.row.to}: {cause}"
+
+    def to_data(self) -> dict[str, Any]:
+        return {"machine": self.machine, **self.row.to_data(), "also_passes": list(map(str, self.others))}
+
+
+@frozen
 class Report:
     """`problems` are those of each table alone. `counterexample` is the shortest that any search found."""
 
@@ -156,6 +185,8 @@ class Report:
     laws: tuple[str, ...]
     waived: tuple[str, ...]
     searches: tuple[Search, ...]
+    unchecked: tuple[Unchecked, ...] = ()
+    strict: bool = False
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -163,7 +194,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        return not any(self.problems.values()) and self.counterexample is None
+        return not (any(self.problems.values()) or self.counterexample or (self.strict and self.unchecked))
 
     def to_data(self) -> dict[str, Any]:
         return {
@@ -171,6 +202,7 @@ class Report:
             "tables": {name: list(problems) for name, problems in self.problems.items()},
             "laws": list(self.laws),
             "waived": list(self.waived),
+            "unchecked": [each.to_data() for each in self.unchecked],
             "worlds": [
                 {"name": s.world, "states": s.states, "edges": s.edges, "search": s.outcome}
                 for s in self.searches

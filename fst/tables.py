@@ -51,14 +51,17 @@ class Tables:
         `rows` for any cells of that machine."""
         return evolve(self, **{machine: self[machine].extending(states or {}, inputs, rows)})
 
+    def widened(self, other: "Tables") -> "Tables":
+        """These tables with the other's own states and inputs too, and no rows for them."""
+        return Tables(*map(_widened, self, other))
+
     def differences(self, other: "Tables") -> list[tuple[str, Row, Row]]:
         """The machine, our row and the other's, for each cell that acts differently. Reasons do not count.
 
         Where only one side has a state or an input, the other side's row is the one that it would imply.
         """
         found = []
-        for ours, theirs in zip(self, other, strict=True):
-            ours, theirs = _widened(ours, theirs), _widened(theirs, ours)
+        for ours, theirs in zip(self.widened(other), other.widened(self), strict=True):
             pairs = ((row, theirs.fire(row.state, row.input)) for row in ours.rows)
             found += [(ours.name, a, b) for a, b in pairs if (a.to, a.emit) != (b.to, b.emit)]
         return found

@@ -97,7 +97,9 @@ def load_record(path: str | Path, schema: Schema) -> tuple[Tables, Schema | None
         if not sections:
             raise TableError(f"there is no table under a heading such as '## fact' or '## {DEPENDENCIES}'")
         record = sections.get(DEPENDENCIES)
-        return _tables(sections), _recorded(record, schema, sealed=bool(_SEAL.search(text))) if record else None
+        return _tables(sections), _recorded(
+            record, schema, sealed=bool(_SEAL.search(text))
+        ) if record else None
 
 
 @contextmanager
@@ -126,7 +128,9 @@ def _recorded(record: Lines, schema: Schema, *, sealed: bool) -> Schema:
     attributes, dependencies = {}, {}
     for number, _, cells in record:
         if len(cells) != len(ATTRIBUTES):
-            raise TableError(f"line {number}: expected the columns {', '.join(ATTRIBUTES)}, but found {len(cells)}")
+            raise TableError(
+                f"line {number}: expected the columns {', '.join(ATTRIBUTES)}, but found {len(cells)}"
+            )
         name, kind, children = (cell.replace(r"\|", "|") for cell in cells)
         said = [symbol(word, TRAITS, f"kind (line {number})") for word in kind.split(",") if word.strip()]
         _, multiple, survives, required, lasts = (trait in said for trait in TRAITS)

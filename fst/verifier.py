@@ -1,25 +1,25 @@
 """Checks each table alone, then all together by breadth-first search of small worlds."""
 
-import sys
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import permutations
 
 from shopwalker.fst import scenes
-from shopwalker.fst.laws import Judge, Law, Move
-from shopwalker.fst.laws.move import labels
+from shopwalker.fst.changes import Version, changed_attributes
+from shopwalker.fst.laws import Judge, Law
 from shopwalker.fst.machines import MACHINES
-from shopwalker.fst.report import Counterexample, Report, Search, shortest
+from shopwalker.fst.report import Counterexample, Difference, Report, Search, moves, shortest
+from shopwalker.fst.search import Trail, Watch, search
 from shopwalker.fst.step import step
-from shopwalker.fst.table import Table, TableError
+from shopwalker.fst.table import Table
 from shopwalker.fst.tables import TABLES, Tables
+from shopwalker.fst.unchecked import new_trail, unchecked
 from shopwalker.fst.worlds import FULL, QUICK, World, whole
-from shopwalker.state import Act, Schema, Signal, State, default_schema
+from shopwalker.state import Act, Bind, EndOfMessage, Mode, OverrideReset, Schema, default_schema
+from shopwalker.state.schema import BUDGET
 
 __all__ = ["Counterexample", "Report", "Search", "compare", "verify"]
 
-STEP_ENDS = "step-ends"
-Watch = Callable[[Iterable[Any], str], Iterable[Any]]
+_SAME = "same", "Both give one state."
 
 
 def verify(
@@ -29,13 +29,21 @@ def verify(
     laws: Iterable[Law] = (),
     waive: Iterable[str] = (),
     quick: bool = False,
+    strict: bool = False,
     watch: Watch | None = None,
 ) -> Report:
-    """Check the tables and the laws. `watch` may wrap each world's states, to show progress."""
+    """Check the tables and the laws. If `strict`, an unchecked row fails them too.
+
+    `watch` may wrap each world's states, to show progress.
+    """
     judge = Judge(laws, waive)
-    searches = _search_all(_worlds(schema, quick), tables, judge, watch)
+    worlds = [(world, new_trail(tables)) for world in _worlds(schema, quick)]
+    searches = _search_all(worlds, tables, judge, watch)
     problems = {table.name: tuple(_problems(table)) for table in tables}
-    return Report(problems, tuple(law.name for law in judge.laws), tuple(judge.waived), searches)
+    loose = () if shortest(searches) else tuple(unchecked(tables, judge, worlds))
+    return Report(
+        problems, tuple(law.name for law in judge.laws), tuple(judge.waived), searches, loose, strict
+    )
 
 
 def compare(
@@ -49,12 +57,38 @@ def compare(
     """The shortest conversation after which the two tables leave different states, if the worlds hold one."""
     if not tables.differences(other):
         return None
-    same = Law(
-        "same",
-        "Both tables give one state.",
-        lambda m: step(m.labelled[0], m.act, m.schema, other)[0] == m.labelled[1],
-    )
-    return shortest(_search_all(_worlds(schema, quick), tables, Judge([same], built_in=()), watch))
+    tables, other = tables.widened(other), other.widened(tables)
+    same = Law(*_SAME, lambda m: step(m.labelled[0], m.act, m.schema, other)[0] == m.labelled[1])
+    worlds = [(world, Trail()) for world in _worlds(schema, quick)]
+    return shortest(_search_all(worlds, tables, Judge([same], built_in=()), watch))
+
+
+def differences(
+    ours: Version, former: Version, *, quick: bool = False, watch: Watch | None = None
+) -> list[Difference]:
+    """The shortest conversation that tells the tables apart, and that for the schemas, where there is one."""
+    by_rows = compare(ours.tables, former.tables, ours.schema, quick=quick, watch=watch)
+    found = [Difference(by_rows, by_rows, ours, former)] if by_rows else []
+    changed = [each.name for each in changed_attributes(ours.schema, former.schema)]
+    for acts in _trying(changed, [*{**ours.schema.attributes, **former.schema.attributes}, "undeclared"]):
+        here, there = (Counterexample(dict([_SAME]), acts, each.schema) for each in (ours, former))
+        if moves(here.fold(TABLES)[0], there.fold(TABLES)[0]):
+            return [*found, Difference(here, there, ours, former)]
+    return found
+
+
+def _trying(changed: Sequence[str], names: Sequence[str]) -> Iterator[tuple[Act, ...]]:
+    """Conversations that try all that a schema decides of a fold, the shortest first."""
+
+    def bind(name: str, second: bool = False, mode: Mode | None = None) -> Bind:
+        return Bind(name, (("..50", "..90") if name == BUDGET else ("A", "B"))[second], mode=mode)
+
+    for name in changed:
+        yield bind(name), EndOfMessage(), bind(name, True)
+        yield bind(name), EndOfMessage(), OverrideReset()
+    for mode in (None, Mode.REPLACE) if changed else ():
+        for parent, child in permutations(names, 2):
+            yield bind(parent), bind(child), EndOfMessage(), bind(parent, True, mode)
 
 
 def _problems(table: Table) -> Iterator[str]:
@@ -86,63 +120,10 @@ def _worlds(schema: Schema | None, quick: bool) -> list[World | scenes.Scene]:
 
 
 def _search_all(
-    worlds: Iterable[World | scenes.Scene], tables: Tables, judge: Judge, watch: Watch | None
+    worlds: Iterable[tuple[World | scenes.Scene, Trail]], tables: Tables, judge: Judge, watch: Watch | None
 ) -> tuple[Search, ...]:
     searches: list[Search] = []
-    for world in worlds:
+    for world, trail in worlds:
         found = shortest(searches)
-        searches.append(search(world, tables, judge, len(found.acts) - 1 if found else None, watch))
+        searches.append(search(world, tables, judge, len(found.acts) - 1 if found else None, watch, trail))
     return tuple(searches)
-
-
-def search(
-    world: World | scenes.Scene,
-    tables: Tables,
-    judge: Judge,
-    longest: int | None = None,
-    watch: Watch | None = None,
-) -> Search:
-    """Try every act in every state, nearest first, until a law breaks or paths pass `longest` acts."""
-    schema, signals = world.schema, list(_signals(world, tables))
-    followed = [*world.acts(), *signals]
-    labelled = any(table.likes for table in tables)
-    choices = followed + list(world.probes())
-    queue: deque[tuple[State, tuple[Act, ...]]] = deque([(State(), ())])
-    seen, edges = {world.key(State())}, 0
-    if world.depth is not None:
-        longest = min(len(world.start) + world.depth, longest if longest is not None else sys.maxsize)
-
-    def waiting() -> Iterator[tuple[State, tuple[Act, ...]]]:
-        while queue and (longest is None or len(queue[0][1]) < longest):
-            yield queue.popleft()
-
-    for state, path in watch(waiting(), world.name) if watch else waiting():
-        scripted = world.start[len(path) : len(path) + 1]
-        for at, act in enumerate(scripted or choices):
-            edges += 1
-            try:
-                after, _ = step(state, act, schema, tables)
-                broken = {
-                    law.name: law.words
-                    for law in judge.broken(Move(state, act, after, schema, extended=labelled))
-                }
-            except TableError as error:
-                broken = {STEP_ENDS: str(error)}
-            if broken:
-                found = Counterexample(broken, (*path, act), schema)
-                return Search(world.name, len(seen), edges, counterexample=found)
-            if at >= len(followed) or after is state or (key := world.key(after)) is None:
-                continue
-            if labelled and (own := labels(after)):
-                key = key, frozenset(own)
-            if key not in seen or scripted:
-                seen.add(key)
-                queue.append((after, (*path, act)))
-    return Search(world.name, len(seen), edges, exhausted=not queue)
-
-
-def _signals(world: World | scenes.Scene, tables: Tables) -> Iterator[Signal]:
-    """Each added input, for each instance that the world has."""
-    for table in tables:
-        for input in table.signals:
-            yield from (Signal(table.name, input, *name) for name in MACHINES[table.name].among(world.values))

@@ -1,72 +1,101 @@
-"""Check each table, then search every state of several small worlds for a conversation that breaks a law."""
+"""Check each table, then search every state of several small worlds for a conversation that breaks a law.
+With --agent, hold an agent to the laws of behaviour instead."""
 
 import argparse
 import json
-import pkgutil
 import sys
+from contextlib import redirect_stdout
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from shopwalker.commands import options
-from shopwalker.fst import Tables, load_tables
-from shopwalker.fst.laws import Law
-from shopwalker.fst.report import Counterexample, Report, told
-from shopwalker.fst.verifier import compare, verify
+from shopwalker.agent import Agent
+from shopwalker.commands import options, rules
+from shopwalker.evaluation.arena import load_rival
+from shopwalker.extras import needs
+from shopwalker.fst import Tables
+from shopwalker.fst.changes import Version, changed_attributes, changed_rows
+from shopwalker.fst.report import Counterexample, Difference, Report, told
+from shopwalker.fst.verifier import differences, verify
 from shopwalker.terminal import plain, print_table, progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="search only the smallest worlds: seconds")
-    options.add_config(parser)
-    parser.add_argument("--schema", metavar="FILE", help="a schema to use in place of the config's")
-    parser.add_argument(
-        "--against", metavar="FILE", help="also find the shortest conversation on which these tables differ"
-    )
-    parser.add_argument("--waive", metavar="LAW", action="append", default=[], help="leave out (may repeat)")
-    parser.add_argument(
-        "--law", metavar="MODULE:NAME", action="append", default=[], help="add a law of yours (may repeat)"
-    )
+    parser.add_argument("--strict", action="store_true", help="fail when a row of yours is UNCHECKED")
+    rules.add_arguments(parser, "also find the shortest conversation that goes differently under")
     parser.add_argument("--save", metavar="LOG", type=Path, help="write the conversation found as an act log")
+    parser.add_argument(
+        "--agent",
+        metavar="MODULE:CLASS",
+        action="append",
+        help="check this agent's behaviour: yours, shopwalker:Agent, starter or leaders (may repeat)",
+    )
+    parser.add_argument("--seed", type=int, default=0, help="with --agent: which conversations to play")
     options.add_json(parser)
     parser.epilog = "Exits with 1 when a check fails. A difference from --against is no failure."
 
 
 def run(args: argparse.Namespace) -> int:
-    config = options.config(args)
-    if args.schema:
-        config = config.changed({"schema": args.schema})
-    schema, tables = config.load_schema(), config.load_tables()
-    other = load_tables(args.against) if args.against else None
-    laws = [_imported(name) for name in args.law]
-
-    report = verify(tables, schema, laws=laws, waive=args.waive, quick=args.quick, watch=progress)
-    difference = compare(tables, other, schema, quick=args.quick, watch=progress) if other else None
+    if args.agent:
+        return _check_agents(args)
+    ours = rules.in_force(args)
+    former = rules.against(args.against, ours) if args.against else None
+    how = {"quick": args.quick, "watch": progress}
+    report = verify(
+        ours.tables, ours.schema, laws=rules.laws(args), waive=args.waive, strict=args.strict, **how
+    )
+    found = differences(ours, former, **how) if former else []
+    difference = found[0].conversation if found else None
 
     if args.json:
         data: dict[str, Any] = report.to_data()
-        if other:
+        if former:
             data["difference"] = difference and difference.to_data()
+            data["changed_attributes"] = [
+                each.name for each in changed_attributes(ours.schema, former.schema)
+            ]
         print(json.dumps(data, indent=2))
     else:
-        _print_report(report, tables)
-        if other:
-            _print_difference(difference, tables, other, args.against)
-        print(f"\nOK: {len(report.laws)} laws hold." if report.ok else "\nFAILED")
-    if args.save and (found := report.counterexample or difference):
-        args.save.write_text(json.dumps(found.log(tables).to_data(), indent=1), "utf-8")
+        _print_report(report, ours.tables)
+        if former:
+            _print_differences(found, ours, former)
+        unchecked = f" Unchecked rows: {len(report.unchecked)}." * bool(report.unchecked)
+        print(f"\nOK: {len(report.laws)} laws hold.{unchecked}" if report.ok else "\nFAILED")
+    if args.save and (saved := report.counterexample or difference):
+        args.save.write_text(json.dumps(saved.log(ours.tables).to_data(), indent=1), "utf-8")
         print(f"The conversation is saved in {args.save}", file=sys.stderr)
     return 0 if report.ok else 1
 
 
-def _imported(name: str) -> Law:
-    sys.path.append(str(Path.cwd()))  # as `python -m` would, so that a file beside the config is found
-    try:
-        found = pkgutil.resolve_name(name)
-    except (ImportError, AttributeError, ValueError) as error:
-        raise ValueError(f"--law {name}: {error}") from error
-    if not isinstance(found, Law):
-        raise ValueError(f"--law {name} is no law: name a function that is decorated with @law(...)")
-    return found
+def _check_agents(args: argparse.Namespace) -> int:
+    if given := [f"--{flag}" for flag in ("against", "law", "save") if getattr(args, flag)]:
+        raise ValueError(f"--agent judges an agent from outside, and takes no {' or '.join(given)}")
+    with needs("conformance"):
+        from shopwalker.fst.conformance.behaviour import examine
+        from shopwalker.fst.conformance.conduct import CONDUCT
+
+    makers, config = {name: load_rival(name) for name in args.agent}, rules.config(args)
+    with redirect_stdout(sys.stderr):  # what an agent prints must not end up in the report
+        findings = {
+            name: examine(
+                partial(Agent, config=config) if make is Agent else make, args.waive, seed=args.seed
+            )
+            for name, make in makers.items()
+        }
+    ok = not any(each.broken for each in findings.values())
+    if args.json:
+        print(json.dumps({"ok": ok, "agents": {name: f.to_data() for name, f in findings.items()}}, indent=2))
+        return 0 if ok else 1
+    for name, each in findings.items():
+        for failure in each.broken.values():
+            print(plain(f"{name} breaks {failure}\n"))
+    rows = [(law.name, *(each.verdict(law.name) for each in findings.values())) for law in CONDUCT]
+    print_table(
+        ("Law", *findings), [*rows, ("judged in", *(" and ".join(f.voices) for f in findings.values()))]
+    )
+    print("OK" if ok else "FAILED")
+    return 0 if ok else 1
 
 
 def _section(title: str, lines: list[str]) -> None:
@@ -88,6 +117,8 @@ def _print_report(report: Report, tables: Tables) -> None:
     print_table(("World", "States", "Edges", "Search"), [(w, f"{s:,}", f"{e:,}", o) for w, s, e, o in counts])
     if report.waived:
         print(f"Waived: {', '.join(report.waived)}")
+    for each in report.unchecked:
+        print(f"UNCHECKED {each}")
     if found := report.counterexample:
         for name, words in found.laws.items():
             print(f"BROKEN {name}: {words}")
@@ -95,12 +126,16 @@ def _print_report(report: Report, tables: Tables) -> None:
         _section("Its last act:", found.ending(tables))
 
 
-def _print_difference(found: Counterexample | None, tables: Tables, other: Tables, file: str) -> None:
-    cells = [f"{machine}: {row.name}" for machine, row, _ in tables.differences(other)]
-    print(f"\nRows that differ from {file}: {'; '.join(cells) or 'none'}")
-    if found:
-        _section("The shortest conversation on which they behave differently:", _conversation(found))
-        _section("Its last act here:", found.ending(tables))
-        _section(f"And under {file}:", found.ending(other))
-    elif cells:
+def _print_differences(found: list[Difference], ours: Version, former: Version) -> None:
+    cells = [each.name for each in changed_rows(ours.tables, former.tables)]
+    attributes = [each.name for each in changed_attributes(ours.schema, former.schema)]
+    print(plain(f"\nRows that differ from {former.name}: {'; '.join(cells) or 'none'}"))
+    print(plain(f"Attributes that differ from {former.name}: {', '.join(attributes) or 'none'}"))
+    for each in found:
+        _section(
+            "The shortest conversation on which they behave differently:", _conversation(each.conversation)
+        )
+        _section("Its last act here:", each.conversation.ending(each.ours.tables))
+        _section(f"And under {former.name}:", each.theirs.ending(each.former.tables))
+    if (cells or attributes) and not found:
         print("No conversation in these worlds tells them apart.")

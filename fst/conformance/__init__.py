@@ -9,12 +9,12 @@ if not find_spec("hypothesis"):
     )
 
 from shopwalker.fst.conformance.behaviour import check_behaviour
-from shopwalker.fst.conformance.tracker import check_tracker
 from shopwalker.fst.conformance.contract import ContractBroken, check_agent, messages
-from shopwalker.fst.conformance.machine import DialogueMachine
 from shopwalker.fst.conformance.failure import LawBroken
+from shopwalker.fst.conformance.machine import DialogueMachine
 from shopwalker.fst.conformance.referee import check_log
 from shopwalker.fst.conformance.strategies import acts, engine_acts, schemas, shopper_acts, states
+from shopwalker.fst.conformance.tracker import check_tracker
 
 __all__ = [
     "ContractBroken", "DialogueMachine", "LawBroken", "acts", "check_agent", "check_behaviour", "check_log",

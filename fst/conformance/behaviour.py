@@ -73,7 +73,10 @@ def examine(
             return [law.trial(chance) for _ in range(examples)]
 
         def speaks(voice: str) -> bool:
-            failed = [_failure(finds_described_product, bench, voice, each) for each in trials(finds_described_product)]
+            failed = [
+                _failure(finds_described_product, bench, voice, each)
+                for each in trials(finds_described_product)
+            ]
             return 2 * failed.count(None) >= len(failed)
 
         voices = tuple(filter(speaks, VOICES)) or VOICES

@@ -211,7 +211,7 @@ def ruled_out_does_not_lead(chance: random.Random) -> Trial:
     def ban(talk: Talk) -> None:
         # The material that leads is the one on which deafness shows.
         leading = [PRODUCTS[id]["material"] for id in talk.last.page[:1] if id in PRODUCTS]
-        banned[:] = [(len(talk.replies), *(leading or [material]))]
+        banned[:] = [(len(talk.replies), leading[0] if leading else material)]
         talk.say("ban", banned[0][1])
 
     def fault(bench: Bench, voice: str, script: Script) -> str | None:

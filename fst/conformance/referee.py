@@ -78,7 +78,7 @@ class Referee:
         self.replay()
 
     def shrink(self, failure: LawBroken) -> LawBroken:
-        """Cut from `log` all that is not needed to fail in the same way, and give the failure that is left."""
+        """Cut from `log` all that is not needed to fail in the same way, and give that failure."""
         self.log, failure = shrunk(
             self.log,
             failure,
@@ -89,7 +89,9 @@ class Referee:
         failure.conversation = tuple(told(self.log.turns, self.log.opening))
         return failure
 
-    def _judged(self, state: State, act: Act, schema: Schema, tables: Tables) -> tuple[State, tuple[Fired, ...]]:
+    def _judged(
+        self, state: State, act: Act, schema: Schema, tables: Tables
+    ) -> tuple[State, tuple[Fired, ...]]:
         def place() -> str:
             return f"turn {state.turn + 1} by {written(act)}"
 

@@ -82,7 +82,9 @@ def _later_acts(names: list[str], tables: Tables) -> list[st.SearchStrategy[Act]
         "choices": st.sampled_from([(), ("S", "M")]),
     }
     add = st.builds(s.AddToCart, _PRODUCTS, _VARIANTS, quantities, **stocked)
-    change = st.builds(s.ChangeCart, _PRODUCTS, _VARIANTS, st.none() | st.just(0) | quantities, _VARIANTS, **stocked)
+    change = st.builds(
+        s.ChangeCart, _PRODUCTS, _VARIANTS, st.none() | st.just(0) | quantities, _VARIANTS, **stocked
+    )
     cart = _weighted(add, add, change, st.builds(s.RemoveFromCart, st.none() | _PRODUCTS, _VARIANTS))
     values = {name: _RANGES if name == BUDGET else _PLAIN for name in names}
     signals = [
@@ -141,7 +143,13 @@ def profile_acts(schema: Schema | None = None, attributes: list[str] | None = No
     return st.one_of([_on_a_value(s.Bind, name, **taste) for name in _names(schema, attributes)])
 
 
-def acts(schema: Schema | None = None, attributes: list[str] | None = None, *, every_act: bool = False, tables: Tables = TABLES) -> st.SearchStrategy[Act]:
+def acts(
+    schema: Schema | None = None,
+    attributes: list[str] | None = None,
+    *,
+    every_act: bool = False,
+    tables: Tables = TABLES,
+) -> st.SearchStrategy[Act]:
     """Any act that `step` may meet after the opening."""
     shopper = shopper_acts(schema, attributes, every_act=every_act, tables=tables)
     ends = st.sampled_from([s.EndOfMessage(), s.EndOfMessage(aside=every_act)])
@@ -149,7 +157,9 @@ def acts(schema: Schema | None = None, attributes: list[str] | None = None, *, e
 
 
 @st.composite
-def states(draw: st.DrawFn, schema: Schema | None = None, tables: Tables = TABLES, *, every_act: bool = False) -> State:
+def states(
+    draw: st.DrawFn, schema: Schema | None = None, tables: Tables = TABLES, *, every_act: bool = False
+) -> State:
     """States that some conversation really reaches."""
     names = draw(attribute_sets(schema or default_schema()))
     log = draw(st.lists(profile_acts(schema, names), max_size=2)) + draw(

@@ -52,7 +52,13 @@ class Talk:
     """`replies` pairs each reply with the wishes that stood at the time. Each line goes to `transcript`."""
 
     def __init__(
-        self, agent: Agent, session: str, voice: str, transcript: list[str], name: str = "", taste: str = "fit"
+        self,
+        agent: Agent,
+        session: str,
+        voice: str,
+        transcript: list[str],
+        name: str = "",
+        taste: str = "fit",
     ) -> None:
         self._agent, self._session, self.voice = agent, session, voice
         self._transcript, self._name = transcript, name
@@ -105,7 +111,9 @@ class Talk:
         shopper who is not asked, or not for long, tells it anyway."""
         if self.voice == PLAIN:
             self.say("add", color=wanted["color"])
-        card = [(name, _quote(name, wanted[name])) for name in ("material", "color") if name not in self.wishes]
+        card = [
+            (name, _quote(name, wanted[name])) for name in ("material", "color") if name not in self.wishes
+        ]
         untold = card + [("feature", each) for each in FEATURES]
         while "color" not in self.wishes:
             asked = self.last.asks if self.last.asks and len(self.replies) < TURNS // 2 else OPEN

@@ -80,7 +80,12 @@ def _messages(chance: random.Random, verbs: Sequence[type], schema: Schema) -> I
         attribute = schema[name]
         # A value with narrower ones would ask the tracker to know the schema's words too.
         plain = [value for value, narrower in attribute.values.items() if not narrower]
-        plain += [each for narrower in attribute.values.values() for each in narrower if each not in attribute.values]
+        plain += [
+            each
+            for narrower in attribute.values.values()
+            for each in narrower
+            if each not in attribute.values
+        ]
         value = chance.choice([*dict.fromkeys(plain), "first", "second"][:2])
         if verb is s.Bind:
             source = s.Source.ANSWERED if chance.random() < 0.2 else s.Source.VOLUNTEERED
@@ -133,13 +138,17 @@ class _Trial:
         for name in ours | theirs:
             expected, found = ours.get(name, absent), theirs.get(name, absent)
             if expected != found:
-                rows = [f"\nby the row {each}" for each in after.fired if (each.attribute, each.value) == name]
+                rows = [
+                    f"\nby the row {each}" for each in after.fired if (each.attribute, each.value) == name
+                ]
                 fault = f"the tracker has {name!r} as {found}, and the tables as {expected}{''.join(rows)}"
                 raise _failure(self._law(before, after, name, found), after, fault)
 
     def _law(self, before: Dialogue, after: Dialogue, name: Any, found: Any) -> tuple[str, str]:
         """The law that the tables would break if they gave this fact the tracker's status."""
-        statuses = [ours for ours, theirs in {Status.ABSENT: Status.ABSENT, **self.names}.items() if theirs == found]
+        statuses = [
+            ours for ours, theirs in {Status.ABSENT: Status.ABSENT, **self.names}.items() if theirs == found
+        ]
         if not (after.turns and statuses and isinstance(name, tuple) and len(name) == 2):
             return _FOLLOWS
         acts, judge = after.turns[-1].acts, Judge(built_in=FIRST_LAWS)
@@ -147,7 +156,9 @@ class _Trial:
             return "undo-restores", LOG_LAWS["undo-restores"]
         moves, state = [], before.state
         for act in acts:
-            moves.append(Move(state, act, state := step(state, act, after.schema, after.tables)[0], after.schema))
+            moves.append(
+                Move(state, act, state := step(state, act, after.schema, after.tables)[0], after.schema)
+            )
         moving = [move for move in moves if move.before.fact(*name) != move.after.fact(*name)]
         move = (moving or moves[:-1] or moves)[-1]
         wrong = [evolve(move.after.fact(*name), status=statuses[0])] * (statuses[0] is not Status.ABSENT)

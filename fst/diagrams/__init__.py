@@ -86,7 +86,9 @@ def _path_table(name: str, taken: Path) -> str:
 
 
 def _row_table(name: str, changed: Sequence[ChangedRow]) -> str:
-    lines = [(side, *row.cells) for each in changed for side, row in (("was", each.was), ("now", each.now)) if row]
+    lines = [
+        (side, *row.cells) for each in changed for side, row in (("was", each.was), ("now", each.now)) if row
+    ]
     body = markdown(("Row", *COLUMNS), lines) if lines else "No row differs.\n"
     return f"## {name}: differences\n\n{body}"
 

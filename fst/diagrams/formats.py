@@ -62,7 +62,9 @@ def _lines(label: Label, width: int, escape: Callable[[str], str]) -> list[str]:
         head, bold, tail = (escape(part.replace("\0", " ")) for part in parts)
         lines.append(head + f"<b>{bold}</b>" * bool(bold) + tail)
         start, end = (max(0, at - len(line) - 1) for at in (start, end))
-    remarks = (line for remark in label.remarks for line in textwrap.wrap(remark, width * 5 // 4, max_lines=6))
+    remarks = (
+        line for remark in label.remarks for line in textwrap.wrap(remark, width * 5 // 4, max_lines=6)
+    )
     return lines + [f"<i>{escape(line)}</i>" for line in remarks]
 
 
@@ -110,7 +112,9 @@ def dot(graph: Graph) -> str:
         return f'<tr><td align="left"><font color="{ink}">{text}</font></td></tr>'
 
     def labels(lines: tuple[Label, ...], look: Look, width: int) -> str:
-        texts = ("".join(f'{line}<br align="left"/>' for line in _lines(each, width, escape)) for each in lines)
+        texts = (
+            "".join(f'{line}<br align="left"/>' for line in _lines(each, width, escape)) for each in lines
+        )
         inks = (_INK[look if each.look is Look.PLAIN else each.look] for each in lines)
         return "".join(map(row, texts, inks))
 

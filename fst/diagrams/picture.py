@@ -90,7 +90,9 @@ def _spread(border: _Border, ends: list[_End]) -> None:
     middle = border.corner + complex(border.width, border.height) / 2
     for end in ends:
         # Of two that land on one spot, each keeps to the side that it comes from.
-        far = next((end.at(at) for at in range(len(end.points)) if abs(end.at(at) - end.at(0)) > _AWAY), end.at(-1))
+        far = next(
+            (end.at(at) for at in range(len(end.points)) if abs(end.at(at) - end.at(0)) > _AWAY), end.at(-1)
+        )
         end.place = border.place(end.at(0)) + 3 * cmath.phase((far - middle) / (end.at(0) - middle))
     ends.sort(key=lambda end: end.place % border.length)
     places = [end.place % border.length for end in ends]

@@ -28,7 +28,9 @@ def machine(table: Table, taken: Path = (), changed: Sequence[ChangedRow] = ()) 
     drawn = {row for row, label in marks if label.look is Look.MARKED}
     for input, target, group in _alike(table):
         missing = [state for state in table.every_state if state not in {row.state for row in group}]
-        plain[ANY, target][", ".join(group[0].emit)].append(input + "".join(f" (unless {s})" for s in missing))
+        plain[ANY, target][", ".join(group[0].emit)].append(
+            input + "".join(f" (unless {s})" for s in missing)
+        )
         drawn.update(group)
     for row in table.stated:
         if row not in drawn and (row.state in table.likes or not row.idle):
@@ -38,7 +40,9 @@ def machine(table: Table, taken: Path = (), changed: Sequence[ChangedRow] = ()) 
     arrows: dict[tuple[str, str, Look], list[Label]] = defaultdict(list)
     for (source, target), lines in plain.items():
         look = Look.ALARM if target in _ALARMING else Look.FAINT if source == ANY else Look.PLAIN
-        arrows[source, target, look] = [Label(", ".join(inputs), outputs) for outputs, inputs in lines.items()]
+        arrows[source, target, look] = [
+            Label(", ".join(inputs), outputs) for outputs, inputs in lines.items()
+        ]
     for row, label in marks:
         arrows[row.state, row.to, label.look].append(label)
 
@@ -74,7 +78,10 @@ def _changes(changed: Iterable[ChangedRow]) -> _Marks:
     return [
         (row, Label(row.input, ", ".join(row.emit), note, (f"why: {row.why}",), look))
         for each in changed
-        for row, note, look in ((each.now, "now" if each.was else "new", Look.MARKED), (each.was, "was", Look.FORMER))
+        for row, note, look in (
+            (each.now, "now" if each.was else "new", Look.MARKED),
+            (each.was, "was", Look.FORMER),
+        )
         if row
     ]
 
@@ -88,7 +95,9 @@ def _turns(taken: Path) -> _Marks:
         moved = [f"{turn}: " * (len(turns) > 1) + _few(each) for turn, each in turns.items() if any(each)]
         moved[_LISTED:] = ["..."] * (len(moved) > _LISTED)
         look = Look.RESTORED if isinstance(row, Restored) else Look.MARKED
-        return Label(row.input, ", ".join(row.emit), f"turn {_few(map(str, turns))}", (*moved, f"why: {row.why}"), look)
+        return Label(
+            row.input, ", ".join(row.emit), f"turn {_few(map(str, turns))}", (*moved, f"why: {row.why}"), look
+        )
 
     return [(row, label(row, turns)) for row, turns in names.items()]
 
@@ -119,7 +128,7 @@ def _state_look(table: Table, state: str) -> Look:
 
 
 def wiring(tables: Tables) -> list[tuple[str, str, str, str]]:
-    """Each output that some row emits, after its machine, with a machine and the input that it sends there."""
+    """Each output that some row emits, after its machine, with where it goes and as which input."""
     return [
         (table.name, name, send.machine, send.input)
         for table in tables
@@ -139,7 +148,9 @@ def overview(tables: Tables) -> Graph:
     }
 
     def node(table: Table) -> Node:
-        about = Label("", remarks=(f"one for each {MACHINES[table.name].one_per}", ", ".join(table.every_state)))
+        about = Label(
+            "", remarks=(f"one for each {MACHINES[table.name].one_per}", ", ".join(table.every_state))
+        )
         return Node(table.name, lines=(about, *labels.get((table.name, table.name), ())))
 
     return Graph(
@@ -148,8 +159,8 @@ def overview(tables: Tables) -> Graph:
         tuple(Edge(a, b, lines=lines) for (a, b), lines in labels.items() if a != b),
         "The machines, and what they send each other",
         (
-            "A box is a machine, with its states. An arrow's label, to its right, reads outputs \u2192 <b>input</b>:",
-            "those outputs of one machine become that input of the other. What it sends itself is in its box.",
+            "A box is a machine. An arrow's label, to its right, reads outputs \u2192 <b>input</b>:",
+            "those outputs of one machine become that input of the other. What it sends itself is inside.",
         ),
         {},
     )
@@ -173,7 +184,11 @@ def dependencies(schema: Schema, former: Schema | None = None) -> Graph:
         Edge(
             parent,
             others if child == UNDECLARED else child,
-            Look.FORMER if (parent, child) not in now else Look.PLAIN if (parent, child) in was else Look.MARKED,
+            Look.FORMER
+            if (parent, child) not in now
+            else Look.PLAIN
+            if (parent, child) in was
+            else Look.MARKED,
         )
         for parent, child in dict.fromkeys(now + was)
     ]

@@ -15,7 +15,7 @@ class Restored(Row):
 
 
 def path(rules: Dialogue, opening: Iterable[Act], turns: Iterable[Turn]) -> Path:
-    """Each row that a conversation fires, and all that an undo restores, with its turn. The profile's is 0."""
+    """Each row that a conversation fires, and what each undo restores, by turn. The profile's is 0."""
     dialogue = rules.open(opening)
     taken = [(0, fired) for fired in dialogue.fired]
     for number, turn in enumerate(turns, 1):
@@ -28,11 +28,15 @@ def path(rules: Dialogue, opening: Iterable[Act], turns: Iterable[Turn]) -> Path
 
 
 def tells(row: Row, table: Table) -> bool:
-    """Whether it is worth showing. An idle row is, where a user's own state has it in place of a stock one."""
+    """Whether to show it. An idle row is shown if a user's own state has it in place of a stock one."""
     return not row.idle or isinstance(row, Restored) or (row.state in table.likes and row in table.stated)
 
 
 def _restored(before: State, after: State) -> Iterator[Fired]:
     for (machine, *name), (was, now) in moves(before, after).items():
-        why = f"back from {was.detail or was.state} to {now.detail}" if now.detail else "the message was taken back"
+        why = (
+            f"back from {was.detail or was.state} to {now.detail}"
+            if now.detail
+            else "the message was taken back"
+        )
         yield Fired(machine, Restored(was.state, "undo", now.state, why=why), *name)
