@@ -157,7 +157,9 @@ def finds_described_product(chance: random.Random) -> Trial:
 
     def fault(bench: Bench, voice: str, script: Script) -> str | None:
         talk = bench.talk(voice).play([*script, Talk.wait])
-        found = any(_earned(id, *each) for each in talk.replies)
+        # An agent that never shows a product twice may have shown it already.
+        pages = talk.replies[-1:] if id in talk.last.page else talk.replies
+        found = any(_earned(id, *each) for each in pages)
         return None if found else f"the {described(PRODUCTS[id])} ({id}) did not come first"
 
     return Trial(fault, ((lambda talk: talk.describe(PRODUCTS[id]),),))

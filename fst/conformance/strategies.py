@@ -117,13 +117,13 @@ def shopper_acts(
     )
     moves = st.one_of(
         *(st.builds(kind, st.sampled_from([*names, OPEN_QUESTION])) for kind in (s.Decline, s.Exhaust)),
-        st.sampled_from([s.OverrideReset(), s.Restart(), s.Reconsider()]),
+        st.sampled_from([s.Restart(), s.Reconsider()]),
         *(st.builds(kind, _PRODUCTS) for kind in (s.Accept, s.Like, s.Reject)),
         st.builds(s.Sort, st.sampled_from(s.Order)),
         st.builds(s.Remark, st.sampled_from(released.TOPICS)),
     )
     later = _later_acts(names, tables) if every_act else []
-    return _weighted(binds, binds, binds, binds, bans, bans, edits, moves, *later)
+    return _weighted(*[binds] * 6, *[bans] * 3, edits, edits, moves, moves, st.just(s.OverrideReset()), *later)
 
 
 def engine_acts(schema: Schema | None = None, attributes: list[str] | None = None) -> st.SearchStrategy[Act]:

@@ -8,14 +8,14 @@ import cmath
 from collections import defaultdict
 from typing import Any
 
-from attrs import define, frozen
+from attrs import frozen
 
 from shopwalker.fst.diagrams.formats import dot
 from shopwalker.fst.diagrams.graph import Graph
 
 GAP = 17.0  # points between the ends of two arrows, along a box's border
 _INCH = 72
-_AWAY = 45  # points from the box at which an arrow's side is judged
+_AWAY = 70  # points from the box at which an arrow's side is judged
 
 
 @frozen
@@ -40,14 +40,13 @@ class _Border:
         return min(range(round(self.length)), key=lambda place: abs(self.point(place) - point))
 
 
-@define
+@frozen
 class _End:
-    """`points` run from the border outwards, and are the first `moving` of the arrow's."""
+    """One end of an arrow. Its `points` run outwards in this `order`, and the first few are `moving`."""
 
     points: list[complex]
     order: range
     moving: int
-    place: float = 0.0
 
     def at(self, index: int) -> complex:
         return self.points[self.order[index]]
@@ -88,14 +87,15 @@ def _border(node: Any) -> _Border:
 
 def _spread(border: _Border, ends: list[_End]) -> None:
     middle = border.corner + complex(border.width, border.height) / 2
-    for end in ends:
-        # Of two that land on one spot, each keeps to the side that it comes from.
-        far = next(
-            (end.at(at) for at in range(len(end.points)) if abs(end.at(at) - end.at(0)) > _AWAY), end.at(-1)
-        )
-        end.place = border.place(end.at(0)) + 3 * cmath.phase((far - middle) / (end.at(0) - middle))
-    ends.sort(key=lambda end: end.place % border.length)
-    places = [end.place % border.length for end in ends]
+
+    def side(end: _End) -> float:
+        """Of two that land close together, each keeps to the side that it comes from."""
+        points = map(end.at, range(len(end.points)))
+        far = next((point for point in points if abs(point - end.at(0)) > _AWAY), end.at(-1))
+        return border.place(end.at(0)) + 3 * GAP * cmath.phase((far - middle) / (end.at(0) - middle))
+
+    ends.sort(key=side)
+    places = sorted(border.place(end.at(0)) for end in ends)
     for _ in range(100 * (len(ends) > 1)):
         for at in range(len(ends)):
             short = max(0.0, GAP - (places[at] - places[at - 1] + border.length * (at == 0))) / 2

@@ -85,6 +85,7 @@ def review(
         "The changed rows": [_tag("p", _ROWS), *(part for each in rows for part in _row(each, ours, former))]
         * bool(rows),
         "The changed attributes": _attributes(ours, former) * bool(attributes),
+        "The laws": list(_laws(verdicts, quick)),
         "The pictures": [
             *(picture for name, picture in pictures.items() if name in marked or not marked),
             *(
@@ -93,7 +94,6 @@ def review(
                 if marked and name not in marked
             ),
         ],
-        "The laws": list(_laws(verdicts, quick)),
     }
     body = [
         _tag("h1", "Review of a change to the dialogue's rules"),

@@ -17,7 +17,7 @@ FIRST_LAWS = _laws_of(facts, dialogue)
 LAWS = FIRST_LAWS + _laws_of(needs, questions, products)
 # These speak of whole logs and not of one move, so only the conformance kit checks them.
 LOG_LAWS = {
-    "undo-restores": "Undo restores the facts and slots from before the last message, and the turn advances.",
+    "undo-restores": "Undo restores the state from before the last message, and the turn advances.",
     "replay-agrees": "Replaying the stored log gives the same state.",
 }
 

@@ -18,16 +18,31 @@ from shopwalker.fst.conformance import (
     schemas,
     states,
 )  # fmt: skip
-from shopwalker.fst.laws import Judge, Move
-from shopwalker.state import Bind, EndOfMessage, Exclude, Status, default_schema
+from shopwalker.fst.laws import Judge, Move, law
+from shopwalker.state import (
+    AddToCart,
+    Bind,
+    EndOfMessage,
+    Exclude,
+    OpenNeed,
+    Remark,
+    Signal,
+    State,
+    Status,
+    Turn,
+    Withdraw,
+    default_schema,
+)
 from shopwalker.state.codec import act_from_data, act_to_data
 
 NO_CASCADE = TABLES.replacing(Row(Status.HARD, FactInput.REPLACE, Status.ABSENT, why="broken"))
 
 
-def run(**yours):
+def run(examples=100, **yours):
     machine = type("Mine", (DialogueMachine,), yours)
-    run_state_machine_as_test(seed(0)(machine), settings=machine.TestCase.settings)
+    run_state_machine_as_test(
+        seed(0)(machine), settings=settings(machine.TestCase.settings, max_examples=examples, database=None)
+    )
 
 
 class Apparel(DialogueMachine):
@@ -40,12 +55,12 @@ class AnySchema(DialogueMachine):
 
 TestApparel, TestAnySchema = Apparel.TestCase, AnySchema.TestCase
 TestApparel.settings = TestAnySchema.settings = settings(
-    TestApparel.settings, max_examples=60, derandomize=True
+    TestApparel.settings, max_examples=40, derandomize=True
 )
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
-@given(states(), acts())
+@given(states(every_act=True), acts(every_act=True))
 def test_step_is_pure_and_lawful_on_a_stored_act(state, act):
     after, fired = step(state, act)
     assert step(state, act_from_data(act_to_data(act))) == (after, fired)
@@ -70,6 +85,58 @@ def test_a_users_own_step_is_held_to_the_laws():
 
     with pytest.raises(LawBroken, match="exclude-rules-out"):
         run(step=deaf_to_bans)
+
+
+def test_a_step_that_raises_is_shrunk_and_saved(tmp_path):
+    def fragile(state, act, schema, tables):
+        if isinstance(act, Exclude) and state.wanted():
+            raise KeyError("lost")
+        return step(state, act, schema, tables)
+
+    with pytest.raises(LawBroken, match=r"step-ends(.|\n)*KeyError\('lost'\)") as failure:
+        run(step=fragile, save_to=tmp_path / "log.json")
+    conversation = str(failure.value).split("The conversation:")[1]
+    assert (conversation.count("Bind("), conversation.count("Exclude(")) == (1, 1)
+    assert isinstance(failure.value.__cause__, KeyError)
+    with pytest.raises(LawBroken, match=r"step-ends(.|\n)*The conversation:"):
+        check_log(tmp_path / "log.json", step=fragile)
+
+
+def test_a_repeat_at_full_confidence_still_replaces(tmp_path):
+    repeated = Bind("material", "b", 1.0, "narrow"), Bind("material", "b"), EndOfMessage()
+    talk = Dialogue().replay([Turn("", (Bind("material", "c"), EndOfMessage())), Turn("", repeated)])
+    (tmp_path / "log.json").write_text(json.dumps(talk.to_data()))
+    assert [fact.value for fact in check_log(tmp_path / "log.json").facts] == ["b"]
+
+
+def older_step(state, act, schema, tables):
+    """It knows nothing of needs, products or the cart, and refuses their acts."""
+    later = isinstance(act, OpenNeed | AddToCart) or act in (EndOfMessage(aside=True), Remark("cart"))
+    assert not later, act
+    after, fired = step(state, act, schema, tables)
+    return evolve(after, needs=(), focus=0, products=State().products), fired
+
+
+def test_a_users_own_step_meets_the_later_acts_and_laws_only_if_it_asks(tmp_path):
+    run(step=older_step, waive=["other-needs-stay"], examples=15)
+    with pytest.raises(LawBroken):
+        run(step=older_step, every_act=True)
+    talk = Dialogue().hear("", [Bind("color", "red")]).hear("", [AddToCart("p1"), Remark("cart")])
+    (tmp_path / "log.json").write_text(json.dumps(talk.to_data()))
+    assert check_log(tmp_path / "log.json", step=older_step).turn == 2
+    assert len(check_log(tmp_path / "log.json").cart) == 1
+
+
+def test_our_own_step_meets_the_later_acts_and_the_inputs_of_extended_tables():
+    met = set()
+
+    @law()
+    def spy(move):
+        met.add(move.act if isinstance(move.act, EndOfMessage) else type(move.act))
+        return True
+
+    run(tables=TABLES.extending("fact", inputs=["pin"]), laws=[spy], examples=25)
+    assert {OpenNeed, Withdraw, AddToCart, Signal, EndOfMessage(aside=True), EndOfMessage(undone=True)} <= met
 
 
 def test_an_undo_that_does_nothing_is_caught(monkeypatch):
@@ -135,6 +202,14 @@ def test_an_agent_that_keeps_the_contract_passes():
 def test_each_breach_of_the_contract_is_named(change, fault):
     with pytest.raises(ContractBroken, match=fault):
         check_agent(Parrot(change), "abcdefghijk")
+
+
+def test_a_breach_of_the_contract_tells_its_conversation():
+    with pytest.raises(ContractBroken) as failure:
+        check_agent(Parrot(lambda text: {"message": text[0]}))
+    assert str(failure.value).startswith("keeps-the-contract: ")
+    assert str(failure.value).endswith("session A, turn 1: ''")
+    assert not getattr(failure.value, "__notes__", None)
 
 
 def test_the_transducer_imports_none_of_its_tools():

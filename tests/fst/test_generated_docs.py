@@ -6,20 +6,24 @@ from pathlib import Path
 
 import pytest
 
-from shopwalker.fst import TABLES, Row, load_tables
-from shopwalker.fst.diagrams import DIAGRAMS, draw
+from shopwalker.fst import TABLES, Dialogue, Row, load_tables
+from shopwalker.fst.conformance.conduct import CONDUCT
+from shopwalker.fst.diagrams import DIAGRAMS, draw, path
 from shopwalker.fst.fact_table import HARD, OVERRIDE_RESET
 from shopwalker.fst.laws import LAWS, LOG_LAWS
 from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.tables_file import markdown
+from shopwalker.state import Bind, Undo
 
 ROOT = Path(__file__).parents[2]
 RENEW = "stale: run `python tests/fst/test_generated_docs.py`"
 KEEPING = TABLES.replacing(Row(HARD, OVERRIDE_RESET, HARD, why="a requirement outlasts an override"))
+TALK = Dialogue().hear("", [Bind("color", "red")]).hear("", [Bind("color", "blue")]).hear("", [Undo()])
 PICTURES = {name: {"name": name} for name in DIAGRAMS} | {
-    "changed-rule": {"name": "fact", "tables": KEEPING, "against": TABLES}
+    "changed-rule": {"name": "fact", "tables": KEEPING, "against": TABLES},
+    "trace": {"name": "fact", "trace": path(Dialogue(), (), TALK.turns)},
 }
-PAGES = ["README.md", "docs/state-machine.md", "docs/conformance.md", "docs/tables.md"]
+PAGES = ["README.md", "docs/state-machine.md", "docs/conformance.md", "docs/diagrams.md", "docs/tables.md"]
 BLOCK = re.compile(r"(<!-- (diagram|table|outputs): ([\w-]+) -->\n).*?(<!-- /\2 -->)", re.DOTALL)
 
 
@@ -30,6 +34,8 @@ def block(page, kind, name):
     if kind == "outputs":
         outputs = MACHINES[name].outputs.items()
         return markdown(("Output", "What it does"), ((output, each.does) for output, each in outputs))
+    if name == "behaviour":
+        return markdown(("Law", "In words"), ((f"`{law.name}`", law.words) for law in CONDUCT))
     if name == "laws":
         laws = {law.name: law.words for law in LAWS} | LOG_LAWS
         return markdown(("Law", "In words"), ((f"`{law}`", words) for law, words in laws.items()))

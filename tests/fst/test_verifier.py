@@ -1,4 +1,5 @@
 import pytest
+from attrs import evolve
 
 from shopwalker.fst import TABLES, FactInput, FactOutput, PhaseInput, PhaseOutput, Row, SlotInput, verifier
 from shopwalker.fst.laws import Judge, law
@@ -13,6 +14,7 @@ from shopwalker.state import (
     OverrideReset,
     Phase,
     Schema,
+    Signal,
     SlotStatus,
     Status,
 )  # fmt: skip
@@ -23,7 +25,7 @@ KEEPING = TABLES.replacing(Row(Status.HARD, FactInput.OVERRIDE_RESET, Status.HAR
 def test_the_built_in_tables_keep_every_law():
     report = verify(quick=True)
     assert report.ok
-    assert [each.outcome for each in report.searches] == ["complete"] * 3 + ["bounded"]
+    assert [each.outcome for each in report.searches] == ["complete"] * 6 + ["bounded"] * 2
     assert all(each.edges > each.states > 100 for each in report.searches[:3])
 
 
@@ -45,6 +47,37 @@ def test_a_law_can_be_waived_by_name():
     assert search(QUICK[0], KEEPING, Judge(waive=["override-retracts-hard"])).outcome == "complete"
 
 
+@pytest.fixture
+def one_world(monkeypatch):
+    monkeypatch.setattr(verifier, "_worlds", lambda *_: QUICK[:1])
+
+
+def test_a_row_is_unchecked_by_exactly_the_targets_that_pass_a_search_of_their_own(one_world):
+    row = Row(Status.HARD, FactInput.OVERRIDE_RESET, Status.EXCLUDED, [FactOutput.UNWANTED], "a slip")
+    waive = ["override-retracts-hard"]
+    report = verify(TABLES.replacing(row), waive=waive, strict=True)
+    mutants = {to: TABLES.replacing(evolve(row, to=to)) for to in Status if to is not row.to}
+    passing = [to for to in mutants if not search(QUICK[0], mutants[to], Judge(waive=waive)).counterexample]
+    assert [(each.row, list(each.others)) for each in report.unchecked] == [(row, passing)]
+    assert 0 < len(passing) < len(mutants)
+    assert (report.counterexample, report.ok) == (None, False)
+
+
+def test_added_rows_are_unchecked_until_a_law_reads_their_label(one_world):
+    tables = TABLES.extending(
+        "fact", {"pinned": "hard"}, ["pin"], [Row("hard", "pin", "pinned", why="pinned")]
+    )
+
+    @law(Signal)
+    def pins(move):
+        fact = move.labelled[1].fact(move.act.attribute, move.act.value)
+        return move.old.status is not Status.HARD or fact.label == "pinned"
+
+    assert [each.row.name for each in verify(tables).unchecked] == ["hard + pin"]
+    assert verify(tables, laws=[pins], strict=True).ok
+    assert compare(TABLES, tables).acts == (Bind("color", "red"), Signal("fact", "pin", "color", "red"))
+
+
 def test_waiving_an_unknown_law_is_an_error():
     with pytest.raises(ValueError, match=r"no law is named 'bind-want'; the laws are bind-wants, "):
         verify(waive=["bind-want"])
@@ -64,16 +97,16 @@ def test_a_law_can_be_added():
 def test_an_unreachable_state_and_a_dead_end_are_reported():
     never_asked = Row(SlotStatus.OPEN, SlotInput.ASK, SlotStatus.OPEN, why="broken")
     never_left = [Row(Phase.CLOSED, input, Phase.CLOSED, why="broken") for input in PhaseInput]
-    assert verify(TABLES.replacing(never_asked, *never_left), quick=True).problems == {
-        "fact": (),
+    problems = verify(TABLES.replacing(never_asked, *never_left), quick=True).problems
+    assert {name: found for name, found in problems.items() if found} == {
         "slot": ("asked cannot be reached from open",),
         "phase": ("closed is a dead end: nothing leads from it back to opening",),
     }
 
 
 def test_an_output_without_a_handler_is_reported(monkeypatch):
-    monkeypatch.delitem(verifier.ROUTERS["fact"], FactOutput.CASCADE)
-    monkeypatch.setattr(verifier, "QUICK", ())
+    monkeypatch.delitem(verifier.MACHINES["fact"].outputs, FactOutput.CASCADE)
+    monkeypatch.setattr(verifier, "_worlds", lambda *_: [])
     report = verify(quick=True)
     assert "cell hard + replace: nothing handles the output cascade" in report.problems["fact"]
     assert not report.ok
