@@ -2,6 +2,7 @@
 
 from attrs import asdict
 
+from shopwalker.fst.report import Name
 from shopwalker.state import (
     Act,
     Asked,
@@ -55,6 +56,14 @@ _STATES = (
     (ProductStatus.REJECTED, "turned down, and kept off the page"),
     (ProductStatus.IN_CART, "it is in the cart"),
 )
+_SUBJECTS = {
+    "fact": "the {attribute} {value}",
+    "slot": "the topic of {attribute}",
+    "phase": "the conversation",
+    "need": "search {attribute}",
+    "question": "the assistant's question",
+    "product": "the product {value}",
+}
 _ACTS: dict[type, str] = {
     acts.Demote: "The shopper is less sure of the {attribute} {value}.",
     acts.Forget: "The shopper takes back the {attribute} {value}.",
@@ -74,8 +83,8 @@ _ACTS: dict[type, str] = {
     acts.Reconsider: "The shopper wants to see again what was passed over.",
     acts.Remark: "The shopper makes a remark ({topic}).",
     acts.OpenNeed: "The shopper wants another thing as well.",
-    acts.FocusNeed: "The shopper goes back to need {need}.",
-    acts.DropNeed: "The shopper gives up need {need}.",
+    acts.FocusNeed: "The shopper goes back to search {need}.",
+    acts.DropNeed: "The shopper gives up search {need}.",
     acts.Inquire: "The shopper asks about the product {product}.",
     acts.Compare: "The shopper compares the products {products}.",
     acts.Survey: "The shopper asks what the shop has in {about}.",
@@ -94,6 +103,11 @@ _ACTS: dict[type, str] = {
 def meaning(state: str) -> str:
     """Of a stock state. Two machines may spell one alike, so it goes by identity."""
     return next((words for known, words in _STATES if known is state), "")
+
+
+def subject(name: Name) -> str:
+    machine, attribute, value = name
+    return _SUBJECTS[machine].format(attribute=attribute, value=value)
 
 
 def gloss(act: Act) -> str:

@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from shopwalker.commands import rules
+from shopwalker.engine import Engine
 from shopwalker.extras import needs
-from shopwalker.fst import Dialogue
+from shopwalker.fst import Dialogue, Tables
 from shopwalker.fst.changes import Version
 from shopwalker.fst.diagrams import DIAGRAMS, FORMATS, OVERVIEW, draw, path
 from shopwalker.fst.diagrams.review import review
 from shopwalker.fst.log import read_log
+from shopwalker.fst.report import Counterexample
 from shopwalker.fst.tables_file import DEPENDENCIES
+from shopwalker.state import EndOfMessage, OverrideReset, Restart, acts
 from shopwalker.terminal import plain, progress
 
 _SUFFIX = {"mermaid": "mmd", "table": "md"}
@@ -49,7 +52,11 @@ def run(args: argparse.Namespace) -> int:
                 "watch": progress,
             }
             names = args.machine or DIAGRAMS
-            drawn = {"review": review(ours, former or Version(), names=names, trace=trace, **checks)}
+            drawn = {
+                "review": review(
+                    ours, former or Version(), names=names, trace=trace, rehearse=_rehearse, **checks
+                )
+            }
         else:
             against: dict[str, Any] = (
                 {"against": former.tables, "against_schema": former.schema} if former else {}
@@ -75,6 +82,17 @@ def run(args: argparse.Namespace) -> int:
     else:
         sys.stdout.write(plain("\n".join(map(str, drawn.values()))))
     return 0
+
+
+def _rehearse(found: Counterexample, tables: Tables) -> list[str]:
+    """The demo shop's last reply, if the conversation holds nothing but wishes and what becomes of them."""
+    sayable = acts.FactAct | acts.Decline | acts.Exhaust | OverrideReset | Restart | EndOfMessage
+    if not all(isinstance(act, sayable) for act in found.acts):
+        return []
+    session = Engine.open(None, tables=tables).start()
+    for turn in found.turns:
+        reply = session.apply([act for act in turn.acts if not isinstance(act, EndOfMessage)])
+    return [reply.message, *(product.title for product in reply.products[:4])]
 
 
 def _names(args: argparse.Namespace) -> list[str]:

@@ -11,7 +11,7 @@ from itertools import count, zip_longest
 from attrs import evolve, frozen
 
 from shopwalker.fst.conformance.contract import Agent
-from shopwalker.fst.conformance.shop import PRODUCTS, VALUES, Wishes, described, fits
+from shopwalker.fst.conformance.shop import PRODUCTS, VALUES, described, fits
 from shopwalker.fst.conformance.talk import Reply, Step, Talk
 
 Script = tuple[Step, ...]
@@ -145,9 +145,19 @@ def reset_forgets(chance: random.Random) -> Trial:
     return Trial(fault, (_any_script(chance), _any_script(chance)), judged=False)
 
 
-def _earned(id: str, wishes: Wishes, reply: Reply) -> bool:
-    """Whether the page has the product, and above it only others that fit all that had been said."""
-    return id in reply.page and all(fits(above, wishes) for above in reply.page[: reply.page.index(id)])
+def _found(id: str, talk: Talk) -> bool:
+    """An agent may drop or demote what it has shown. So an earlier page counts, if all above the product
+    fitted what had been said by then, and the last page does not put it below any other of that page."""
+
+    def above(reply: Reply) -> set[str]:
+        return set(reply.page[: reply.page.index(id)] if id in reply.page else ())
+
+    earned = (
+        reply
+        for wishes, reply in talk.replies
+        if id in reply.page and all(fits(other, wishes) for other in above(reply))
+    )
+    return any(not above(talk.last) & set(reply.page) for reply in earned)
 
 
 @_conduct
@@ -156,10 +166,7 @@ def finds_described_product(chance: random.Random) -> Trial:
     id = chance.choice(list(PRODUCTS))
 
     def fault(bench: Bench, voice: str, script: Script) -> str | None:
-        talk = bench.talk(voice).play([*script, Talk.wait])
-        # An agent that never shows a product twice may have shown it already.
-        pages = talk.replies[-1:] if id in talk.last.page else talk.replies
-        found = any(_earned(id, *each) for each in pages)
+        found = _found(id, bench.talk(voice).play([*script, Talk.wait]))
         return None if found else f"the {described(PRODUCTS[id])} ({id}) did not come first"
 
     return Trial(fault, ((lambda talk: talk.describe(PRODUCTS[id]),),))

@@ -123,7 +123,9 @@ def shopper_acts(
         st.builds(s.Remark, st.sampled_from(released.TOPICS)),
     )
     later = _later_acts(names, tables) if every_act else []
-    return _weighted(*[binds] * 6, *[bans] * 3, edits, edits, moves, moves, st.just(s.OverrideReset()), *later)
+    return _weighted(
+        *[binds] * 6, *[bans] * 3, edits, edits, moves, moves, st.just(s.OverrideReset()), *later
+    )
 
 
 def engine_acts(schema: Schema | None = None, attributes: list[str] | None = None) -> st.SearchStrategy[Act]:

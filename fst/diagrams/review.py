@@ -1,7 +1,8 @@
 """One self-contained page from which a change of the rules can be approved."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -15,12 +16,15 @@ from shopwalker.fst.diagrams import DIAGRAMS, draw
 from shopwalker.fst.diagrams.trace import Path
 from shopwalker.fst.laws import LAWS, Law
 from shopwalker.fst.machines import MACHINES
-from shopwalker.fst.report import STEP_ENDS, Counterexample, Difference, Report, moves, named, written
+from shopwalker.fst.report import STEP_ENDS, Counterexample, Difference, Report, moves, told
 from shopwalker.fst.search import Watch
 from shopwalker.fst.table import Row, Table, TableError
+from shopwalker.fst.tables import Tables
 from shopwalker.fst.tables_file import DEPENDENCIES
 from shopwalker.fst.verifier import differences, verify
-from shopwalker.state import EndOfMessage
+from shopwalker.state import EndOfMessage, Turn
+
+Rehearse = Callable[[Counterexample, Tables], Sequence[str]]
 
 
 class _Html(str):
@@ -63,7 +67,9 @@ def review(
     waive: Sequence[str] = (),
     quick: bool = True,
     watch: Watch | None = None,
+    rehearse: Rehearse = lambda found, tables: (),
 ) -> str:
+    """`rehearse` may give the lines of a real reply to a conversation, under some tables."""
     rows, attributes = (
         changed_rows(ours.tables, former.tables),
         changed_attributes(ours.schema, former.schema),
@@ -75,7 +81,7 @@ def review(
     found = differences(ours, former, quick=quick, watch=watch)
     counts = [_count(len(rows), "row"), *[_count(len(attributes), "attribute")] * bool(attributes)]
     sections = {
-        "What the shopper notices": [part for each in found for part in _difference(each)]
+        "What the shopper notices": [part for each in found for part in _difference(each, rehearse)]
         or [
             _tag(
                 "p",
@@ -100,7 +106,8 @@ def review(
         _tag(
             "p", f"Before: {former.name}. After: {ours.name}. Changed: {' and '.join(counts)}.", kind="quiet"
         ),
-        _summary(verdicts),
+        *(_tag("p", gist, kind="gist") for each in found for gist in _gist(each)),
+        *_summary(verdicts),
         *(_tag("section", _tag("h2", title), *parts) for title, parts in sections.items() if parts),
     ]
     page = files("shopwalker.fst.diagrams").joinpath("pages/review.html").read_text("utf-8")
@@ -143,20 +150,18 @@ def _state(table: Table, state: str, detail: str = "") -> _Html:
 
 
 def _conversation(found: Counterexample) -> _Html:
-    last = len(found.turns) - 1
-
-    def message(at: int) -> Iterator[str]:
-        acts = found.turns[at].acts
+    def message(turn: Turn) -> _Html:
         # An end is worth a word only where it is the point, or all that there is.
-        yield " ".join(
-            plain.gloss(act) for act in acts if at == last or len(acts) < 2 or act != EndOfMessage()
-        )
-        yield _tag("small", _tag("code", ", ".join(map(written, acts))))
+        point = turn == found.turns[-1] or len(turn.acts) < 2
+        return _tag("li", " ".join(plain.gloss(act) for act in turn.acts if point or act != EndOfMessage()))
 
-    return _tag("ol", *(_tag("li", *message(at)) for at in range(last + 1)))
+    acts = _tag(
+        "details", _tag("summary", "as acts"), _tag("pre", "\n".join(told(found.turns))), kind="quiet"
+    )
+    return _tag("div", _tag("ol", *map(message, found.turns)), acts)
 
 
-def _difference(found: Difference) -> Iterator[_Html]:
+def _difference(found: Difference, rehearse: Rehearse) -> Iterator[_Html]:
     yield _tag("p", "This is the shortest conversation that tells the two apart:")
     yield _conversation(found.conversation)
     try:
@@ -169,7 +174,7 @@ def _difference(found: Difference) -> Iterator[_Html]:
         return
     lines: list[Sequence[str]] = [
         (
-            named(name),
+            plain.subject(name),
             _state(found.former.tables[name[0]], was.state, was.detail),
             _state(found.ours.tables[name[0]], now.state, now.detail),
         )
@@ -180,8 +185,29 @@ def _difference(found: Difference) -> Iterator[_Html]:
         lines = [
             (key, was.get(key, "-"), now.get(key, "-")) for key in was | now if was.get(key) != now.get(key)
         ]
+    replies = rehearse(found.theirs, found.former.tables), rehearse(found.conversation, found.ours.tables)
+    if replies[0] != replies[1]:
+        cells = (_tag("div", *reply[:1], *(_tag("small", line) for line in reply[1:])) for reply in replies)
+        lines.append(("the reply, in the demo shop", *cells))
     yield _tag("p", "When it ends, this is where they differ:")
     yield _grid(("", "Before", "After"), lines, "sides")
+
+
+def _gist(found: Difference) -> Iterator[str]:
+    """The first difference in a sentence, if the states have one."""
+    with suppress(TableError):
+        before, after = (
+            found.theirs.fold(found.former.tables)[0],
+            found.conversation.fold(found.ours.tables)[0],
+        )
+        last = plain.gloss(found.conversation.acts[-1]).removesuffix(".")
+        for name, (was, now) in list(moves(before, after).items())[:1]:
+            former, present = (
+                f"{each.state} ({plain.meaning(each.state) or 'a state of the shop itself'})"
+                for each in (was, now)
+            )
+            when = f"When {last[0].lower()}{last[1:]}"
+            yield f"{when}, {plain.subject(name)} now ends as {present}, not as {former}."
 
 
 def _flat(name: str, data: Any) -> Iterator[tuple[str, str]]:
@@ -209,7 +235,7 @@ def _row(change: ChangedRow, ours: Version, former: Version) -> Iterator[_Html]:
         f'The {machine.name} machine: in the state "{change.cell.state}", on "{change.cell.input}"',
     )
     yield _grid(
-        ("", "Before", "After"), zip(("Goes to", "Also does", "Reason"), was, now, strict=True), "sides"
+        ("", "Before", "After"), zip(("Goes to", "Then also", "Reason"), was, now, strict=True), "sides"
     )
 
 
@@ -242,7 +268,7 @@ def _verdicts(
             return _Verdicts(words, tuple(waive), broken, report)
 
 
-def _summary(verdicts: _Verdicts) -> _Html:
+def _summary(verdicts: _Verdicts) -> Iterator[_Html]:
     report = verdicts.report
     problems = sum(map(len, report.problems.values()))
     faults = [
@@ -257,21 +283,28 @@ def _summary(verdicts: _Verdicts) -> _Html:
     details = (
         f": {', '.join(faults + doubts)}." if faults else f", with {' and '.join(doubts)}." if doubts else "."
     )
-    return _tag(
-        "p",
-        verdict,
-        details,
-        kind="verdict " + ("bad" if faults else "doubt" if report.unchecked else "good"),
+    yield _tag("p", verdict, details, kind="verdict " + ("bad" if faults else "doubt" if doubts else "good"))
+    stock = {law.name for law in LAWS}
+    promises = {
+        "This promise is broken": list(verdicts.broken),
+        "This promise is given up": [name for name in verdicts.waived if name in verdicts.laws],
+        "This promise is added": [name for name in report.laws if name not in stock],
+    }
+    items = (
+        _tag("li", _tag("b", f"{title}: "), verdicts.laws[name])
+        for title in promises
+        for name in promises[title]
     )
+    yield _tag("ul", *items)
 
 
 def _laws(verdicts: _Verdicts, quick: bool) -> Iterator[_Html]:
     report, stock = verdicts.report, {law.name for law in LAWS}
-    edges, worlds = sum(each.edges for each in report.searches), "the smaller" if quick else "all the"
+    edges, more = sum(each.edges for each in report.searches), " (the quick search)" * quick
     yield _tag(
         "p",
         "A law is a promise that the rules must keep in every conversation. One that is waived was "
-        f"set aside on purpose. The others were checked on {edges:,} moves, in {worlds} test worlds.",
+        f"set aside on purpose. The rest were tried at {edges:,} steps of made-up conversations{more}.",
     )
     for name, problems in report.problems.items():
         yield from (_tag("p", f"The {name} table: {problem}.", kind="bad") for problem in problems)

@@ -24,6 +24,7 @@ def machine(table: Table, taken: Path = (), changed: Sequence[ChangedRow] = ()) 
     What every state does alike, or all but one, is drawn once from `any state`.
     """
     marks = _changes(changed) + _turns(taken)
+    alarming = () if changed else _ALARMING  # a change is to be the loudest thing in its picture
     plain: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     drawn = {row for row, label in marks if label.look is Look.MARKED}
     for input, target, group in _alike(table):
@@ -39,7 +40,7 @@ def machine(table: Table, taken: Path = (), changed: Sequence[ChangedRow] = ()) 
     # A marked row has an arrow of its own, so that the mark is not taken for its neighbours'.
     arrows: dict[tuple[str, str, Look], list[Label]] = defaultdict(list)
     for (source, target), lines in plain.items():
-        look = Look.ALARM if target in _ALARMING else Look.FAINT if source == ANY else Look.PLAIN
+        look = Look.ALARM if target in alarming else Look.FAINT if source == ANY else Look.PLAIN
         arrows[source, target, look] = [
             Label(", ".join(inputs), outputs) for outputs, inputs in lines.items()
         ]
@@ -49,7 +50,9 @@ def machine(table: Table, taken: Path = (), changed: Sequence[ChangedRow] = ()) 
     def node(state: str) -> Node:
         like = [Label("", remarks=(f"otherwise like {table.likes[state]}",))] if state in table.likes else []
         inside = [line for (a, b, _), lines in arrows.items() if a == b == state for line in lines]
-        return Node(str(state), _state_look(table, state), (*inside, *like))
+        return Node(
+            str(state), Look.ALARM if state in alarming else _state_look(table, state), (*inside, *like)
+        )
 
     states = dict.fromkeys([*table.every_state, *(end for *ends, _ in arrows for end in ends)])
     edges = (Edge(str(a), str(b), look, tuple(lines)) for (a, b, look), lines in arrows.items() if a != b)
@@ -122,8 +125,6 @@ def _alike(table: Table) -> Iterable[tuple[str, str, list[Row]]]:
 def _state_look(table: Table, state: str) -> Look:
     if state not in table.every_state:
         return Look.FAINT if state == ANY else Look.FORMER
-    if state in _ALARMING:
-        return Look.ALARM
     return Look.START if state == table.every_state[0] else Look.PLAIN
 
 

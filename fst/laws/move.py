@@ -106,6 +106,12 @@ def labels(state: State) -> list[tuple[object, ...]]:
         *state.needs,
         *state.products.values(),
         state.asking,
+        *(
+            each
+            for need in state.needs
+            if need.shelved
+            for each in (*need.shelved.facts, *need.shelved.slots)
+        ),
     )
     named = [
         (type(each), *(getattr(each, name, "") for name in _NAMES), each.label)

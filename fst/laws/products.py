@@ -53,7 +53,7 @@ def _cleared(move: Move) -> bool:
     """Whether the move may have made what was shown count for nothing."""
     lost = any(old.wanted and not new.wanted for old, new in move.moved)
     told = isinstance(move.act, Reconsider | OverrideReset)
-    return told or (lost and not move.after.browsing.seen and move.after.products is not move.before.products)
+    return told or (lost and not move.after.browsing.seen and move.after.products != move.before.products)
 
 
 def _status(move: Move, id: str) -> ProductStatus:

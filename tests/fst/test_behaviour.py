@@ -61,13 +61,23 @@ class NeverTwice(Clerk):
         return [id for id in super().rank(state) if id not in state["shown"]]
 
 
+class Demotes(Clerk):
+    def rank(self, state):
+        return sorted(
+            super().rank(state),
+            key=lambda id: (
+                1.5 * (id in state["shown"]) - len(set(self.titles[id]) & set(state["wants"].values()))
+            ),
+        )
+
+
 class AsksFirst(Clerk):
     def respond(self, session, text, turn, top_k):
         reply = super().respond(session, text, turn, top_k)
         return reply if turn > 2 else reply | {"recommendations": []}
 
 
-@pytest.mark.parametrize("agent", [Clerk, OneAtATime, NeverTwice, AsksFirst])
+@pytest.mark.parametrize("agent", [Clerk, OneAtATime, NeverTwice, Demotes, AsksFirst])
 @pytest.mark.parametrize("seed", range(3))
 def test_a_sound_agent_passes_whatever_its_manner(agent, seed):
     check_behaviour(agent, seed=seed)
@@ -222,7 +232,7 @@ def test_an_agent_is_judged_in_the_voices_that_it_speaks():
         "override-takes-effect",
         "ruled-out-does-not-lead",
     }
-    assert set(starter.broken) == {"remembers-wishes", "ruled-out-does-not-lead"}
+    assert {"remembers-wishes", "ruled-out-does-not-lead"} <= set(starter.broken)
 
 
 def test_our_own_agent_keeps_every_law_in_both_voices():

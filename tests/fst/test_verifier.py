@@ -1,22 +1,37 @@
 import pytest
 from attrs import evolve
 
-from shopwalker.fst import TABLES, FactInput, FactOutput, PhaseInput, PhaseOutput, Row, SlotInput, verifier
-from shopwalker.fst.laws import Judge, law
+from shopwalker.fst import (
+    TABLES,
+    Dialogue,
+    FactInput,
+    FactOutput,
+    PhaseInput,
+    PhaseOutput,
+    Row,
+    SlotInput,
+    step,
+    verifier,
+)
+from shopwalker.fst.laws import Judge, Move, law
 from shopwalker.fst.report import told
 from shopwalker.fst.verifier import compare, search, verify
 from shopwalker.fst.worlds import QUICK, whole
 from shopwalker.state import (
     Attribute,
     Bind,
+    DropNeed,
     EndOfMessage,
     Exclude,
+    Inquire,
+    OpenNeed,
     OverrideReset,
     Phase,
     Schema,
     Signal,
     SlotStatus,
     Status,
+    default_schema,
 )  # fmt: skip
 
 KEEPING = TABLES.replacing(Row(Status.HARD, FactInput.OVERRIDE_RESET, Status.HARD, why="kept"))
@@ -76,6 +91,16 @@ def test_added_rows_are_unchecked_until_a_law_reads_their_label(one_world):
     assert [each.row.name for each in verify(tables).unchecked] == ["hard + pin"]
     assert verify(tables, laws=[pins], strict=True).ok
     assert compare(TABLES, tables).acts == (Bind("color", "red"), Signal("fact", "pin", "color", "red"))
+
+
+@pytest.mark.parametrize("turning", [OpenNeed(), DropNeed()])
+def test_the_laws_see_through_a_users_state_when_the_need_changes(turning):
+    tables = TABLES.extending(
+        "fact", {"pinned": "hard"}, ["pin"], [Row("hard", "pin", "pinned", why="pinned")]
+    )
+    said = [Bind("color", "red"), Signal("fact", "pin", "color", "red"), Inquire("p1")]
+    before = Dialogue(tables=tables).hear("", said).state
+    assert not Judge().broken(Move(before, turning, step(before, turning, None, tables)[0], default_schema()))
 
 
 def test_waiving_an_unknown_law_is_an_error():

@@ -99,6 +99,8 @@ def test_the_review_page_stands_alone_and_tells_the_change(shopwalker, changed):
     for part in (
         "The shopper requires the color red.",
         "a volunteered demand is withdrawn &lt;script&gt;x&lt;/script&gt; outlasts an override",
+        "When the shopper says &quot;ignore my earlier preference&quot;, the color red now ends as hard",
+        "the reply, in the demo shop",
         "override-retracts-hard waived",
         "override-keeps-hard holds",
         "bind-wants holds",
