@@ -12,7 +12,6 @@ import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array, digest
-from shopwalker.retrieval.catalog import Catalog
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import clean, listing_lines, shelf
 from shopwalker.state import Fact, Phase, SlotStatus, State, Status
@@ -70,7 +69,7 @@ def benchmark_name(attribute: str) -> str:
     return attribute if attribute in _NAMES else item_class(attribute.replace("audience", "department"))
 
 
-def card_arrays(products: Sequence[Product] | Catalog) -> dict[str, Array]:
+def card_arrays(products: Sequence[Product]) -> dict[str, Array]:
     items = np.zeros((len(products), 4), np.uint64)
     classes = np.full((len(products), 4), -1, np.int8)
     for row, product in enumerate(products):

@@ -33,10 +33,10 @@ def system(attribute: str, value: str) -> str:
     return "#low" if float(number) < 22 else "#high"
 
 
-def offers(product: Product) -> list[tuple[int, Variant]]:
-    """Each offer with its place among the variants. A sold-out product keeps one, which is never shown."""
-    variants = list(enumerate(product.variants)) or [(-1, Variant(price=product.price, was=product.was))]
-    return [(place, variant) for place, variant in variants if variant.in_stock] or variants[:1]
+def offer_places(product: Product) -> list[int]:
+    """Each offer's place among the variants, or -1. A sold-out product keeps one, which is never shown."""
+    variants = product.variants
+    return [place for place, each in enumerate(variants) if each.in_stock] or [0 if variants else -1]
 
 
 def facet_arrays(
@@ -61,7 +61,10 @@ def facet_arrays(
     table: list[tuple[int, int, float, bool]] = []
     for row, product in enumerate(tracked):
         found = enricher.product(product, kinds.add(row, product))
-        for place, variant in offers(product):
+        for place in offer_places(product):
+            variant = (
+                product.variants[place] if product.variants else Variant(price=product.price, was=product.was)
+            )
             on_sale = variant.was is not None
             own = (
                 enricher.variant(found, variant.options, on_sale=on_sale)

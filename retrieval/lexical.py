@@ -1,4 +1,4 @@
-"""The half of an index that needs only the listings' words: postings, measures, codes, lines and cards.
+"""The half of an index that needs only the listings' words: postings, measures, codes and spellings.
 
 A second process writes it for a large catalog, while the first finds the facets. That is a plain command
 and no `multiprocessing`, which would fork the caller's threads or run the caller's script again.
@@ -17,13 +17,11 @@ from pathlib import Path
 import numpy as np
 
 from shopwalker.retrieval.arrays import save
-from shopwalker.retrieval.card import card_arrays
 from shopwalker.retrieval.catalog import Catalog
 from shopwalker.retrieval.codes import CodesWriter
 from shopwalker.retrieval.measures import MeasuresWriter
 from shopwalker.retrieval.postings import BREAK, PostingsWriter
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.quotes import line_arrays
 from shopwalker.retrieval.text import writing_phrases
 
 LARGE = 10_000  # products
@@ -70,6 +68,3 @@ def _write(folder: Path, products: Sequence[Product] | Catalog) -> None:
     (folder / "spellings.json").write_text(json.dumps(common))
     for arrays in (measures.arrays, codes.arrays, postings.arrays):
         save(folder, arrays())
-    del measures, codes, postings
-    save(folder, line_arrays(products))
-    save(folder, card_arrays(products))

@@ -6,13 +6,14 @@ from functools import lru_cache
 from itertools import combinations
 
 from shopwalker.retrieval.arrays import Array, Keyed, Lines
-from shopwalker.retrieval.facets import offers
+from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
 from shopwalker.state.quantity import Comparison, Quantity, amount, listed_measures
 from shopwalker.state.words import key
 
-_PROSE = 2000  # characters
-_PACKAGING = ("package", "shipping", "rank", "date")  # details that do not measure the product
+_PROSE = 1500  # characters
+# Details that do not measure the product.
+_PACKAGING = re.compile(r"[Pp]ackag|[Ss]hipping|[Rr]ank|[Dd]ate\b|ASIN|[Mm]odel|UPC")
 _LENGTH = Quantity("mm", 1)
 _SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
 _FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
@@ -55,7 +56,7 @@ class MeasuresWriter:
     def add(self, product: Product) -> None:
         found = dict.fromkeys(_stated("\n".join((*product.features, *product.description))[:_PROSE]), False)
         for name, value in product.details.items():
-            if not any(map(name.lower().__contains__, _PACKAGING)):
+            if not _PACKAGING.search(name):
                 found |= dict.fromkeys(_of_cell(name, str(value)), False)
         found |= dict.fromkeys(_stated(product.title, spelled=True), True)
         own = [
@@ -63,9 +64,10 @@ class MeasuresWriter:
             for variant in product.variants
         ]
         # A listing that names all its sizes has each in one variant only.
-        shared = {each: named for each, named in found.items() if not any(each in options for options in own)}
-        for place, _ in offers(product):
-            for (unit, number), named in (shared | own[place] if own else shared).items():
+        for each in (each for options in own for each in options):
+            found.pop(each, None)
+        for place in offer_places(product):
+            for (unit, number), named in (found | own[place] if own else found).items():
                 self._lines.add(unit, self._offers, min(number, 1e30), named)
             self._offers += 1
 

@@ -59,14 +59,17 @@ class Namer:
         }
 
     def title(self, title: str) -> Naming:
-        phrases = [self._phrase(phrase) for phrase in naming_phrases(split_purpose(title)[0])[:4]]
-        if not phrases:
-            return Naming()
+        phrases: list[Naming] = []
+        for phrase in naming_phrases(split_purpose(title)[0])[:4]:
+            phrases.append(self._phrase(phrase))
+            if phrases[-1].heads:
+                break
+        if len(phrases) < 2:
+            return phrases[0] if phrases else Naming()
         # Later phrases list features as often as they name the thing.
-        named = next((each for each in phrases if each.heads or each.loose), phrases[0])
-        mentioned = tuple(name for each in phrases for name in each.mentioned)
-        later = tuple(name for each in phrases if each is not named for name in each.heads)
-        return Naming(named.heads, named.own, named.loose + later, mentioned)
+        named = next((each for each in phrases if each.mentioned), phrases[0])
+        later = phrases[-1].heads if phrases[-1] is not named else ()
+        return Naming(named.heads, named.own, named.loose + later, named.mentioned + later)
 
     def category(self, node: str) -> list[Naming]:
         """One naming for each thing that a category lists: "Hats & Caps"."""

@@ -11,7 +11,7 @@ from itertools import chain
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Keyed, Lines, Numbering
-from shopwalker.retrieval.facets import offers
+from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.prose import without_siblings
 from shopwalker.retrieval.text import STOP, spelled, stemmed
@@ -23,7 +23,7 @@ LEVELS = 32  # of a title's length, and of how dense a word is in the prose
 USUAL_LENGTH = 10  # the level of an average title
 BREAK = "xxbreak"  # between lines and sentences, as a word
 _CHUNK = 1 << 18  # words that are sorted at a time
-_SPELLED = 5000  # listings whose every word is counted for typos; after them, titles bring the new words
+_SPELLED = 4000  # listings whose every word is counted for typos; after them, titles bring the new words
 
 
 class Place:
@@ -49,10 +49,16 @@ def pair_key(first: Array, second: Array) -> Array:
     return np.asarray(first * np.uint64(1_000_003) ^ second)
 
 
-class _Stems(dict[str, str]):
-    def __missing__(self, word: str) -> str:
-        self[word] = stems = stemmed(word)
-        return stems
+class _Stems(dict[str, tuple[str, bytes]]):
+    """A word's stems, and their numbers as bytes, which are quicker to join than numbers are to append."""
+
+    def __init__(self) -> None:
+        self.numbers = Numbering()
+
+    def __missing__(self, word: str) -> tuple[str, bytes]:
+        stems = stemmed(word)
+        self[word] = found = stems, array("i", map(self.numbers.__getitem__, stems.split())).tobytes()
+        return found
 
 
 class PostingsWriter:
@@ -60,7 +66,8 @@ class PostingsWriter:
 
     def __init__(self, keep: Callable[[int, str], None]) -> None:
         self.spellings: Counter[str] = Counter()
-        self._keep, self._stems, self._numbers, self._options = keep, _Stems(), Numbering(), Lines("i")
+        self._keep, self._stems, self._options = keep, _Stems(), Lines("i")
+        self._numbers = self._stems.numbers
         self._break, self._free, *self._denials = map(self._numbers.__getitem__, (BREAK, FREE, *DENIALS))
         self._stop = [self._numbers[word] for word in (BREAK, *sorted(STOP))]
         # The words not yet sorted, and for each stretch of them its row, its place and its length.
@@ -114,9 +121,9 @@ class PostingsWriter:
     def _of_variants(self, product: Product) -> Iterator[tuple[int, list[str]]]:
         """The options' words. Each offer's own are noted, and those that only some variants have."""
         said = [spelled(f" {BREAK} ".join(variant.options.values())) for variant in product.variants]
-        each = [set(" ".join(map(self._stems.__getitem__, own)).split()) for own in said]
+        each = [{stem for word in own for stem in self._stems[word][0].split()} for own in said]
         varying = set.union(*each) - set.intersection(*each) - {BREAK} if each else set()
-        for place, _ in offers(product):
+        for place in offer_places(product):
             for stem in sorted(varying & each[place]) if varying else ():
                 self._options.add(stem, self._offers)
             self._offers += 1
@@ -127,11 +134,11 @@ class PostingsWriter:
             self._words.extend(map(self._numbers.__getitem__, sorted(varying)))
 
     def _stretch(self, row: int, place: int, said: list[str]) -> str:
-        text = " ".join([*map(self._stems.__getitem__, said), BREAK])
-        stems = text.split()
-        self._words.extend(map(self._numbers.__getitem__, stems))
-        self._stretches.extend((row, place, len(stems)))
-        return text
+        stems, numbers = zip(*map(self._stems.__getitem__, (*said, BREAK)), strict=True)
+        before = len(self._words)
+        self._words.frombytes(b"".join(numbers))
+        self._stretches.extend((row, place, len(self._words) - before))
+        return " ".join(stems)
 
     def _sort(self) -> None:
         if not self._words:
