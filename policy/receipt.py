@@ -57,6 +57,8 @@ class Receipt:
         return f"The total is {total}." if read_back else f"Your cart comes to {total}."
 
     def _row(self, change: Change) -> str:
+        if change.input == "show":
+            return ""
         act, name = change.act, self._name(change.now.id)
         match change.input, act:
             case "add", AddToCart() if line := self._line(act.product, act.variant):

@@ -24,7 +24,7 @@ from shopwalker.retrieval.wishes import Wish, graded_wishes
 from shopwalker.state import Budget, Fact, Order, Source, State, Status
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
-CANDIDATES = 400  # and as many more as have been seen
+CANDIDATES = 300  # and as many more as have been seen
 _RELEVANT = 0.4  # the share of the best text score that a product needs, where only context was given
 _FIGURES = re.compile(r"\d+(?:\.\d+)?")
 
@@ -206,7 +206,8 @@ class Evidence:
         if browsing.order is not Order.BEST and len(offers := np.flatnonzero(self.closest)):
             ahead = -self.sort_keys(offers)
             rows.append(facets.rows[offers[best(np.nan_to_num(ahead, nan=-np.inf), count)]])
-        return np.unique(np.concatenate(rows))
+        ordered = np.sort(np.concatenate(rows))
+        return ordered[np.diff(ordered, prepend=-1) > 0]
 
     def sort_keys(self, offers: Array) -> Array:
         """What the shopper's order goes by, least first."""

@@ -29,6 +29,8 @@ _TESTS = {
     "style": re.compile("department|style|fit|sleeve|neck"),
     "use_case": re.compile("hiking|running|gym|winter|outdoor|work"),
 }
+_SHELVES = 16  # whose cards are kept
+_MANY = 100  # cards, among which it pays to look for an item before asking who would say it
 CLASSES = (*_TESTS, FEATURE)
 _NAMES = (*CLASSES, CATEGORY, "brand", OPEN_QUESTION)
 
@@ -122,29 +124,32 @@ class CardEvidence:
 class CardModel:
     def __init__(self, arrays: Mapping[str, Array], shelves: Mapping[str, Array]) -> None:
         self._items, self._classes, self._shelves = arrays["card_items"], arrays["card_classes"], shelves
+        self._shelved = lru_cache(maxsize=_SHELVES)(self._on_shelf)
+
+    def _on_shelf(self, shelf: str) -> Cards:
+        rows = self._shelves[shelf]
+        items = self._items[rows]
+        return Cards(rows, items, self._classes[rows], items != 0)
 
     def evidence(self, state: State, retracted: float) -> CardEvidence:
         """What the facts say of the card. `retracted` is the weight of a sentence that was taken back."""
         shelves = [f for f in state.wanted(CATEGORY) if f.quoted and f.words in self._shelves]
         if not shelves:
             return CardEvidence()
-        shelf, rows = shelves[-1], self._shelves[shelves[-1].words]
-        items = self._items[rows]
-        cards = Cards(rows, items, self._classes[rows], items != 0)
-        fits, explained = [(rows, 1.0)], {shelf.turn}
+        shelf, cards = shelves[-1], self._shelved(shelves[-1].words)
+        fits, explained = [(cards.rows, 1.0)], {shelf.turn}
         for sentence, facts in _told(state, shelf):
             if facts:
                 whole = len(facts) == sentence.stated
                 found = _explain(cards, sentence, opening=sentence.turn == shelf.turn) if whole else None
                 if found is None:
                     return CardEvidence(tuple(fits), frozenset(explained - {sentence.turn}))
-                cards, fit = found
             else:
-                fit = cards.answers(sentence.answers or OPEN_QUESTION)[0] == 0
+                found = cards.only(cards.answers(sentence.answers or OPEN_QUESTION)[0] == 0)
             weight = retracted if any(fact.status is Status.RETRACTED for fact in facts) else 1.0
-            if weight and fit.any() and not fit.all():
-                cards = cards.only(fit)
-                fits.append((cards.rows, weight))
+            if weight and len(found.rows):
+                fits += [(found.rows, weight)] * (len(found.rows) < len(cards.rows))
+                cards = found
             explained.add(sentence.turn)
         return CardEvidence(tuple(fits), frozenset(explained), cards)
 
@@ -162,14 +167,20 @@ def _told(state: State, shelf: Fact) -> list[tuple[Sentence, list[Fact]]]:
     return sorted((each for each in said if each[0].turn >= shelf.turn), key=lambda each: each[0].turn)
 
 
-def _explain(cards: Cards, sentence: Sentence, *, opening: bool) -> tuple[Cards, Array] | None:
-    """The cards with this told, and whose shopper would have ended the sentence so, if anyone's would."""
+def _explain(cards: Cards, sentence: Sentence, *, opening: bool) -> Cards | None:
+    """The cards whose shopper would have ended the sentence so, if anyone's would, with that told."""
+    endings = {tells: _endings(sentence.text, after_colon=tells) for tells in (False, True)}
+    if len(cards.rows) > _MANY:
+        having = np.zeros(cards.items.size, bool)
+        for one in {one for each in endings.values() for one, _ in each}:
+            having |= cards.items.ravel() == one
+        cards = cards.only(np.flatnonzero(having.view(np.uint32) != 0))  # the four items of a card at once
     for first, second, tells in _sayings(cards, sentence, opening):
         fit = np.zeros(len(cards.rows), bool)
-        for one, two in _endings(sentence.text, after_colon=tells):
+        for one, two in endings[tells]:
             fit |= (first == one) & (second == two)
         if fit.any():
-            return cards.told(first, second) if tells else cards, fit
+            return (cards.told(first, second) if tells else cards).only(fit)
     return None
 
 

@@ -21,6 +21,7 @@ DENIALS = ("no", "non", "not", "without", "anti", "zero", "never")
 FREE = "free"
 LEVELS = 32  # of a title's length, and of how dense a word is in the prose
 USUAL_LENGTH = 10  # the level of an average title
+PAIRING = 1_000_003  # the key of two stems side by side is the first's digest times this, xor the second's
 BREAK = "xxbreak"  # between lines and sentences, as a word
 _CHUNK = 1 << 18  # words that are sorted at a time
 _SPELLED = 4000  # listings whose every word is counted for typos; after them, titles bring the new words
@@ -42,11 +43,6 @@ class Place:
 def density(level: Array) -> Array:
     """How often a word is in the prose, for a listing of average length."""
     return np.where(level > 0, 2 ** (level / 4 - 4), 0)
-
-
-def pair_key(first: Array, second: Array) -> Array:
-    """One key for two stems side by side, from their digests."""
-    return np.asarray(first * np.uint64(1_000_003) ^ second)
 
 
 class _Stems(dict[str, tuple[str, bytes]]):
@@ -111,7 +107,7 @@ class PostingsWriter:
         self._postings.clear()
         digests = self._numbers.digests()
         first, second, holders = np.concatenate(self._pairs, axis=1)
-        pairs, keys = np.unique(pair_key(digests[first], digests[second]), return_inverse=True)
+        pairs, keys = np.unique(digests[first] * np.uint64(PAIRING) ^ digests[second], return_inverse=True)
         return (
             Keyed.arrays("words", digests, stems, rows, np.concatenate(codes))
             | Keyed.arrays("pairs", pairs, keys, holders)

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -16,11 +17,15 @@ from shopwalker.state import Fact
 from shopwalker.state.quantity import Comparison, quantities
 from shopwalker.state.schema import BUDGET, CATEGORY
 
+_KEPT = 24_000_000  # bytes of scores
 _TELLING = 8  # the words of one text that are searched for, rarest first
 _PARTED = 0.6  # the weight of each half of a word that listings write as two
 _NUMBER = 0.3  # that of a measure's bare number
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
+Step = tuple[
+    tuple[tuple[Term, float], ...], tuple[tuple[str, str, float], ...]
+]  # a turn's terms and measures
 
 
 class Relevance:
@@ -30,25 +35,28 @@ class Relevance:
             lru_cache(maxsize=1 << 12)(self._of_text),
             lru_cache(maxsize=256)(self._side_by_side),
         )
+        self._scores = lru_cache(maxsize=max(4, min(256, _KEPT // (4 * len(index.catalog)))))(self._summed)
 
     def of_facts(self, weights: Mapping[Fact, float]) -> Array:
-        said = [(text, weight * share) for f, weight in weights.items() for text, share in self._wordings(f)]
-        scores = self.of_texts(said, dict.fromkeys(s.text for fact in weights for s in fact.sentences[-1:]))
-        for fact, weight in weights.items():
-            if fact.attribute != CATEGORY and not fact.quoted and quantities(fact.value):
-                graded = self._index.grader.wanted(fact)
-                worth = (
-                    weight
-                    * _MEASURE
-                    * self._settings.text
-                    * self._index.text.rarity(min(graded.met, len(scores)))
-                )
-                scores += np.float32(worth) * (self._index.facets.of_products(graded.grades) == Grade.MEETS)
-        return scores
+        """The result is shared, and must not be changed."""
+        turns = groupby(sorted(weights, key=attrgetter("turn")), attrgetter("turn"))
+        counted: dict[Term, float] = {}
+        steps = []
+        for facts in (list(each) for _, each in turns):
+            said = [(text, weights[fact] * share) for fact in facts for text, share in self._wordings(fact)]
+            sentences = {sentence.text for fact in facts for sentence in fact.sentences[-1:]}
+            measures = tuple((fact.attribute, fact.value, weights[fact]) for fact in facts if _measures(fact))
+            steps.append((self._added(counted, said, sorted(sentences)), measures))
+        return self._scores(*steps)
 
-    def of_texts(self, said: Iterable[tuple[str, float]], sentences: Iterable[str] = ()) -> Array:
+    def of_texts(self, said: Iterable[tuple[str, float]]) -> Array:
+        return self._scores((self._added({}, said, ()), ()))
+
+    def _added(
+        self, counted: dict[Term, float], said: Iterable[tuple[str, float]], sentences: Iterable[str]
+    ) -> tuple[tuple[Term, float], ...]:
         """Each word counts with its greatest weight. So do two that stood side by side in a sentence."""
-        words, weights = self._index.text, dict[Term, float]()
+        weights: dict[Term, float] = {}
         for text, weight in said:
             for term, share in self._terms(text):
                 weights[term] = max(weights.get(term, 0), weight * share)
@@ -57,16 +65,29 @@ class Relevance:
                 if weight := min(weights.get((first,), 0), weights.get((second,), 0)):
                     weights.setdefault((first, second), weight)
                     weights.setdefault((joined,), weight)
-        scores = np.zeros(len(self._index.catalog), np.float32)
-        for term, weight in weights.items():
+        added = {
+            term: more for term, weight in weights.items() if (more := weight - counted.get(term, 0)) > 0
+        }
+        counted.update({term: weights[term] for term in added})
+        return tuple(added.items())
+
+    def _summed(self, *steps: Step) -> Array:
+        """The sum up to the turn before is mostly kept, so that a turn pays only for its own words."""
+        index, words, text = self._index, self._index.text, self._settings.text
+        *earlier, (terms, measures) = steps
+        scores = self._scores(*earlier).copy() if earlier else np.zeros(len(index.catalog), np.float32)
+        for term, weight in terms:
             if len(term) == 1:
                 rows, codes = words.postings(*term)
-                np.add.at(
-                    scores, rows, self._impacts.take(codes) * np.float32(weight * words.rarity(len(rows)))
-                )
+                worth = self._impacts.take(codes)
+                np.add.at(scores, rows, np.multiply(worth, weight * words.rarity(len(rows)), out=worth))
             elif self._settings.phrase and len(rows := words.titled(*term)):
                 rarity = sum(words.rarity(words.frequency(stem)) for stem in term)
-                scores[rows] += np.float32(weight * self._settings.phrase * self._settings.text * rarity)
+                scores[rows] += np.float32(weight * self._settings.phrase * text * rarity)
+        for attribute, value, weight in measures:
+            graded = index.grader.wanted(Fact(attribute, value))
+            met = np.float32(weight * _MEASURE * text * words.rarity(min(graded.met, len(scores))))
+            scores += met * (index.facets.of_products(graded.grades) == Grade.MEETS)
         return scores
 
     def _wordings(self, fact: Fact) -> Iterator[tuple[str, float]]:
@@ -106,6 +127,10 @@ class Relevance:
             if (word := self._index.text.joined(first, second))
         }
         return [(*pair, joined.get(pair, pair[0])) for pair in _pairs(stems(sentence))]
+
+
+def _measures(fact: Fact) -> bool:
+    return fact.attribute != CATEGORY and not fact.quoted and bool(quantities(fact.value))
 
 
 def _pairs(said: Iterable[str]) -> Iterator[tuple[str, str]]:

@@ -77,11 +77,10 @@ class Phrases:
         found = self._search(Query.phrase_query(self._schema, "stems", list(phrase)), most) if most else []
         return np.array(found, np.int32)
 
-    def nearest(self, telling: Sequence[str], count: int) -> list[int]:
-        """The best of the rows that have most of some stems."""
-        terms = [(Occur.Should, Query.term_query(self._schema, "stems", stem, "freq")) for stem in telling]
-        query = Query.boolean_query(terms, minimum_number_should_match=len(terms) // 2 + 1)
-        return self._search(query, count) if len(terms) > 2 else []
+    def best(self, said: Sequence[str], count: int, least: int = 1) -> list[int]:
+        """The best rows by Tantivy's own BM25, among those that have at `least` so many of some stems."""
+        terms = [(Occur.Should, Query.term_query(self._schema, "stems", stem, "freq")) for stem in said]
+        return self._search(Query.boolean_query(terms, minimum_number_should_match=least), count)
 
     def _search(self, query: Query, count: int) -> list[int]:
         hits = self._searcher.search(query, count, count=False).hits

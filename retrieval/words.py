@@ -8,13 +8,14 @@ from math import log
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Keyed, among, digest
-from shopwalker.retrieval.postings import LEVELS, USUAL_LENGTH, Place, density, pair_key
+from shopwalker.retrieval.postings import LEVELS, PAIRING, USUAL_LENGTH, Place, density
 from shopwalker.retrieval.settings import BeliefSettings
-from shopwalker.retrieval.text import STOP, Phrases, spelled, stems
+from shopwalker.retrieval.text import STOP, Phrases, spelled, stemmed, stems
 
 _SATURATION = 1.2  # BM25's k1
 _FIELD = 8  # how many uses in the prose a field's weight of 1 stands for
 _SHORTNESS = 0.4  # BM25's b, for titles
+_RARER = 20  # how much rarer than a word its parted spelling may be
 _FOR = 0.5  # the share of the title's weight that its "for ..." has
 
 
@@ -83,15 +84,16 @@ class Words:
 
     def titled(self, first: str, second: str) -> Array:
         """The rows whose title has two stems side by side. A row may come twice."""
-        key = pair_key(np.array([digest(first)], np.uint64), np.array([digest(second)], np.uint64))
-        return self._pairs[int(key[0])][0]
+        return self._pairs[digest(first) * PAIRING % (1 << 64) ^ digest(second)][0]
 
     def optioned(self, stem: str) -> Array:
         """The offers that have a stem in their options, where other variants of the product lack it."""
         return self._options[stem][0]
 
     def nearest(self, text: str, count: int) -> list[int]:
-        return self._phrases.nearest(self.rarest(text, 7), count)
+        """The best of the rows that have most of a text's rarest words."""
+        telling = self.rarest(text, 7)
+        return self._phrases.best(telling, count, least=len(telling) // 2 + 1) if len(telling) > 3 else []
 
     def _respellings(self, text: str) -> list[tuple[str, ...]]:
         """Listings join and part words as they please: jumpsuit, jump suit."""
@@ -115,9 +117,9 @@ class Words:
     def _parted(self, word: str) -> str | None:
         if not 5 < len(word) < 24 or not word.isalpha():
             return None
-        found = []
+        found, least = [], self.frequency(stemmed(word)) // _RARER
         for cut in range(3, len(word) - 2):
-            if len(head := stems(word[:cut])) == 1 and self.frequency(head[0]):
-                found.append((len(self.titled(head[0], stems(word[cut:])[0])), f"{word[:cut]} {word[cut:]}"))
+            if self.frequency(head := stemmed(word[:cut])) > least:
+                found.append((len(self.titled(head, stemmed(word[cut:]))), f"{word[:cut]} {word[cut:]}"))
         count, parted = max(found, default=(0, ""))
-        return parted if 20 * count > self.frequency(stems(word)[0]) else None
+        return parted if count > least else None

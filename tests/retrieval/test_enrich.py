@@ -2,12 +2,14 @@ import pytest
 
 from shopwalker.retrieval.enrich import Enricher
 from shopwalker.retrieval.product import Product
-from shopwalker.state import default_schema
+from shopwalker.state import Vocabulary, default_schema
+
+VOCABULARY = Vocabulary(default_schema())
 
 
 def confirmed(attribute, title="Item", options=None, **fields):
     product = Product("p", title, **fields)
-    enricher = Enricher(default_schema(), [product])
+    enricher = Enricher(VOCABULARY, [product])
     found = enricher.variant(enricher.product(product), options or {})
     return {value for value, sure in found.get(attribute, {}).items() if sure}
 
@@ -31,10 +33,10 @@ def confirmed(attribute, title="Item", options=None, **fields):
         ("material", {"features": ("Faux leather upper",)}, {"faux leather"}),
         ("material", {"features": ("Nickel free, no wool",)}, set()),
         ("material", {"details": {"Outer Material": "Suede"}}, {"suede"}),
-        ("category", {"title": "Leather Watch Band for Dive Watch"}, {"watch band"}),
-        ("category", {"title": "Travel Case for Dive Watch"}, set()),
-        ("category", {"title": "Sweater Dress"}, {"dress"}),
-        ("category", {"categories": ("Clothing, Shoes & Jewelry", "Women", "Boots")}, {"boot"}),
+        ("color", {"title": "Factor 30 Sun Cream"}, set()),
+        ("color", {"title": "Cold Pressed Olive Oil"}, set()),
+        ("audience", {"categories": ("Men", "Denim"), "details": {"Gender": "female"}}, {"men"}),
+        ("material", {"tags": ("Linen",)}, {"linen"}),
         ("audience", {"categories": ("men's coats & jackets",)}, {"men"}),
         ("audience", {"details": {"Department": "unisex-adult"}}, {"unisex", "men", "women"}),
         ("style", {"title": "Long Sleeve Floral Top"}, {"long sleeve", "floral"}),

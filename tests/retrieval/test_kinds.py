@@ -1,0 +1,96 @@
+import pytest
+
+from shopwalker.state import Bind, Exclude
+
+OTHERS = ("Pillar Candle", "Step Ladder", "Door Mat")
+
+
+def fitting(engine, *acts):
+    reply = engine.start().apply(acts)
+    confirmed = [p.title for p in reply.products if not (p.why.misses or p.why.unconfirmed)]
+    assert reply.fitting == len(confirmed)
+    return confirmed
+
+
+@pytest.mark.parametrize(
+    ("listing", "kind"),
+    [
+        ("Leather Strap for Dive Watch", "strap"),
+        ("Knit Sweater Dress in Navy", "dress"),
+        ("Orla Kettle with Limescale Filter, 1.7 L", "kettle"),
+        ("12 in. Porcelain Floor Tile (6-Pack)", "floor tile"),
+        ("Chisel Set", "chisel"),
+        ("Wool Sweater Cream", "sweater"),
+        ("Shea Hand Cream", "hand cream"),
+        ("Slide In Gas Range", "range"),
+        ({"title": "Meridian", "categories": ["Outdoors", "Tents"]}, "tents"),
+        ({"title": "Tent Peg", "categories": ["Tents"]}, "tent peg"),
+        ({"title": "Ada Voss", "description": ["Framed art print. Signed."]}, "art print"),
+        ("Brass Astrolabe", "astrolabe"),
+    ],
+)
+def test_a_product_is_what_the_head_of_its_title_or_else_its_category_says(shop, listing, kind):
+    assert shop(listing).start().apply([Bind("text", "any")]).products[0].kind == kind
+
+
+@pytest.mark.parametrize(
+    ("wanted", "title"),
+    [
+        ("nappies", "Overnight Diapers"),
+        ("secateurs", "Bypass Pruning Shears"),
+        ("taps", "Single Lever Kitchen Faucet"),
+        ("cookware", "Cast Iron Skillet"),
+        ("wheel barrow", "Steel Wheelbarrow"),
+        ("knives", "Paring Knife"),
+        ("astrolabes", "Brass Astrolabe"),
+    ],
+)
+def test_a_kind_is_found_under_another_name_a_parent_or_the_shops_own_word(shop, wanted, title):
+    assert fitting(shop(*OTHERS, title), Bind("category", wanted)) == [title]
+
+
+def test_an_accessory_misses_the_kind_and_comes_after_all_of_it(shop):
+    popular = [{"title": t, "rating_number": 9000} for t in ("Red Guitar Stand", "Red Case for Guitar")]
+    reply = shop(*popular, "Blue Guitar").start().apply([Bind("category", "guitar"), Bind("color", "red")])
+    assert reply.products[0].title == "Blue Guitar"
+    assert [product.why.misses for product in reply.products[1:]] == [("guitar",)] * 2
+
+
+def test_a_sibling_is_not_the_kind_and_a_vaguer_listing_is_unconfirmed(shop):
+    reply = shop("Desk Fan", "Quiet Fan", "Ceiling Fan").start().apply([Bind("category", "ceiling fan")])
+    assert [(p.title, p.why.misses, p.why.unconfirmed) for p in reply.products] == [
+        ("Ceiling Fan", (), ()),
+        ("Quiet Fan", (), ("ceiling fan",)),
+        ("Desk Fan", ("ceiling fan",), ()),
+    ]
+
+
+def test_a_kind_of_several_words_needs_its_head_and_the_rest(shop):
+    engine = shop("Chain Oil", "Tyre Gauge", {"title": "Wear Gauge", "features": ["Fits any chain"]})
+    assert fitting(engine, Bind("category", "chain gauge")) == ["Wear Gauge"]
+
+
+def test_a_word_of_two_meanings_has_that_of_its_shop(shop):
+    shoes = shop("Suede Pump", "Ankle Boot", "Penny Loafer")
+    assert "Suede Pump" in fitting(shoes, Bind("category", "shoes"))
+    plumbing = shop("Transfer Pump", *["Ball Valve", "Kitchen Faucet"] * 4)
+    assert fitting(plumbing, Bind("category", "shoes")) == []
+
+
+def test_a_spare_is_not_what_it_is_shelved_with(shop):
+    spare = {"title": "Replacement Blender Coupler", "categories": ["Blenders"]}
+    assert fitting(shop(spare, "Jug Blender"), Bind("category", "blender")) == ["Jug Blender"]
+
+
+def test_excluding_a_kind_excludes_its_narrower_ones_and_no_accessory(shop):
+    engine = shop("Ankle Boots", "Boot Tray", "Sandals")
+    shown = engine.start().apply([Exclude("category", "boots")]).products
+    assert {product.title for product in shown} == {"Boot Tray", "Sandals"}
+
+
+def test_a_category_path_is_no_evidence_beside_a_title_that_says_the_same(shop):
+    engine = shop("Oak Stool", {"title": "Oak Stool", "categories": ["Furniture", "Stools"]}, *OTHERS)
+    session = engine.start()
+    session.apply([Bind("category", "stool"), Bind("feature", "oak")])
+    first, second = session.explain()["products"][:2]
+    assert first["score"] == second["score"]
