@@ -74,7 +74,7 @@ class PostingsWriter:
 
     def add(self, row: int, product: Product) -> None:
         name, purpose = split_purpose(product.title)
-        title, prose = spelled(name), spelled(_prose(product))
+        title, prose = spelled(name.replace(", ", f" {BREAK} ")), spelled(_prose(product))
         head = [word for phrase in naming_phrases(name)[:1] for word in spelled(phrase) if word.isalpha()]
         labels = spelled(f" {BREAK} ".join((*product.categories, *product.tags)))
         self.spellings.update(chain(title, labels, prose) if row < _SPELLED else title)

@@ -8,7 +8,9 @@ _PURPOSE = re.compile(
     r"(?=[,;:|()]| [-\u2013] |$)"
 )
 _PAUSE = re.compile(r"[,;:|()\[\]]| [-\u2013\u2014]+ ?|[-\u2013\u2014]+ ")
-_AFTERTHOUGHT = re.compile(r" (?:with|w/|without|includes?|including|by|for|from)(?: |(?<=/))|(?<!\d) (in) ")
+# "In" starts an afterthought, except as inches and in names such as "built in oven".
+_BOUND = "".join(f"(?<!{word})" for word in (r"\d", " all", "built", "drop", "leave", "plug", "slide", "walk"))
+_AFTERTHOUGHT = re.compile(rf" (?:with|without|includes?|including|by|for|from) | w/|{_BOUND} in ")
 
 
 def split_purpose(title: str) -> tuple[str, str]:
@@ -20,11 +22,5 @@ def split_purpose(title: str) -> tuple[str, str]:
 
 def naming_phrases(name: str) -> list[str]:
     """The phrases that may end in what the thing is, the likeliest first."""
-    phrases: list[str] = []
-    late: list[str] = []
-    for clause in _PAUSE.split(name):
-        phrase, *rest = _AFTERTHOUGHT.split(f" {clause}", 2)
-        phrases += [phrase] * bool(phrase.strip())
-        if rest and rest[0]:
-            late.append(rest[1])  # a "built in oven"
-    return phrases + late
+    phrases = (_AFTERTHOUGHT.split(f" {clause}", 1)[0] for clause in _PAUSE.split(name))
+    return [phrase for phrase in phrases if phrase.strip()]

@@ -66,7 +66,7 @@ class Quantity:
             Comparison.ABOUT: (self.amount * (1 - _ROUGHLY), self.amount * (1 + _ROUGHLY)),
         }.get(self.comparison, (self.amount, self.amount))
         for unit, factor in _units().factors.get(self.unit, {self.unit: 1}).items():
-            slack = 1e-6 if factor == 1 else _ROUNDING
+            slack = 1e-6 if factor == 1 else _ROUNDING if low == high else _ROUNDING / 4
             yield unit, low * factor * (1 - slack), high * factor * (1 + slack)
 
     def comparable(self, other: "Quantity") -> bool:
