@@ -24,6 +24,7 @@ _EXPLORING = 4  # how much more varied the second half of an exploring page is
 _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
+_WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
 _DOUBTED = 0.03  # what is left of the cost of another kind, when the kind may have been misread
 
 
@@ -35,7 +36,7 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
     asked_about = _best(belief, closest, _ASKED_ABOUT)
     seen = belief.holding([] if took(changes, "need", "sort") else index.catalog.rows(state.browsing.seen))
     # Asked for more when every fit has been shown, we say so and show nothing else.
-    among = closest if more and seen[closest].all() and closest.any() else belief.allowed
+    among = closest if more and seen[closest].all() and closest.any() else belief.allowed & _related(belief)
     passed = np.ptp(belief.scores) + CERTAIN if more else settings.seen
     belief = belief.adding("seen", np.float32(-passed) * seen)
 
@@ -63,6 +64,18 @@ def _best(belief: Belief, among: Array, count: int) -> Array:
     """The places of the best of some candidates."""
     places = np.flatnonzero(among)
     return places[top(belief.scores[places], count)]
+
+
+def _related(belief: Belief) -> Array:
+    """A short page is better than one filled up with things that have little to do with the request."""
+    evidence = belief.evidence
+    related = evidence.closest[belief.offers]
+    kinds = [wish for wish in evidence.wishes if wish.wanted and wish.attribute == CATEGORY]
+    if not kinds or "text" not in belief.terms or not related.any():
+        return np.ones_like(related)
+    text = belief.terms["text"]
+    worded = (text > 0) & (text >= _WORDED * text[related].max())
+    return np.asarray(related | worded | (kinds[0].grades[belief.offers] != Grade.MISSES))
 
 
 def _shortfall(belief: Belief) -> Array:

@@ -9,7 +9,9 @@ _PURPOSE = re.compile(
 )
 _PAUSE = re.compile(r"[,;:|()\[\]]| [-\u2013\u2014]+ ?|[-\u2013\u2014]+ ")
 # "In" starts an afterthought, except as inches and in names such as "built in oven".
-_BOUND = "".join(f"(?<!{word})" for word in (r"\d", " all", "built", "drop", "leave", "plug", "slide", "walk"))
+_BOUND = "".join(
+    f"(?<!{word})" for word in (r"\d", " all", "built", "drop", "leave", "plug", "slide", "walk")
+)
 _AFTERTHOUGHT = re.compile(rf" (?:with|without|includes?|including|by|for|from) | w/|{_BOUND} in ")
 
 

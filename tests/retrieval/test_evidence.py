@@ -129,7 +129,9 @@ def test_context_and_a_use_lean_the_ranking_and_do_not_count(shop):
     ],
 )
 def test_when_nothing_fits_the_reply_first_says_what_is_missing(shop, wishes, opening):
-    engine = shop({"title": "Red Kettle", "price": 40}, {"title": "Blue Kettle", "price": 20}, "Canoe Paddle Bag")
+    engine = shop(
+        {"title": "Red Kettle", "price": 40}, {"title": "Blue Kettle", "price": 20}, "Canoe Paddle Bag"
+    )
     reply = engine.start().apply(wishes)
     assert reply.fitting == 0
     assert opening in reply.message[: reply.message.index(".") + 1]

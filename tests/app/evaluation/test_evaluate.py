@@ -177,8 +177,14 @@ def test_the_speed_benchmark_gives_ratios_to_the_starter(catalog, capsys, monkey
     monkeypatch.setenv("SHOPWALKER_CACHE", str(catalog.parent / "cache"))
     queries = catalog.with_name("queries.jsonl")
     queries.write_text('{"query": "black boots"}\n{"query": "zzz"}\n')
-    speed.main([f"--catalog={catalog}", "--count=3", "--growth", "--json", "--queries", str(catalog), str(queries)])
+    speed.main(
+        [f"--catalog={catalog}", "--count=3", "--growth", "--json", "--queries", str(catalog), str(queries)]
+    )
     measures = {measure["name"]: measure for measure in json.loads(capsys.readouterr().out)}
     assert {"median turn, popular draw", "p99 turn, shelf of 12", "first index build"} <= measures.keys()
-    assert {"median keyword query, against bm25s", "index build, 240 rows", "time, 100 turns"} <= measures.keys()
+    assert {
+        "median keyword query, against bm25s",
+        "index build, 240 rows",
+        "time, 100 turns",
+    } <= measures.keys()
     assert all(m["ratio"] == m["ours"] / m["reference"] > 0 for m in measures.values())
