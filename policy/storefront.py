@@ -10,6 +10,7 @@ from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.filters import buying
+from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.retrieval.wishes import plainly_read
@@ -71,7 +72,7 @@ def _related(belief: Belief) -> Array:
     evidence = belief.evidence
     related = evidence.closest[belief.offers]
     kinds = [wish for wish in evidence.wishes if wish.wanted and wish.attribute == CATEGORY]
-    if not kinds or "text" not in belief.terms or not related.any():
+    if not (kinds and kinds[0].graded.met) or "text" not in belief.terms or not related.any():
         return np.ones_like(related)
     text = belief.terms["text"]
     worded = (text > 0) & (text >= _WORDED * text[related].max())

@@ -17,11 +17,12 @@ from shopwalker.retrieval.card import CardEvidence
 from shopwalker.retrieval.filters import Filtered, apply_filters
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.relevance import Relevance
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
 from shopwalker.retrieval.text import stems
 from shopwalker.retrieval.wishes import Wish, graded_wishes
-from shopwalker.state import Budget, Fact, Order, Source, State, Status
+from shopwalker.state import Budget, Fact, Order, Source, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
 CANDIDATES = 300  # and as many more as have been seen
@@ -119,6 +120,11 @@ class Evidence:
         for wish in self.wishes:
             if wish.least:
                 fits = fits & (wish.grades >= wish.least)
+        # What is for children says so as a rule, so beside such listings a silent one is for adults.
+        for wish in (wish for wish in self.wishes if wish.attribute == AUDIENCE and wish.hard):
+            if all(_for_children(fact, self.index.vocabulary) for fact in wish.facts):
+                said = fits & (wish.grades == Grade.MEETS)
+                fits = said if said.any() else fits
         return fits
 
     @cached_property
@@ -271,6 +277,10 @@ class Searcher:
         for rows, worth in parts:
             np.add.at(term, rows, np.float32(worth))
         return term
+
+
+def _for_children(fact: Fact, vocabulary: Vocabulary) -> bool:
+    return "kid" in vocabulary.family(AUDIENCE, vocabulary.canonical(AUDIENCE, fact.value))
 
 
 def _beyond(prices: Array, budget: Budget) -> Array:

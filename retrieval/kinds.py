@@ -211,9 +211,14 @@ class ProductKinds:
 
     def holders(self, phrase: str, least: int = Filing.CONFIRMED) -> Array:
         """The rows of the kind that a phrase names, in the shop's words or in others. Some come twice."""
-        return np.concatenate(
-            [*self._filed([kind_key(phrase), *map(_key, self._kinds.senses(phrase))], least)]
-        )
+        senses = self._kinds.senses(phrase)
+        rows = np.concatenate([*self._filed([kind_key(phrase), *map(_key, senses)], least)])
+        if len(rows) or not senses:
+            return rows
+        # The shop may have another name for it, of which we took the wrong meaning.
+        names = (name for sense in senses for name in self._kinds.names(sense))
+        telling = (n for n in names if all(sense.department != GENERAL for sense in self._kinds.senses(n)))
+        return np.concatenate([rows, *self._filed(map(kind_key, telling), least)])
 
     def count(self, phrase: str) -> int:
         rows = self.holders(phrase)
