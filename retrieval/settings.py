@@ -18,12 +18,12 @@ class BeliefSettings:
     prior: float = weight(0.34, 0.05, 1.0, part=0.0)  # for each e-fold of the rating count
     card: bool = field(default=True, metadata={"part": False})  # the benchmark's card model
     quote: float = weight(8.0, 3.0, 14.0, part=0.0)  # a quoted line or shelf
-    text: float = weight(1.15, 0.5, 2.0)  # a point of BM25 in the whole listing
-    title: float = weight(0.46, 0.0, 1.5)  # the title's BM25, against the whole listing's
-    kind: float = weight(0.66, 0.0, 1.5)  # likewise that of the category path and the brand
-    # Likewise that of the word for what the thing is. Below this range an accessory can outrank the item.
+    text: float = weight(1.15, 0.5, 2.0)  # a point of BM25F
+    title: float = weight(0.46, 0.0, 1.5)  # a word in the title or brand
+    kind: float = weight(0.66, 0.0, 1.5)  # one only in a category, a tag or an option
+    # What the title's head noun adds. Below this range an accessory can outrank the item.
     head: float = weight(0.45, 0.4, 1.0, part=0.0)
-    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # likewise that of two words side by side
+    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # two words side by side in the title
     meets: float = weight(1.88, 0.1, 3.0)  # a confirmed facet
     near: float = weight(0.6, 0.1, 0.9)  # the share of that for a near or merely mentioned one
     selectivity: float = weight(0.0, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity

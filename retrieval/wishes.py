@@ -13,7 +13,6 @@ from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.state import Fact, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
-_LOOSE = 0  # words
 _TASTES = ("style", "use_case")  # few listings say that boots are for hiking, so silence counts for nothing
 
 
@@ -89,7 +88,7 @@ def graded_wishes(index: Index, state: State, weights: Mapping[Fact, float]) -> 
 
 def plainly_read(wishes: Iterable[Wish]) -> bool:
     """Whether a request leaves no doubt which of its words is the kind, as "table glass top" would."""
-    return sum(wish.wanted and not wish.facet for wish in wishes) <= _LOOSE
+    return all(wish.facet for wish in wishes if wish.wanted)
 
 
 def _exclusion(index: Index, state: State, excluded: Fact) -> Graded:

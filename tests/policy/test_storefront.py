@@ -102,7 +102,7 @@ def test_ties_and_wishes_that_nothing_fits_are_said(shop):
 
 
 def test_the_reply_says_how_much_of_the_page_fits(shop):
-    engine = shop("Elm Boots", "Wool Hat")
+    engine = shop("Elm Boots", "Rack for Boots")
     assert "one match for boots. The rest only come close." in engine.start().apply([BOOTS]).message
     assert "whose listing confirms “under $9”" in engine.start().apply([Bind("budget", "..9")]).message
 

@@ -56,12 +56,11 @@ def test_an_accessory_misses_the_kind_and_comes_after_all_of_it(shop):
     assert [product.why.misses for product in reply.products[1:]] == [("guitar",)] * 2
 
 
-def test_a_sibling_is_not_the_kind_and_a_vaguer_listing_is_unconfirmed(shop):
+def test_a_sibling_is_left_off_the_page_and_a_vaguer_listing_is_unconfirmed(shop):
     reply = shop("Desk Fan", "Quiet Fan", "Ceiling Fan").start().apply([Bind("category", "ceiling fan")])
     assert [(p.title, p.why.misses, p.why.unconfirmed) for p in reply.products] == [
         ("Ceiling Fan", (), ()),
         ("Quiet Fan", (), ("ceiling fan",)),
-        ("Desk Fan", ("ceiling fan",), ()),
     ]
 
 
