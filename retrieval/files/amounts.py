@@ -13,6 +13,7 @@ _EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _CODE = re.compile(r"(?<![A-Za-z])[A-Z]{3}(?= ?\d)|(?<=\d)\s?[A-Z]{3}$")
 _SIGNS = {"€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "zł": "PLN", "R$": "BRL", "US$": "USD"}
 _SIGNS |= {"CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD"}
+_SIGNS |= {"HK$": "HKD", "MX$": "MXN", "NT$": "TWD", "CN¥": "CNY", "₺": "TRY", "₪": "ILS", "Kč": "CZK"}
 # Several currencies use these, so the shop's own setting comes first.
 _SHARED_SIGNS = {"$": "USD", "¥": "JPY", "￥": "JPY"}
 

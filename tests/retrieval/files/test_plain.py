@@ -157,3 +157,9 @@ def test_a_link_is_a_web_address_or_is_reported(read, cell, url):
 def test_a_wrong_setting_is_named(setting):
     with pytest.raises(ValueError, match=f"{next(iter(setting))} must be"):
         FileSettings(**setting)
+
+
+@pytest.mark.parametrize(("price", "currency"), [("HK$120", "HKD"), ("MX$120", "MXN"), ("120 Kč", "CZK")])
+def test_a_price_is_in_the_currency_of_its_own_sign(read, price, currency):
+    products, _ = read(f"id,title,price\n1,Kettle,{price}\n")
+    assert (products["1"].price, products["1"].currency) == (120, currency)
