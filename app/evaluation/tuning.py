@@ -7,6 +7,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from attrs import fields_dict, has
+
 from shopwalker.config import Config, as_config
 from shopwalker.evaluation.arena import Arena
 from shopwalker.evaluation.dials import ranges
@@ -14,6 +16,7 @@ from shopwalker.evaluation.metrics import difference, mean_score
 from shopwalker.evaluation.saved import check_writable
 from shopwalker.evaluation.suite import Place, Suite
 from shopwalker.extras import needs
+from shopwalker.state.codec import unstructure
 from shopwalker.terminal import progress
 
 # A trial plays the fitting sessions in this many rounds, and may be given up after each but the last.
@@ -50,7 +53,7 @@ def tune(
         values, search = _search(config, space, list(zip(arenas, fitting, strict=True)), trials, seed)
         tuned = config.changed(values)
         if out:
-            Path(out).write_text(tomli_w.dumps(_changes(tuned.to_data(), Config().to_data())), "utf-8")
+            Path(out).write_text(tomli_w.dumps(_changes(tuned, Config())), "utf-8")
         results = []
         for arena, numbers in zip(arenas, held, strict=True):
             before, after = (list(arena.play(player, numbers)) for player in (config, tuned))
@@ -155,9 +158,18 @@ def _rounded(values: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _changes(data: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+def _changes(section: Any, defaults: Any) -> dict[str, Any]:
+    """The settings that differ. A table of the user's own keys stays whole, for it replaces the default."""
+    pairs = {name: (getattr(section, name), getattr(defaults, name)) for name in fields_dict(type(section))}
     return {
-        key: _changes(value, defaults[key]) if isinstance(defaults.get(key), dict) else value
-        for key, value in data.items()
-        if value is not None and value != defaults.get(key)
+        name: _changes(value, default) if has(type(value)) else _without_none(unstructure(value))
+        for name, (value, default) in pairs.items()
+        if value is not None and value != default
     }
+
+
+def _without_none(data: Any) -> Any:
+    """TOML says "none" by leaving a key out."""
+    if not isinstance(data, dict):
+        return data
+    return {key: _without_none(value) for key, value in data.items() if value is not None}

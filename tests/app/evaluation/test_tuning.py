@@ -70,6 +70,16 @@ def test_tuning_mends_a_bad_setting_and_leaves_idle_ones_alone(catalog, requests
     assert Config.load(out) == Config.load(start).changed({"belief.prior": written["belief"]["prior"]})
 
 
+@pytest.mark.parametrize(
+    "settings", ["[policy.answers]\nother = 0.4\ncolor = 0.1", '[catalog.files."a.csv"]\ncurrency = "EUR"']
+)
+def test_the_tuned_file_keeps_the_tables_of_the_config_it_started_from(catalog, requests, tmp_path, settings):
+    start, out = tmp_path / "start.toml", tmp_path / "tuned.toml"
+    start.write_text(settings)
+    tune([Suite(catalog, requests)], start, out=out, trials=1, only=["belief.prior"])
+    assert Config.load(out) == Config.load(start)
+
+
 def test_the_same_seed_tunes_alike(catalog, requests):
     suites = [Suite(catalog, requests), Suite(catalog, count=12, targets="even")]
     assert tune(suites, trials=3, only=["belief"]) == tune(suites, trials=3, only=["belief"])
