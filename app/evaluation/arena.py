@@ -109,6 +109,10 @@ class Arena(ExitStack):
                 f"{suite.sessions}: {len(lost)} of {len(self.samples)} targets are not in the catalog, "
                 f"first {lost[0].target!r} ({lost[0].id}); is this the catalog that the file was made for?"
             )
+        # A misspelt id under `absent` would pass for ever.
+        for sample in self.samples:
+            if unknown := [id for turn in sample.labelled for id in turn.ids() if id not in catalog]:
+                raise ValueError(f"{suite.sessions}: {unknown[0]!r} ({sample.id}) is not in the catalog")
 
     def __enter__(self) -> Self:
         if self.suite.drop_prices:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field, frozen, validators
 
 from shopwalker.evaluation.expectations import check_form, unmet
 from shopwalker.policy.answers import Verdict
@@ -14,18 +14,23 @@ Snapshot = Mapping[str, Any]
 _LEADING = 3  # the places at the top of a page that must go to products that fit
 
 
+def _id_or_place(_: object, __: object, product: object) -> None:
+    if not (isinstance(product, str) or (type(product) is int and product > 0)):
+        raise ValueError(f"a product is its id in quotes, or its place on the page from 1, not {product!r}")
+
+
 @frozen
 class ExpectedAnswer:
     """Without a `verdict`, any but "unknown" will do."""
 
-    product: Any = None
+    product: Any = field(default=None, validator=validators.optional(_id_or_place))
     verdict: Verdict | None = None
     mentions: tuple[tuple[str, ...], ...] = ()
 
 
 @frozen
 class ExpectedLine:
-    product: Any
+    product: Any = field(validator=_id_or_place)
     variant: str = ""
     quantity: int = 1
 
@@ -48,6 +53,11 @@ class Labelled:
 
     def __attrs_post_init__(self) -> None:
         check_form(self.state)
+
+    def ids(self) -> list[str]:
+        placed = [answer.product for answer in self.answers] + [line.product for line in self.cart or ()]
+        named = (*(self.fits or ()), *self.may, self.first, *self.absent, *placed)
+        return [id for id in named if isinstance(id, str)]
 
     def problems(self, reply: Reply, before: Snapshot, after: Snapshot, page: Sequence[str]) -> Iterator[str]:
         yield from self._of_page(reply)

@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from attrs import field, frozen
+from attrs import field, fields_dict, frozen
 
 from shopwalker.evaluation.expectations import check_form
 from shopwalker.evaluation.labels import Labelled
@@ -119,18 +119,28 @@ def _sample(row: Any, number: int) -> Sample:
     name = str(row.get("id", f"line {number}"))
     if "expect" in row:
         check_form(_get(row, "expect", dict))
-        lines = _texts(row, "turns")
+        lines = tuple(_get(row, "turns", list))
         if not lines:
             raise ValueError("'turns' is empty")
+        if not all(isinstance(line, str) for line in lines):
+            raise ValueError("beside 'expect', 'turns' is a list of texts; a labelled turn has 'state' instead")
         return Sample(Kind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
     if "target" not in row:
-        turns = _get(row, "turns", list)
-        if not turns or not all(isinstance(turn, dict) for turn in turns):
-            raise ValueError("without 'expect', 'turns' is a list of objects, each with 'say' and its labels")
-        labelled = tuple(structure(turn, Labelled) for turn in turns)
-        lines = tuple(turn.say for turn in labelled)
-        return Sample(Kind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled)
+        return _conversation(row, name)
     return Sample(Kind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
+
+
+def _conversation(row: dict[str, Any], name: str) -> Sample:
+    turns = _get(row, "turns", list)
+    if not turns or not all(isinstance(turn, dict) for turn in turns):
+        raise ValueError("without 'expect', 'turns' is a list of objects, each with 'say' and its labels")
+    if strays := sorted(row.keys() & fields_dict(Labelled).keys()):
+        raise ValueError(f"{strays[0]!r} belongs in one of the 'turns'; beside them it would check nothing")
+    labelled = tuple(structure(turn, Labelled) for turn in turns)
+    if all(turn == Labelled(turn.say, may=turn.may) for turn in labelled):
+        raise ValueError("no turn has a label, so the conversation could not fail")
+    lines = tuple(turn.say for turn in labelled)
+    return Sample(Kind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled)
 
 
 def _session(row: dict[str, Any]) -> Sample:

@@ -12,9 +12,9 @@ ROWS = [
 
 @pytest.fixture
 def play(tmp_path, capsys):
-    def run(*turns):
+    def run(*turns, **beside):
         (tmp_path / "shop.jsonl").write_text("\n".join(map(json.dumps, ROWS)))
-        (tmp_path / "talks.jsonl").write_text(json.dumps({"id": "talk", "turns": turns}))
+        (tmp_path / "talks.jsonl").write_text(json.dumps({"id": "talk", "turns": turns, **beside}))
         status = main(
             [
                 "evaluate",
@@ -69,3 +69,19 @@ def test_a_misspelt_label_is_refused(play):
     error = play({"say": "boots", "frist": "boot"})
     assert "line 1" in error
     assert "frist" in error
+
+
+@pytest.mark.parametrize(
+    ("labels", "beside", "cause"),
+    [
+        ({"absent": ["Boot"]}, {}, "'Boot' (talk) is not in the catalog"),
+        ({"answers": [{"product": "1"}]}, {}, "'1' (talk) is not in the catalog"),
+        ({"cart": [{"product": 0}]}, {}, "its place on the page from 1, not 0"),
+        ({"answers": [{"product": True}]}, {}, "not True"),
+        ({}, {}, "no turn has a label"),
+        ({"needs": 1}, {"first": "hat"}, "'first' belongs in one of the 'turns'"),
+        ({"first": "hat"}, {"expect": {"wanted": ["boots"]}}, "'turns' is a list of texts"),
+    ],
+)
+def test_a_label_that_would_check_nothing_is_refused(play, labels, beside, cause):
+    assert cause in play({"say": "boots", **labels}, **beside)
