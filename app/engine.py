@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from shopwalker.config import Config, as_config
 from shopwalker.fst import Dialogue, Tables
-from shopwalker.retrieval.files import Report
+from shopwalker.retrieval.files import FileReport
 from shopwalker.retrieval.index import Index, current, open_index
 from shopwalker.session import Session
 from shopwalker.terminal import progress
@@ -54,7 +54,7 @@ class Engine:
         return cls(index, config, tables)
 
     @property
-    def reports(self) -> list[Report]:
+    def reports(self) -> list[FileReport]:
         """What reading each of the catalog's files found."""
         return self._pipeline.index.reports
 

@@ -10,7 +10,7 @@ from attrs import evolve
 from shopwalker.config import Config
 from shopwalker.fst import Dialogue
 from shopwalker.language import Listed, Reader
-from shopwalker.models.models import Advice, Models
+from shopwalker.models.advice import Advice, Models
 from shopwalker.policy import intent, wording
 from shopwalker.policy.cart import stocked
 from shopwalker.policy.decide import decide

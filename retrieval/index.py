@@ -21,7 +21,7 @@ from shopwalker.retrieval.card import CardModel, card_arrays
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.codes import Codes
 from shopwalker.retrieval.facets import Facets, facet_arrays
-from shopwalker.retrieval.files import CatalogError, FileSettings, Report, read_catalogs
+from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, read_catalogs
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.kinds import ProductKinds
 from shopwalker.retrieval.lexical import writing_lexical
@@ -78,8 +78,8 @@ class Index:
         )
 
     @property
-    def reports(self) -> list[Report]:
-        return [structure(report, Report) for report in self._reports]
+    def reports(self) -> list[FileReport]:
+        return [structure(report, FileReport) for report in self._reports]
 
     def _frequency(self, word: str) -> int:
         def least(said: Sequence[str]) -> int:
@@ -143,7 +143,7 @@ def current(index: Index, progress: Progress) -> Index:
     return cached(name, version, build, lambda folder: Index(folder, schema), sources_of(index.folder))
 
 
-def _origin(content: str, reports: list[Report], products: list[Product], now: float) -> dict[str, Any]:
+def _origin(content: str, reports: list[FileReport], products: list[Product], now: float) -> dict[str, Any]:
     changes = moments(variant for product in products for variant in product.variants)
     passed = bisect(changes, now)
     digest = hashlib.sha256(f"{content} {changes[passed - 1]}".encode()).hexdigest() if passed else content

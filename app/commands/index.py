@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from shopwalker.commands import options
 from shopwalker.engine import catalog_paths
-from shopwalker.retrieval.files.report import DETAIL, HELD_BACK, NOT_READ, Report
+from shopwalker.retrieval.files.report import DETAIL, HELD_BACK, NOT_READ, FileReport
 from shopwalker.retrieval.index import open_index
 from shopwalker.state.codec import unstructure
 from shopwalker.terminal import plain, print_table, progress
@@ -56,7 +56,7 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _columns(report: Report) -> list[tuple[str, str]]:
+def _columns(report: FileReport) -> list[tuple[str, str]]:
     titles = {DETAIL: "Details that shoppers see", HELD_BACK: "Held back as private", NOT_READ: "Not read"}
     listed: dict[str, list[str]] = {title: [] for title in ("Read as fields", *titles.values())}
     for column, use in report.columns.items():

@@ -123,7 +123,9 @@ def _sample(row: Any, number: int) -> Sample:
         if not lines:
             raise ValueError("'turns' is empty")
         if not all(isinstance(line, str) for line in lines):
-            raise ValueError("beside 'expect', 'turns' is a list of texts; a labelled turn has 'state' instead")
+            raise ValueError(
+                "beside 'expect', 'turns' is a list of texts; a labelled turn has 'state' instead"
+            )
         return Sample(Kind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
     if "target" not in row:
         return _conversation(row, name)

@@ -23,7 +23,7 @@ class Encoder:
     """Takes one text at a time, since an 8-bit result would otherwise depend on the rest of its batch."""
 
     def __init__(self, name: str) -> None:
-        model = _Model(name)
+        model = _ModelFiles(name)
         tokenizer, pooling, graph = model.first("tokenizer.json").read_bytes(), model.pooling(), model.graph()
         self.digest = hashlib.sha256(graph + tokenizer + pooling).hexdigest()[:16]
         options = onnxruntime.SessionOptions()
@@ -69,8 +69,8 @@ class Encoder:
 open_encoder = lru_cache(maxsize=4)(Encoder)
 
 
-class _Model:
-    """Its files. The hub is asked only for those not yet here, so a model stays as it was indexed."""
+class _ModelFiles:
+    """The hub is asked only for those not yet here, so a model stays as it was indexed."""
 
     def __init__(self, name: str) -> None:
         self._name, self._folder, self._revision = name, Path(name).expanduser(), "main"

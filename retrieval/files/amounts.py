@@ -18,7 +18,7 @@ _SIGNS |= {"HK$": "HKD", "MX$": "MXN", "NT$": "TWD", "CN¥": "CNY", "₺": "TRY"
 _SHARED_SIGNS = {"$": "USD", "¥": "JPY", "￥": "JPY"}
 
 
-class Ambiguous(ValueError):
+class AmbiguousAmount(ValueError):
     pass
 
 
@@ -26,7 +26,7 @@ def amount(text: str, decimal: str | None) -> float | None:
     """The number in `text`, if it holds one. `decimal` is needed only for the likes of 1.299."""
     digits = _digits(text)
     if decimal is None and _EITHER_WAY.fullmatch(digits):
-        raise Ambiguous(text)
+        raise AmbiguousAmount(text)
     mark = _own_mark(digits) or decimal or "."
     whole, _, fraction = digits.partition(mark)
     try:

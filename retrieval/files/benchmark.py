@@ -6,14 +6,14 @@ from typing import Any
 
 from shopwalker.retrieval.files import amounts
 from shopwalker.retrieval.files.row import Record
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.source import FileReading
 from shopwalker.retrieval.product import Product
 
 ID = "parent_asin"
 _PICTURES = ("https://", "http://", "data:image/")
 
 
-def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
+def products(records: Iterable[Record], source: FileReading) -> Iterator[Product]:
     places: dict[str, str] = {}
     # One copy of each category, detail name and brand, which thousands of rows repeat.
     shared: dict[str, str] = {}

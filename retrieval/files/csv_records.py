@@ -9,14 +9,14 @@ from shopwalker.retrieval.files import limits
 from shopwalker.retrieval.files.lines import numbered
 from shopwalker.retrieval.files.report import CatalogError
 from shopwalker.retrieval.files.row import Record
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.source import FileReading
 from shopwalker.retrieval.files.text import normal
 
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_HEADER = 50
 
 
-def records(file: TextIO, source: Source, known: Collection[str]) -> Iterator[Record]:
+def records(file: TextIO, source: FileReading, known: Collection[str]) -> Iterator[Record]:
     """The header is the early line, and the separator the one, that shows most of the `known` columns."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_CHARACTERS))
     lines = numbered(file)

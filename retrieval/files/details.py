@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from shopwalker.retrieval.files import flags
 from shopwalker.retrieval.files.private import is_private
 from shopwalker.retrieval.files.report import DETAIL, HELD_BACK
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.source import FileReading
 
 _UNITS = r"mm|cm|m|in|inch(?:es)?|ft|yd|mg|g|kg|lbs?|oz|ml|cl|l|w|v|mah|gb"
 # "Length (cm)" or "weight_kg". Outside brackets, "Made in" and "Size M" name no unit.
@@ -15,7 +15,7 @@ _MONEY = re.compile(r"[$€£¥₹] ?[\d.,]+|[\d.,]+ ?(?:[$€£¥₹]|USD|EUR|G
 _FACE_VALUES = ("denomination", "face value", "gift card value")
 
 
-def details(cells: Iterable[tuple[str, str, str]], source: Source) -> dict[str, str]:
+def details(cells: Iterable[tuple[str, str, str]], source: FileReading) -> dict[str, str]:
     """From the column, name and value of each cell. Values under one name are all kept."""
     found: dict[str, list[str]] = {}
     names: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""The words in which files say yes or no, shown or hidden, in stock or sold out. See `Row.word`."""
+"""The words in which files say yes or no, shown or hidden, in stock or sold out. See `CatalogRow.word`."""
 
 import re
 

@@ -20,10 +20,10 @@ from shopwalker.retrieval.files import (
 )
 from shopwalker.retrieval.files.offers import UNCLEAR_STOCK
 from shopwalker.retrieval.files.platforms import platform_of
-from shopwalker.retrieval.files.report import CatalogError, Report, Skipped
+from shopwalker.retrieval.files.report import CatalogError, FileReport, RowProblem
 from shopwalker.retrieval.files.row import Record
-from shopwalker.retrieval.files.settings import Shop
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.settings import ShopFileSettings
+from shopwalker.retrieval.files.source import FileReading
 from shopwalker.retrieval.files.text import normal
 from shopwalker.retrieval.product import Product
 
@@ -45,8 +45,8 @@ _NO_CATALOG = {
 _MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 
 
-def read_file(path: Path, shop: Shop, now: float) -> tuple[list[Product], Report]:
-    source = Source(shop, now)
+def read_file(path: Path, shop: ShopFileSettings, now: float) -> tuple[list[Product], FileReport]:
+    source = FileReading(shop, now)
     name = path.name.lower()
     with path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(_GZIP) else raw
@@ -66,11 +66,13 @@ def read_file(path: Path, shop: Shop, now: float) -> tuple[list[Product], Report
             "column under catalog.ignore"
         )
     counts = len(products), len(variants), source.hidden
-    return products, Report(str(path), format, *counts, tuple(skipped), tuple(source.warnings), source.uses)
+    return products, FileReport(
+        str(path), format, *counts, tuple(skipped), tuple(source.warnings), source.uses
+    )
 
 
 def _records(
-    file: gzip.GzipFile | io.BufferedReader, suffix: str, source: Source
+    file: gzip.GzipFile | io.BufferedReader, suffix: str, source: FileReading
 ) -> tuple[str, Iterator[Record]]:
     head = file.read(4096)
     file.seek(0)
@@ -95,7 +97,7 @@ def _records(
     return "csv", csv_records.records(text, source, _COLUMNS | set(map(normal, source.shop.columns.values())))
 
 
-def _products(kind: str, records: Iterator[Record], source: Source) -> tuple[str, Iterator[Product]]:
+def _products(kind: str, records: Iterator[Record], source: FileReading) -> tuple[str, Iterator[Product]]:
     # Several rows decide, so that one bad row at the top does not.
     top = list(islice(records, 20))
     records = chain(top, records)
@@ -110,7 +112,7 @@ def _products(kind: str, records: Iterator[Record], source: Source) -> tuple[str
                 "columns under catalog.columns"
             )
         source.warnings.append(
-            Skipped("catalog.columns", f"an export of {platform} is read as a plain table")
+            RowProblem("catalog.columns", f"an export of {platform} is read as a plain table")
         )
         return kind, plain.products(records, source, google=False)
     if kind == "csv" and shopify.recognises(columns):

@@ -9,14 +9,14 @@ from shopwalker.retrieval.files import limits
 from shopwalker.retrieval.files.lines import numbered, undecodable
 from shopwalker.retrieval.files.report import CatalogError
 from shopwalker.retrieval.files.row import Record
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.source import FileReading
 
 # Half of a surrogate pair, left where a listing was cut through an emoji. It cannot be stored or printed.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _LIST_NAMES = ("products", "items", "catalog", "data", "results", "records", "entries")
 
 
-def line_records(file: TextIO, source: Source) -> Iterator[Record]:
+def line_records(file: TextIO, source: FileReading) -> Iterator[Record]:
     for number, line in numbered(file):
         if line.isspace():
             continue
@@ -32,7 +32,7 @@ def line_records(file: TextIO, source: Source) -> Iterator[Record]:
             source.skip(place, "not a JSON object")
 
 
-def document_records(file: TextIO, source: Source) -> Iterator[Record]:
+def document_records(file: TextIO, source: FileReading) -> Iterator[Record]:
     try:
         text = file.read(limits.DOCUMENT_CHARACTERS + 1)
         if len(text) > limits.DOCUMENT_CHARACTERS:

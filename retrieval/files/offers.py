@@ -12,8 +12,8 @@ from attrs import evolve
 
 from shopwalker.retrieval.files import amounts, flags
 from shopwalker.retrieval.files.report import CatalogError
-from shopwalker.retrieval.files.row import Row
-from shopwalker.retrieval.files.source import Source
+from shopwalker.retrieval.files.row import CatalogRow
+from shopwalker.retrieval.files.source import FileReading
 from shopwalker.retrieval.prices import at_cheapest, variant_at
 from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
@@ -21,7 +21,7 @@ UNCLEAR_STOCK = "is not understood, so it counts as sold out"
 _DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y")
 
 
-def offer(row: Row, source: Source) -> Variant:
+def offer(row: CatalogRow, source: FileReading) -> Variant:
     """The variant at the price that holds now."""
     price, sale, was = (_price(row, name, source) for name in ("price", "sale_price", "was"))
     schedule = [_dated(0, price, was)]
@@ -45,7 +45,7 @@ def offer(row: Row, source: Source) -> Variant:
     return variant_at(variant, source.now)
 
 
-def in_stock(row: Row, name: str, source: Source) -> bool:
+def in_stock(row: CatalogRow, name: str, source: FileReading) -> bool:
     """What a word or a count says. A blank cell is stock that the shop does not track."""
     if not row[name] and not row.raw(name).startswith("#"):
         return True
@@ -57,7 +57,7 @@ def in_stock(row: Row, name: str, source: Source) -> bool:
     return said is not False and (bool(said) if count is None else count > 0)
 
 
-def expiry(row: Row, source: Source) -> float | None:
+def expiry(row: CatalogRow, source: FileReading) -> float | None:
     try:
         return _moment(row["expires"], source, day_end=True)
     except ValueError:
@@ -94,7 +94,7 @@ def _dated(since: float, price: float | None, was: float | None) -> DatedPrice:
     return DatedPrice(since, price, was if price and was and was > price else None)
 
 
-def _price(row: Row, name: str, source: Source) -> float | None:
+def _price(row: CatalogRow, name: str, source: FileReading) -> float | None:
     if not (text := row[name]):
         return None
     if isinstance(number := row.fields.get(name), float) and 0 <= number < math.inf:
@@ -103,7 +103,7 @@ def _price(row: Row, name: str, source: Source) -> float | None:
     grouped = "." if "," in text and source.separator != ";" else None
     try:
         value = amounts.amount(text, source.decimal or grouped)
-    except amounts.Ambiguous:
+    except amounts.AmbiguousAmount:
         raise CatalogError(
             f"{row.place}: the price {text!r} may have decimals or thousands, and no other price settles "
             'it; set catalog.decimal to "." or ","'
@@ -113,7 +113,7 @@ def _price(row: Row, name: str, source: Source) -> float | None:
     return value
 
 
-def _sale_period(row: Row, source: Source) -> tuple[float, float] | None:
+def _sale_period(row: CatalogRow, source: FileReading) -> tuple[float, float] | None:
     first, _, last = row["sale_dates"].partition("/")
     try:
         start = _moment(first or row["sale_starts"], source) or 0
@@ -124,7 +124,7 @@ def _sale_period(row: Row, source: Source) -> tuple[float, float] | None:
     return (max(start, 0), end) if max(start, 0) < end else None
 
 
-def _moment(text: str, source: Source, day_end: bool = False) -> float | None:
+def _moment(text: str, source: FileReading, day_end: bool = False) -> float | None:
     """Without a zone, a date is the shop's own time, or else this machine's."""
     if not (text := text.strip()) or text.startswith("0000"):
         return None

@@ -14,9 +14,9 @@ from shopwalker.retrieval.files import columns, flags
 from shopwalker.retrieval.files.details import details, public_tags
 from shopwalker.retrieval.files.nested import DECLARED, unfolded
 from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
-from shopwalker.retrieval.files.report import NOT_READ, CatalogError, Skipped
-from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
-from shopwalker.retrieval.files.source import Known, Source, ranked
+from shopwalker.retrieval.files.report import NOT_READ, CatalogError, RowProblem
+from shopwalker.retrieval.files.row import CatalogRow, Record, as_text, category_path, split
+from shopwalker.retrieval.files.source import FileReading, Known, ranked
 from shopwalker.retrieval.files.text import normal, prose
 from shopwalker.retrieval.product import Product, Variant
 
@@ -75,7 +75,7 @@ def has_prices(records: Iterable[Record]) -> bool:
     return any(normal(name) in FIELDS["price"].split() for _, cells in records for name in cells)
 
 
-def products(records: Iterable[Record], source: Source, google: bool) -> Iterator[Product]:
+def products(records: Iterable[Record], source: FileReading, google: bool) -> Iterator[Product]:
     ids = [*FIELDS["id"].split(), "sku", "handle"]
     flat = [row for number, record in enumerate(records, 1) for row in unfolded(record, ids, f"row-{number}")]
     rows = source.rows(flat, _known(flat, source, google), "." if google else None)
@@ -106,7 +106,7 @@ def products(records: Iterable[Record], source: Source, google: bool) -> Iterato
     source.uses = {column.removeprefix(DECLARED): use for column, use in source.uses.items()}
 
 
-def _known(records: list[Record], source: Source, google: bool) -> Known:
+def _known(records: list[Record], source: FileReading, google: bool) -> Known:
     known = ranked(FIELDS)
     if google:
         return known | {"expirationdate": ("expires", 0)}
@@ -117,7 +117,7 @@ def _known(records: list[Record], source: Source, google: bool) -> Known:
     return columns.longer_names(names, source.shop.currency) | known
 
 
-def _note_missing(source: Source) -> None:
+def _note_missing(source: FileReading) -> None:
     """Say so when the file has no price or no stock that we know of, but a column that may be meant."""
     found = {{"sale_price": "price", "in_stock": "stock"}.get(use, use) for use in source.uses.values()}
     for column, use in source.uses.items():
@@ -125,12 +125,12 @@ def _note_missing(source: Source) -> None:
         if name and name not in found and column not in source.shop.columns:
             found.add(name)
             advice = f"no column is read as the {name}; if {column!r} holds it, set catalog.columns.{name}"
-            source.warnings.append(Skipped("columns", advice))
+            source.warnings.append(RowProblem("columns", advice))
 
 
-def _groups(rows: list[Row], source: Source) -> dict[str, list[Row]]:
-    groups: dict[str, list[Row]] = {}
-    seen: dict[tuple[str, ...], Row] = {}
+def _groups(rows: list[CatalogRow], source: FileReading) -> dict[str, list[CatalogRow]]:
+    groups: dict[str, list[CatalogRow]] = {}
+    seen: dict[tuple[str, ...], CatalogRow] = {}
     parents = {row.code("group") for row in rows} - {""}
     for number, row in enumerate(rows, 1):
         own = row.code("id") or row.code("sku")
@@ -157,12 +157,12 @@ def _groups(rows: list[Row], source: Source) -> dict[str, list[Row]]:
     return groups
 
 
-def _shown(row: Row, source: Source) -> bool | None:
+def _shown(row: CatalogRow, source: FileReading) -> bool | None:
     said = dict.fromkeys(("published", "status", "visibility"), flags.published)
     return source.shown(row, hidden=flags.no, **said)
 
 
-def _product(name: str, rows: list[Row], source: Source, google: bool) -> Product:
+def _product(name: str, rows: list[CatalogRow], source: FileReading, google: bool) -> Product:
     # A row that the others name as their parent describes them, and is not itself for sale.
     head = next((row for row in rows if not row["group"]), rows[0])
     offers = [row if head["group"] else _inheriting(row, head) for row in rows if row["group"]] or rows
@@ -201,7 +201,7 @@ def _product(name: str, rows: list[Row], source: Source, google: bool) -> Produc
     return with_variants(product, variants)
 
 
-def _inheriting(row: Row, parent: Row) -> Row:
+def _inheriting(row: CatalogRow, parent: CatalogRow) -> CatalogRow:
     """A variant without a price has its parent's, and its parent's sale."""
     names = (
         ["currency"] if row["price"] else ["currency", "price", "was", *(n for n in FIELDS if "sale" in n)]
@@ -210,7 +210,7 @@ def _inheriting(row: Row, parent: Row) -> Row:
     return evolve(row, fields=inherited | dict(row.fields), priced_in=row.priced_in or parent.priced_in)
 
 
-def _offer(row: Row, label: str, options: dict[str, str], source: Source) -> Variant:
+def _offer(row: CatalogRow, label: str, options: dict[str, str], source: FileReading) -> Variant:
     variant = offer(row, source)
     # Either column may hold a word or a count, and a status may say "sold out".
     stocked = in_stock(row, "in_stock" if row["in_stock"] else "stock", source)
@@ -219,7 +219,7 @@ def _offer(row: Row, label: str, options: dict[str, str], source: Source) -> Var
     return evolve(variant, id=label, options=options, in_stock=stocked, url=source.link(row, "url"))
 
 
-def _details(row: Row, source: Source, google: bool) -> dict[str, str]:
+def _details(row: CatalogRow, source: FileReading, google: bool) -> dict[str, str]:
     cells = []
     for column, cell in row.rest.items():
         name = column.removeprefix(DECLARED).replace("_", " ").strip()
@@ -231,7 +231,7 @@ def _details(row: Row, source: Source, google: bool) -> dict[str, str]:
     return {name.capitalize(): value for name, value in details(cells, source).items()}
 
 
-def _path(row: Row, level: str) -> str:
+def _path(row: CatalogRow, level: str) -> str:
     """A list is a path, unless its entries are paths themselves, of which the first counts."""
     entries = [as_text(entry) for entry in row.raw(level).splitlines()] or [""]
     if level == "subcategory" and entries[0] in _STRUCTURES:

@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from shopwalker.retrieval.files.report import CatalogError, Report
+from shopwalker.retrieval.files.report import CatalogError, FileReport
 from shopwalker.retrieval.files.settings import FileSettings
 from shopwalker.retrieval.product import Product
 
 
 def read_catalogs(
     paths: Sequence[Path], settings: FileSettings, now: float | None = None
-) -> tuple[list[Product], list[Report]]:
+) -> tuple[list[Product], list[FileReport]]:
     """The products of all files, and a report on each. A file that yields none is a `CatalogError`."""
     # Here, because a start from the cache needs only the settings.
     from shopwalker.retrieval.files.formats import read_file

@@ -12,13 +12,13 @@ class CatalogError(ValueError):
 
 
 @frozen
-class Skipped:
+class RowProblem:
     place: str
     reason: str
 
 
 @frozen
-class Report:
+class FileReport:
     path: str
     format: str
     products: int
@@ -26,8 +26,8 @@ class Report:
     # Products that the shop does not show.
     hidden: int
     # Rows left out.
-    skipped: tuple[Skipped, ...]
+    skipped: tuple[RowProblem, ...]
     # Values left out of rows that were kept.
-    warnings: tuple[Skipped, ...] = ()
+    warnings: tuple[RowProblem, ...] = ()
     # What became of each column that holds anything: the name of its field, or one of the three above.
     columns: Mapping[str, str] = field(factory=dict)

@@ -18,7 +18,7 @@ _BLANK = frozenset({"n/a", "#n/a", "nan", "null", "-", "\u2013", "\u2014"})
 
 
 @frozen
-class Row:
+class CatalogRow:
     place: str
     fields: Mapping[str, Any]
     # The cells that are none of the format's fields.

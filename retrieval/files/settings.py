@@ -15,7 +15,7 @@ _FORMS = {
 
 
 @frozen
-class _Reading:
+class _CommonSettings:
     shop_url: str | None = None
     currency: str | None = None
     encoding: str | None = None
@@ -44,20 +44,21 @@ class _Reading:
 
 
 @frozen
-class Shop(_Reading):
+class ShopFileSettings(_CommonSettings):
     """The settings of one file among several. What is left out comes from `FileSettings`."""
 
     name: str | None = None
 
 
 @frozen
-class FileSettings(_Reading):
+class FileSettings(_CommonSettings):
     # By the file's name, or the end of its path.
-    files: Mapping[str, Shop] = field(factory=dict)
+    files: Mapping[str, ShopFileSettings] = field(factory=dict)
 
-    def shop(self, path: Path) -> Shop:
+    def shop(self, path: Path) -> ShopFileSettings:
         own = next(
-            (shop for name, shop in self.files.items() if path.as_posix().endswith(f"/{name}")), Shop()
+            (shop for name, shop in self.files.items() if path.as_posix().endswith(f"/{name}")),
+            ShopFileSettings(),
         )
         return evolve(
             own,

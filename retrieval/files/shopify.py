@@ -17,8 +17,8 @@ from shopwalker.retrieval.files.details import details, public_tags
 from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
 from shopwalker.retrieval.files.private import is_private
 from shopwalker.retrieval.files.report import HELD_BACK
-from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
-from shopwalker.retrieval.files.source import Source, ranked
+from shopwalker.retrieval.files.row import CatalogRow, Record, as_text, category_path, split
+from shopwalker.retrieval.files.source import FileReading, ranked
 from shopwalker.retrieval.files.text import normal, prose
 from shopwalker.retrieval.product import Product, Variant
 
@@ -67,8 +67,8 @@ def recognises(columns: Collection[str]) -> bool:
     return "urlhandle" in columns or ("handle" in columns and any(name in columns for name in own))
 
 
-def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
-    groups: dict[str, list[Row]] = {}
+def products(records: Iterable[Record], source: FileReading) -> Iterator[Product]:
+    groups: dict[str, list[CatalogRow]] = {}
     for row in source.rows(records, ranked(FIELDS), "."):
         # Shopify makes a missing handle from the title.
         if handle := row.code("id") or "-".join(re.findall(r"\w+", row["title"].lower())):
@@ -86,7 +86,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
             source.hidden += shown is False
 
 
-def _product(handle: str, head: Row, rows: list[Row], source: Source) -> Product:
+def _product(handle: str, head: CatalogRow, rows: list[CatalogRow], source: FileReading) -> Product:
     offers = [row for row in rows if row["option1value"] or row["price"] or row["sku"]] or [head]
     names = {option: head[option + "name"] or "Title" for option in _OPTIONS}
     tags = split(head["tags"])
@@ -116,7 +116,7 @@ def _product(handle: str, head: Row, rows: list[Row], source: Source) -> Product
     return with_variants(product, list(_variants(product, offers, names, source)))
 
 
-def _details(head: Row, options: Collection[str], source: Source) -> dict[str, str]:
+def _details(head: CatalogRow, options: Collection[str], source: FileReading) -> dict[str, str]:
     cells = []
     for column, cell in head.rest.items():
         if column in source.shop.columns:
@@ -154,7 +154,7 @@ def _from_json(value: object) -> str:
 
 
 def _variants(
-    product: Product, rows: list[Row], names: Mapping[str, str], source: Source
+    product: Product, rows: list[CatalogRow], names: Mapping[str, str], source: FileReading
 ) -> Iterator[Variant]:
     places: dict[tuple[str, ...], str] = {}
     skus = Counter(row.code("sku") for row in rows)

@@ -10,9 +10,9 @@ from attrs import define, field
 
 from shopwalker.retrieval.files import amounts
 from shopwalker.retrieval.files.columns import currency_of
-from shopwalker.retrieval.files.report import HELD_BACK, NOT_READ, CatalogError, Skipped
-from shopwalker.retrieval.files.row import Record, Row
-from shopwalker.retrieval.files.settings import Shop
+from shopwalker.retrieval.files.report import HELD_BACK, NOT_READ, CatalogError, RowProblem
+from shopwalker.retrieval.files.row import CatalogRow, Record
+from shopwalker.retrieval.files.settings import ShopFileSettings
 from shopwalker.retrieval.files.text import clean, normal
 
 # Our name for a field -> the columns that may hold it, best first, as `normal` writes them.
@@ -37,8 +37,8 @@ def ranked(fields: Fields) -> dict[str, tuple[str, int]]:
 
 
 @define
-class Source:
-    shop: Shop
+class FileReading:
+    shop: ShopFileSettings
     now: float
     # What a table's cells are separated by, which hints at its locale.
     separator: str = ""
@@ -46,21 +46,23 @@ class Source:
     hidden: int = 0
     # The columns that `rows` met: as `normal` writes each -> as the file does.
     columns: dict[str, str] = field(factory=dict)
-    # What became of each column that holds anything. See `Report.columns`.
+    # What became of each column that holds anything. See `FileReport.columns`.
     uses: dict[str, str] = field(factory=dict)
-    skipped: list[Skipped] = field(factory=list)
-    warnings: list[Skipped] = field(factory=list)
+    skipped: list[RowProblem] = field(factory=list)
+    warnings: list[RowProblem] = field(factory=list)
 
     def skip(self, place: str, reason: str) -> None:
-        self.skipped.append(Skipped(place, reason))
+        self.skipped.append(RowProblem(place, reason))
 
-    def warn(self, row: Row, name: str, problem: str) -> None:
-        self.warnings.append(Skipped(row.place, f"{name.replace('_', ' ')} {row.raw(name)[:60]!r} {problem}"))
+    def warn(self, row: CatalogRow, name: str, problem: str) -> None:
+        self.warnings.append(
+            RowProblem(row.place, f"{name.replace('_', ' ')} {row.raw(name)[:60]!r} {problem}")
+        )
 
     def listed(self) -> str:
         return ", ".join(repr(name[:40]) for name in list(self.columns.values())[:40])
 
-    def rows(self, records: Iterable[Record], known: Known, usual_decimal: str | None) -> list[Row]:
+    def rows(self, records: Iterable[Record], known: Known, usual_decimal: str | None) -> list[CatalogRow]:
         """Name the cells of each record, and learn the decimal mark from all of their prices."""
         mapped = {normal(column): name for name, column in self.shop.columns.items()}
         ignored = set(map(normal, self.shop.ignore))
@@ -90,10 +92,10 @@ class Source:
             # The best column comes last, and so stays. Of equals that is the first.
             found = sorted(found, key=lambda cell: cell[0])[::-1]
             priced_in = [currency_of(column) for _, name, column, _ in found if name == "price"] or [""]
-            rows.append(Row(place, {name: value for _, name, _, value in found}, rest, priced_in[-1]))
+            rows.append(CatalogRow(place, {name: value for _, name, _, value in found}, rest, priced_in[-1]))
         for setting, names in (("ignore", self.shop.ignore), ("columns", self.shop.columns.values())):
             absent = (name for name in names if normal(name) not in self.columns)
-            self.warnings += (Skipped(f"catalog.{setting}", f"there is no column {n!r}") for n in absent)
+            self.warnings += (RowProblem(f"catalog.{setting}", f"there is no column {n!r}") for n in absent)
         shown = amounts.decimal_mark({row[name] for row in rows for name in ("price", "sale_price")})
         self.decimal = self.shop.decimal or shown or (None if self.separator == ";" else usual_decimal)
         return rows
@@ -115,10 +117,10 @@ class Source:
                 f"{place}: {column} {value!r} {problem}, so products cannot be told apart; export the file "
                 "again, and open it in a spreadsheet only with that column as text"
             )
-        self.warnings.append(Skipped(place, f"{column} {value!r} {problem}"))
+        self.warnings.append(RowProblem(place, f"{column} {value!r} {problem}"))
         return None
 
-    def shown(self, row: Row, **readings: Callable[[str], bool | None]) -> bool | None:
+    def shown(self, row: CatalogRow, **readings: Callable[[str], bool | None]) -> bool | None:
         """Whether each of these fields lets shoppers see the row. If one is not understood, it is skipped."""
         filled = [name for name in readings if name in row.fields]
         said = {name: readings[name](row.word(name)) for name in filled if row[name]}
@@ -134,14 +136,14 @@ class Source:
             return None
         return True
 
-    def number(self, row: Row, name: str) -> float | None:
+    def number(self, row: CatalogRow, name: str) -> float | None:
         """A rating or a count; stock may be negative."""
         value = amounts.count(row[name], fractional=name == "rating") if row[name] else None
         if row[name] and value is None:
             self.warn(row, name, "is no number")
         return value
 
-    def link(self, row: Row, name: str) -> str | None:
+    def link(self, row: CatalogRow, name: str) -> str | None:
         """The first address in a cell, if it is one that a page may safely link to."""
         if not row[name]:
             return None

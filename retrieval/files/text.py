@@ -75,13 +75,13 @@ def _lines(text: str) -> list[tuple[str, bool]]:
     if "<" not in text and "&" not in text:
         return [(line, False) for line in map(clean, text.splitlines()) if line]
     # Once there are paragraph tags, a line break in the source is only a space.
-    page = _Page(breaks=not re.search(r"<(?:p|li|div)[\s>]", text, re.IGNORECASE))
+    page = _HtmlLines(breaks=not re.search(r"<(?:p|li|div)[\s>]", text, re.IGNORECASE))
     # A last tag flushes the text. `close` would too, but takes quadratic time on broken markup.
     page.feed(_NO_TAG.sub("&lt;", _MARKED.sub("", text)) + "<br>")
     return page.lines
 
 
-class _Page(HTMLParser):
+class _HtmlLines(HTMLParser):
     def __init__(self, breaks: bool) -> None:
         super().__init__()
         self.lines: list[tuple[str, bool]] = []

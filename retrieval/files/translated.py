@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from shopwalker.retrieval.files.report import CatalogError, Skipped
+from shopwalker.retrieval.files.report import CatalogError, RowProblem
 from shopwalker.retrieval.files.row import Record
-from shopwalker.retrieval.files.source import Source, ranked
+from shopwalker.retrieval.files.source import FileReading, ranked
 from shopwalker.retrieval.files.text import normal
 from shopwalker.retrieval.files.woocommerce import FIELDS
 
@@ -24,7 +24,7 @@ def type_column(records: Sequence[Record]) -> str | None:
     return next(typed, None) if "id" in map(normal, names) else None
 
 
-def in_english(records: Iterable[Record], source: Source, typed: str) -> Iterator[Record]:
+def in_english(records: Iterable[Record], source: FileReading, typed: str) -> Iterator[Record]:
     """With the type's and the attributes' columns renamed. The owner names the others."""
     rows = list(records)
     header = list(rows[0][1])
@@ -48,7 +48,7 @@ def in_english(records: Iterable[Record], source: Source, typed: str) -> Iterato
             f"{advice}, or say under catalog.columns which of {', '.join(map(repr, header[:60]))} hold "
             f"{', '.join(missing)}" + " (group is the parent)" * ("group" in missing)
         )
-    source.warnings += (Skipped("catalog.columns", f"no column is read as {name}") for name in missing)
+    source.warnings += (RowProblem("catalog.columns", f"no column is read as {name}") for name in missing)
     renamed = {column: name for column, name in names.items() if column not in source.shop.columns.values()}
     for place, cells in rows:
         yield place, {renamed.get(column, column): cell for column, cell in cells.items()}

@@ -12,8 +12,8 @@ from shopwalker.retrieval.files import flags
 from shopwalker.retrieval.files.details import details, public_tags
 from shopwalker.retrieval.files.offers import in_stock, offer, with_variants
 from shopwalker.retrieval.files.report import DETAIL, HELD_BACK
-from shopwalker.retrieval.files.row import Record, Row, as_text, category_path, split
-from shopwalker.retrieval.files.source import Source, ranked
+from shopwalker.retrieval.files.row import CatalogRow, Record, as_text, category_path, split
+from shopwalker.retrieval.files.source import FileReading, ranked
 from shopwalker.retrieval.files.text import normal, prose
 from shopwalker.retrieval.prices import moments, variant_at
 from shopwalker.retrieval.product import DatedPrice, Product, Variant
@@ -56,10 +56,10 @@ def recognises(columns: Collection[str]) -> bool:
     return "name" in columns and "price" not in columns and (typed or any(name in columns for name in own))
 
 
-def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
-    named: dict[str, Row] = {}
-    parents: list[Row] = []
-    variations: list[Row] = []
+def products(records: Iterable[Record], source: FileReading) -> Iterator[Product]:
+    named: dict[str, CatalogRow] = {}
+    parents: list[CatalogRow] = []
+    variations: list[CatalogRow] = []
     for row in source.rows(records, ranked(FIELDS), "."):
         names = [name for name in (row["id"] and f"id:{row.code('id')}", row.code("sku")) if name]
         is_variation = "variation" in row.word("type")
@@ -73,7 +73,7 @@ def products(records: Iterable[Record], source: Source) -> Iterator[Product]:
             named |= {
                 name: row for name in names if name not in named and (name[:3] == "id:" or not is_variation)
             }
-    children: dict[str, list[Row]] = {}
+    children: dict[str, list[CatalogRow]] = {}
     for row in variations:
         parent = named.get(row.code("group")) or named.get(f"id:{row.code('group')}")
         if parent is None or "variation" in parent.word("type"):
@@ -99,7 +99,7 @@ def _published(word: str) -> bool | None:
     return False if word in ("-1", "2") else flags.published(word)
 
 
-def _grouped(product: Product, members: list[Variant], source: Source) -> Product:
+def _grouped(product: Product, members: list[Variant], source: FileReading) -> Product:
     """A group costs what its cheapest member in stock does, at any moment."""
     priced = [member for member in members if member.price is not None]
     if not priced:
@@ -113,7 +113,7 @@ def _grouped(product: Product, members: list[Variant], source: Source) -> Produc
     return with_variants(product, [variant_at(group, source.now)])
 
 
-def _product(row: Row, number: int, variations: list[Row], source: Source) -> Product:
+def _product(row: CatalogRow, number: int, variations: list[CatalogRow], source: FileReading) -> Product:
     attributes = {name: split(values) for name, values, *_ in _attributes(row) if values}
     # Of several categories the deepest is the path, and the others are tags.
     paths = sorted(map(category_path, split(row["category"])), key=len, reverse=True) or [()]
@@ -144,7 +144,9 @@ def _product(row: Row, number: int, variations: list[Row], source: Source) -> Pr
     return with_variants(product, variants or [alone])
 
 
-def _details(row: Row, variations: list[Row], varied: Collection[str], source: Source) -> dict[str, str]:
+def _details(
+    row: CatalogRow, variations: list[CatalogRow], varied: Collection[str], source: FileReading
+) -> dict[str, str]:
     cells = []
     for name, values, shared, visible in _attributes(row):
         if name in varied:
@@ -162,7 +164,11 @@ def _details(row: Row, variations: list[Row], varied: Collection[str], source: S
 
 
 def _variations(
-    parent: Row, attributes: Mapping[str, list[str]], rows: list[Row], page: str | None, source: Source
+    parent: CatalogRow,
+    attributes: Mapping[str, list[str]],
+    rows: list[CatalogRow],
+    page: str | None,
+    source: FileReading,
 ) -> Iterator[Variant]:
     parameters = {name: (_slug(name), shared) for name, _, shared, _ in _attributes(parent)}
     seen = set()
@@ -199,7 +205,7 @@ def _variations(
             )
 
 
-def _offer(row: Row, parent: Row, source: Source) -> Variant:
+def _offer(row: CatalogRow, parent: CatalogRow, source: FileReading) -> Variant:
     counted = parent if row.word("stock") == "parent" else row
     if counted["in_stock"]:
         stocked = in_stock(counted, "in_stock", source)
@@ -209,7 +215,7 @@ def _offer(row: Row, parent: Row, source: Source) -> Variant:
     return evolve(offer(row, source), id=sku or row.code("id"), sku=sku or None, in_stock=stocked)
 
 
-def _attributes(row: Row) -> list[tuple[str, str, bool, bool]]:
+def _attributes(row: CatalogRow) -> list[tuple[str, str, bool, bool]]:
     """Each attribute's name and values, whether it is shared across the shop, and whether it is shown."""
     cells = {
         normal(column): as_text(value) for column, value in row.rest.items() if "ttribute" in column.lower()

@@ -63,7 +63,7 @@ def test_a_server_that_has_stopped_gives_the_offline_reply(endpoint, with_llm, o
 
 def test_the_uses_of_one_turn_share_its_time(endpoint, with_llm, monkeypatch):
     now = [0]
-    monkeypatch.setattr("shopwalker.models.models.monotonic", lambda: now[0])
+    monkeypatch.setattr("shopwalker.models.advice.monotonic", lambda: now[0])
 
     def slowly(request):
         now[0] += 16

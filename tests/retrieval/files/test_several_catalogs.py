@@ -1,7 +1,7 @@
 import pytest
 
 from shopwalker.retrieval.files import FileSettings, read_catalogs
-from shopwalker.retrieval.files.settings import Shop
+from shopwalker.retrieval.files.settings import ShopFileSettings
 
 HEADER = "id,brand,title,barcode,price,color,url\n"
 
@@ -23,8 +23,8 @@ def test_one_barcode_is_one_product_with_each_shops_offer(both):
     (hat,) = both(
         "1,,Hat,036000291452,20,Red,/hat\n",
         "9,,Wool hat,0036000291452,15,Blue,/9\n",
-        north=Shop(shop_url="https://n.example", name="North & Co"),
-        south=Shop(shop_url="https://s.example"),
+        north=ShopFileSettings(shop_url="https://n.example", name="North & Co"),
+        south=ShopFileSettings(shop_url="https://s.example"),
     )
     assert (hat.id, hat.title, hat.price, hat.shops) == ("1", "Hat", 15, ("North & Co", "south"))
     assert [(v.shop, v.price, v.options, v.url) for v in hat.variants] == [

@@ -10,7 +10,7 @@ import numpy as np
 
 from shopwalker.extras import needs
 from shopwalker.language import Listed, Reading
-from shopwalker.models.adviser import reordering, rewriting
+from shopwalker.models.ranking_tasks import reordering, rewriting
 from shopwalker.models.request import request_text
 from shopwalker.models.settings import LlmSettings, RerankSettings, SemanticSettings
 from shopwalker.models.task import Task
