@@ -14,6 +14,7 @@ from shopwalker.state import (
     Asked,
     Fact,
     Mode,
+    NeedStatus,
     Offered,
     Phase,
     QuestionStatus,
@@ -53,7 +54,8 @@ def decide(
     )
     shown: list[Act] = [Shown(tuple(index.catalog.ids[row] for row in plan.rows))]
     waiting = state.asking.status is not QuestionStatus.NONE and (for_people or not state.question)
-    if waiting or took(changes, "question", "farewell"):
+    done = for_people and state.need().status is NeedStatus.MET
+    if waiting or done or took(changes, "question", "farewell"):
         return evolve(plan, ask=None), shown
     if name := _required(state, index):
         offered = plan.ask if plan.ask and plan.ask.attribute == name else Ask(name, "")

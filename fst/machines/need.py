@@ -81,7 +81,7 @@ def _keep_choice(run: Run, need: Need) -> Need:
 def _keep_page(run: Run, need: Need) -> Need:
     if isinstance(run.act, acts.Shown):
         browsing, page = run.state.browsing, run.act.products
-        discussed = browsing.discussed if page == browsing.page else browsing.named
+        discussed = browsing.discussed if page in (browsing.page, (browsing.discussed,)) else browsing.named
         run.browse(page=page, discussed=discussed, named=None)
     return need
 

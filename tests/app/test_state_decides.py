@@ -5,6 +5,7 @@ import pytest
 from shopwalker import Config, Engine
 from shopwalker.fst import TABLES, FactInput, Row
 from shopwalker.state import (
+    Accept,
     Bind,
     Compare,
     Decline,
@@ -56,6 +57,18 @@ def test_whoever_opens_with_particular_products_sees_just_those_and_is_asked_not
     ids = list(demo.catalog.ids[3:5])
     for reply in replies(demo, [], [[Compare(ids)], [Inquire(ids[1], "budget")]]):
         assert ([product.id for product in reply.products], reply.question) == (ids, None)
+
+
+def test_a_product_asked_about_in_the_first_words_is_what_it_means(demo):
+    session = demo.start()
+    session.apply([Inquire(demo.catalog.ids[3])])
+    assert session.dialogue.state.browsing.discussed == demo.catalog.ids[3]
+
+
+def test_a_met_need_is_asked_about_no_more(demo):
+    session = demo.start()
+    first = session.apply([Bind("category", "scarf"), OpenNeed(), *BOOTS]).products[0]
+    assert session.apply([Accept(first.id)]).question.attribute in ("need", "variant")
 
 
 def test_an_aside_leaves_a_contradictions_question(demo):
