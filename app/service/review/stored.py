@@ -101,7 +101,7 @@ class StoredConversations:
         }
 
     def _folds(self, stored: Stored) -> Iterator[dict[str, Any]]:
-        """The state after each turn. A log replays without the catalog, so under the same rules this is history too."""
+        """The state after each turn. It needs no catalog, so under the same rules it is history too."""
         engine = self._conversations.engine
         whole = stored.restore(engine).dialogue
         dialogue = engine.dialogue_rules.open(whole.opening)
