@@ -41,9 +41,19 @@ export const sentence = (text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export const rowList = (rows) =>
-  h("ol", { class: "rows" }, rows.map((row) =>
+/** A row that fired for one instance after another, as for each product of a page, is listed once. */
+export function rowList(rows) {
+  const runs = [];
+  for (const row of rows) {
+    const subject = [row.attribute, row.value && `“${row.value}”`].filter(Boolean).join(" ");
+    const last = runs.at(-1);
+    if (last && ["machine", "state", "input"].every((part) => last[part] === row[part])) last.subjects.add(subject);
+    else runs.push({ ...row, subjects: new Set([subject]) });
+  }
+  const named = ([...subjects]) => subjects.slice(0, 3).join(", ") + (subjects.length > 3 ? ` and ${subjects.length - 3} more` : "");
+  return h("ol", { class: "rows" }, runs.map((row) =>
     h("li", { class: row.state === row.to && !row.emit.length && "idle" },
-      h("b", {}, [row.machine, row.attribute, row.value && `“${row.value}”`].filter(Boolean).join(" ")),
+      h("b", {}, `${row.machine} ${named(row.subjects)}`),
       h("code", {}, `${row.state} + ${row.input} → ${row.to}`, row.emit.length > 0 && ` / ${row.emit.join(", ")}`),
       h("span", { class: "quiet" }, row.why))));
+}

@@ -2,6 +2,8 @@
 
 import json
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
@@ -17,8 +19,7 @@ MARKUP = "<b id=injected>bold</b>"
 def reviewed(demo, launch, tmp_path_factory):
     """A service whose store holds 593 conversations, the earliest three of them remarkable."""
     place = str(tmp_path_factory.mktemp("review") / "store")
-    store = open_store(place)
-    conversations = Conversations(demo, store, ServiceSettings())
+    conversations = Conversations(demo, open_store(place), ServiceSettings())
     for shopper, texts in [
         ("ann", ["a wool scarf", "?!"]),
         (None, ["?!"]),
@@ -28,9 +29,16 @@ def reviewed(demo, launch, tmp_path_factory):
         id = conversations.start(shopper=shopper)
         for text in texts:
             conversations.say(id, text)
-    for copy in range(589):
-        for entry in store.read("conversation", id):
-            store.append("conversation", f"copy{copy}", entry, 7)
+    with closing(sqlite3.connect(place)) as db, db:  # in one transaction, as the store syncs each append
+        [(last, expires)] = db.execute("SELECT id, expires FROM logs WHERE key = ?", [id])
+        for copy in range(589):
+            row = db.execute(
+                "INSERT INTO logs VALUES (NULL, 'conversation', ?, 2, ?)", [f"copy{copy}", expires + copy]
+            )
+            db.execute(
+                "INSERT INTO entries SELECT ?, position, entry FROM entries WHERE log = ?",
+                [row.lastrowid, last],
+            )
     return launch("serve", "--store", place)
 
 
