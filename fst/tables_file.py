@@ -147,18 +147,23 @@ def _sections(text: str) -> dict[str, Lines]:
     headers = {tuple(map(str.lower, header)): header for header in (COLUMNS, _STATES, _INPUTS)}
     heading = ""
     header: tuple[str, ...] = COLUMNS
+    tabled = False
     for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         ours = heading.removeprefix(_EXTENDING) in MACHINES
+        cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|"))]
+        named = headers.get(tuple(map(str.lower, cells)))
+        # Markdown lets a table's lines go without their outer bars.
+        goes_on = tabled and (len(cells) > 1 or (header == _INPUTS and line != ""))
+        tabled = line.startswith("|") or named is not None or goes_on
         if line.startswith("#"):
             heading, header = " ".join(line.strip("# ").lower().split()), COLUMNS
         elif (version := _VERSION.fullmatch(line)) and not 1 <= int(version[1]) <= FORMAT:
             raise TableError(f"it has format {version[1]}, and this release reads up to {FORMAT}")
-        elif line.startswith("|") and not _RULE.fullmatch(line):
-            cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", line[1:].removesuffix("|"))]
+        elif tabled and not _RULE.fullmatch(line):
             if heading == DEPENDENCIES:
                 if tuple(map(str.title, cells)) != ATTRIBUTES:
                     found.setdefault(heading, []).append((number, ATTRIBUTES, cells))
-            elif named := headers.get(tuple(map(str.lower, cells))):
+            elif named:
                 header = named
                 if not ours:
                     raise TableError(

@@ -134,3 +134,8 @@ def test_a_tables_file_says_the_same(load):
 def test_a_faulty_extension_is_refused_with_its_cause(load, old, new, cause):
     with pytest.raises(TableError, match=re.escape(cause)):
         load(FILE.replace(old, new))
+
+
+@pytest.mark.parametrize("bars", [r"(?m)^\| | \|$", r"(?m)^\| (?=hard \| pin)"], ids=["all", "one"])
+def test_a_line_without_its_outer_bars_is_still_a_row(load, bars):
+    assert load(re.sub(bars, "", table_text(PINNING.fact))) == PINNING
