@@ -25,6 +25,7 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
 _OPEN_AGAIN = 2  # messages after which the open question may come again
+_COVERED = 0.4  # an attribute that most of the products lack is no question about their kind
 _SHARED = 0.9  # an option that nearly all have decides nothing
 _TEMPER = 0.3  # scores are surer of themselves than a person's first words deserve
 Options = dict[str, Array]  # an answer, and which of the candidates it would keep
@@ -101,7 +102,8 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     for line in lines[np.argsort(-shares[lines], kind="stable")[:100]].tolist():
         attribute, value, label, _ = facets.values[distinct[line]]
         # A shopper's size is theirs however many products have it.
-        if (attribute, value) not in banned and (shares[line] <= _SHARED or attribute == SIZE):
+        telling = shares[line] <= _SHARED or attribute == SIZE
+        if telling and (attribute, value) not in banned and _recognised(attribute, value, label, vocabulary):
             found[attribute][value] = label, held[line]
     offered = {
         attribute: _options(attribute, values, chances, vocabulary)
@@ -114,7 +116,17 @@ def _askable(belief: Belief, index: Index, rows: Array, chances: Array) -> Itera
     )
     for attribute, options in offered.items():
         if len(options) > 1 and state.slot(attribute).status is SlotStatus.OPEN:
-            yield attribute, options
+            covered = np.any(list(options.values()), axis=0) @ chances
+            if covered >= _COVERED or attribute in (CATEGORY, AUDIENCE):
+                yield attribute, options
+
+
+def _recognised(attribute: str, value: str, label: str, vocabulary: Vocabulary) -> bool:
+    """Whether a shopper would give a value as an answer. Listings of tools say "gold" of a colour."""
+    declared = vocabulary.declared
+    if attribute == AUDIENCE:
+        return value in declared.get(AUDIENCE, ()) and value != "unisex"
+    return "," not in label and not (attribute == MATERIAL and value in declared.get(COLOR, ()))
 
 
 def _options(

@@ -75,8 +75,9 @@ def _related(belief: Belief) -> Array:
     if not (kinds and kinds[0].graded.met) or "text" not in belief.terms or not related.any():
         return np.ones_like(related)
     text = belief.terms["text"]
-    worded = (text > 0) & (text >= _WORDED * text[related].max())
-    return np.asarray(related | worded | (kinds[0].grades[belief.offers] != Grade.MISSES))
+    grades = kinds[0].grades[belief.offers]
+    worded = (text > 0) & ((text >= _WORDED * text[related].max()) | (grades == Grade.UNKNOWN))
+    return np.asarray(related | worded | (grades >= Grade.NEAR))
 
 
 def _shortfall(belief: Belief) -> Array:

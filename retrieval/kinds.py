@@ -75,9 +75,10 @@ class KindsWriter:
         for name in hints:
             filed |= dict.fromkeys((name.key, *self._family(self._sense(name, title, path))), Filing.HINTED)
         for name in path.above:
-            # Under "Bikes", the vocabulary knows a pedal for no bike. Under "Toys", a kit may be a toy.
-            if not any(own.department == self._sense(name, title, path).department for own in senses):
-                filed.setdefault(name.key, Filing.HINTED)
+            # Under "Bikes", the vocabulary knows a pedal for no bike. Under "Toys", a kit is a toy.
+            aisle = self._sense(name, title, path)
+            if not any(own.department == aisle.department for own in senses):
+                filed[name.key] = Filing.CONFIRMED if self._kinds.broad(aisle) else Filing.HINTED
         named = title.own if not heads or heads[0] in title.heads or not title.heads else ()
         confirmed = [name.key for name in (*heads, *named, *path.own)]
         confirmed += [key for sense in senses for key in self._family(sense)]
@@ -169,7 +170,9 @@ class KindsWriter:
                 names = part.own if depth == 0 and len(parts) == 1 else part.own[-1:]
                 own += (name for name in names if name.key not in self._kinds)
             if settled:
-                above += heads if len(parts) == 1 else ()
+                # Under "Shoes", "Shoe Care" holds no shoes.
+                below = {n.key for each in nodes[:depth] for p in each for n in p.mentioned if n not in p.heads}
+                above += (name for name in heads if len(parts) == 1 and name.key not in below)
             elif len(parts) > 1:
                 either = heads if depth < len(nodes) - 1 or len(parts) == 2 else ()
             elif heads and not assorted:

@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -12,11 +14,11 @@ from shopwalker.state.schema import Attribute
 from shopwalker.state.words import singular, words
 
 GENERAL = "general"  # the department of plain nouns, such as "holder"
+_AISLE = 25  # narrower kinds
 SHOPS_OWN = "shop"  # that of the kinds which only a schema has
 
 
-@frozen(cache_hash=True)
-class Sense:
+class Sense(NamedTuple):
     """One kind. "Pump" names several: a shoe, and a thing that pumps."""
 
     department: str
@@ -74,6 +76,14 @@ class Kinds:
         for member in family:
             family.extend(parent for parent in self._parents.get(member, ()) if parent not in family)
         return family
+
+    def broad(self, sense: Sense) -> bool:
+        """Whether a kind is a whole aisle, as toys are and bikes are not."""
+        return self._breadth[sense] >= _AISLE
+
+    @cached_property
+    def _breadth(self) -> Counter[Sense]:
+        return Counter(above for sense in self._names for above in self.family([sense])[1:])
 
     def usual(self, phrase: str) -> str | None:
         """The first name that means all that a phrase does and no more: "pants" for "trousers"."""

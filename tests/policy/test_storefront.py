@@ -138,6 +138,19 @@ def test_a_goodbye_gets_no_question_and_keeps_the_search(demo, leaving):
     assert reply.message.startswith("Goodbye")
 
 
+def test_no_question_is_about_what_few_of_the_kind_have(shop):
+    rows = [f"Claw Hammer {n}" for n in range(20)] + ["Red Hammer", "Blue Hammer", "Gold Hammer"]
+    question = shop(*rows, policy__question_cost=0.0).start().apply([Bind("category", "hammer")]).question
+    assert question.attribute == "other"
+
+
+def test_kinds_are_offered_as_siblings_in_the_shops_words(shop):
+    shelves = ["Ankle Boots", "Boots", "Sandals", "Hats"] * 4
+    rows = [{"title": f"Model {n}", "categories": ["Clothing", shelf]} for n, shelf in enumerate(shelves)]
+    question = shop(*rows).start().apply([Remark(Topic.JUST_LOOKING)]).question
+    assert sorted(option.rstrip("s") for option in question.options) == ["boot", "hat", "sandal"]
+
+
 def test_price_bands_leave_no_gap(shop):
     rows = [{"title": f"Boots {n}", "price": price} for n, price in enumerate([86] * 12 + [104] * 12)]
     assert shop(*rows).start().apply([BOOTS]).question.options == ("under $100", "over $100")

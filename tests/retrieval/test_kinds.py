@@ -76,6 +76,13 @@ def test_a_word_of_two_meanings_has_that_of_its_shop(shop):
     assert fitting(plumbing, Bind("category", "shoes")) == []
 
 
+def test_a_whole_aisle_holds_all_under_it_and_a_narrow_kind_does_not(shop):
+    paths = {"Stomp Launcher": ["Toys", "Outdoor Play"], "Spoke Nipple": ["Bikes", "Small Bits"]}
+    engine = shop(*({"title": title, "categories": path} for title, path in paths.items()))
+    assert fitting(engine, Bind("category", "toys")) == ["Stomp Launcher"]
+    assert fitting(engine, Bind("category", "bikes")) == []
+
+
 def test_a_spare_is_not_what_it_is_shelved_with(shop):
     spare = {"title": "Replacement Blender Coupler", "categories": ["Blenders"]}
     assert fitting(shop(spare, "Jug Blender"), Bind("category", "blender")) == ["Jug Blender"]
