@@ -171,7 +171,9 @@ class KindsWriter:
                 own += (name for name in names if name.key not in self._kinds)
             if settled:
                 # Under "Shoes", "Shoe Care" holds no shoes.
-                below = {n.key for each in nodes[:depth] for p in each for n in p.mentioned if n not in p.heads}
+                below = {
+                    n.key for each in nodes[:depth] for p in each for n in p.mentioned if n not in p.heads
+                }
                 above += (name for name in heads if len(parts) == 1 and name.key not in below)
             elif len(parts) > 1:
                 either = heads if depth < len(nodes) - 1 or len(parts) == 2 else ()
