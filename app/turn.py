@@ -1,6 +1,6 @@
 """One turn, from text to reply. It keeps nothing: a dialogue goes in and the next one comes out."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from math import isnan
 from typing import Any
@@ -81,17 +81,27 @@ class Pipeline:
             refusal = f"That message is too long: please keep to {LONGEST_MESSAGE:,} characters."
             return after, evolve(reply, message=refusal)
         text = text.encode(errors="replace").decode()  # a lone surrogate could not be stored
-        page = self._page(dialogue.state)
-        acts = advice.read(text, dialogue.state, page, self._reader.read(text, dialogue.state, page))
+        state, browsing = dialogue.state, dialogue.state.browsing
+        in_mind = [
+            browsing.discussed,
+            browsing.chosen,
+            browsing.liked,
+            *(line.product for line in state.cart),
+        ]
+        page, earlier = self._listed(browsing.page, state), self._listed(filter(None, in_mind), state)
+        acts = advice.read(text, state, page, self._reader.read(text, state, page, earlier))
         return self._take(dialogue, text, with_owners_question(acts, text, self.config.shop), advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
         return self._take(dialogue, "", acts, self.models.turn(), brief=False)
 
-    def _page(self, state: State) -> list[Listed]:
-        catalog, browsing = self.index.catalog, state.browsing
-        shown = map(catalog.at, catalog.rows(browsing.page))
-        return [Listed(each.id, each.title, each.price, each.id == browsing.discussed) for each in shown]
+    def _listed(self, ids: Iterable[str], state: State) -> list[Listed]:
+        catalog, listed = self.index.catalog, []
+        for each in map(catalog.at, catalog.rows(tuple(dict.fromkeys(ids)))):
+            options = dict.fromkeys(value for variant in each.variants for value in variant.options.values())
+            words = " ".join([each.brand or "", *each.categories[-1:], *options])
+            listed.append(Listed(each.id, each.title, each.price, each.id == state.browsing.discussed, words))
+        return listed
 
     def _take(
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool

@@ -1,152 +1,104 @@
-"""What is said of whole attributes, and short answers to whatever the engine has just asked."""
+"""Short answers, which can only speak of the turn before."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from string import ascii_lowercase
 
+from shopwalker.language.labels import Move
 from shopwalker.language.message import Message
-from shopwalker.language.senses import Cue, Stance
-from shopwalker.language.units import Clause, Kind, Unit
-from shopwalker.language.withdrawals import brand_names
+from shopwalker.language.products import chosen_variant
+from shopwalker.language.wishes import repeated
 from shopwalker.state import (
     Bind,
     Decline,
     Demote,
     Exclude,
     Exhaust,
-    Fact,
+    FocusNeed,
     Forget,
     Lift,
     Mode,
+    NeedStatus,
     Remark,
     Source,
+    State,
     Status,
     Topic,
 )
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, OPEN_QUESTION, TEXT
+from shopwalker.state.words import key
+
+ANSWERS = (Move.YES, Move.NO, Move.BOTH, Move.SHRUG, Move.DEFER, Move.ENOUGH, Move.INSIST, Move.SOFTEN)
 
 
-def on_attributes(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
-    """Acts for the attributes that are named without a value: "any colour", "the fabric is a must"."""
-    bound = {act.attribute for act in acts if isinstance(act, Bind)}
-    for clause in message.clauses:
-        for name in clause.mentions:
-            if name.kind is Kind.NAME and name.attribute not in bound:
-                yield from _on_attribute(name, clause, message)
-
-
-def _on_attribute(name: Unit, clause: Clause, message: Message) -> Iterator[ShopperAct]:
-    attribute, stance = name.attribute, name.stance
-    held = message.state.wanted(attribute)
-    turned_down = stance is Stance.BAN and Cue.THE in name.lead and attribute != BUDGET
-    any_one = Cue.WHICHEVER in name.lead
-    if Cue.EXHAUST in clause.cues:
-        yield Exhaust(attribute)
-    elif Cue.ANOTHER in name.lead:  # "a different colour", "I don't have a budget"
-        yield _no_preference(attribute, message) if stance is Stance.OWN else Forget(attribute)
-    elif turned_down:
-        yield from (Exclude(attribute, fact.value, message.settings.ban) for fact in held)
-    elif Cue.SAME in name.lead or (stance is Stance.MUST and name.cued and len(clause.mentions) == 1):
-        yield from (_again(fact, message, stance is Stance.MUST) for fact in held)
-    elif stance is Stance.MAYBE and name.cued and held and attribute != BUDGET and not any_one:
-        yield from (Demote(attribute, fact.value, message.settings.hedged) for fact in held)
-    elif _is_waived(name, clause, message):
-        yield _no_preference(attribute, message)
-        yield from brand_names(message) if attribute == BRAND else ()
-
-
-def _is_waived(name: Unit, clause: Clause, message: Message) -> bool:
-    alone = len(clause.mentions) == 1
-    match name.stance:
-        case Stance.ANY | Stance.DROP | Stance.RELAX:
-            return True
-        case Stance.BAN:  # "no particular brand", but not "the price is too high"
-            return not clause.cues & {Cue.CHEAPER, Cue.DEARER}
-        case Stance.MAYBE if name.cued and alone and clause.units[-1].sense.after:
-            return True  # "the budget is flexible"
-        case Stance.OKAY if Cue.THE not in name.lead:
-            return True
-    return (Cue.WHICHEVER in name.lead and not clause.question) or (
-        alone and not name.cued and message.shrugs
-    )
-
-
-def _no_preference(attribute: str, message: Message) -> ShopperAct:
-    if attribute == OPEN_QUESTION:
-        return Remark(Topic.DEFLECTION)
-    # Declining clears the slot, and no one who is shopping for boots means that of the boots.
-    keeps = attribute == CATEGORY and message.state.wanted(CATEGORY)
-    return Exhaust(attribute) if keeps else Decline(attribute)
-
-
-def _again(fact: Fact, message: Message, must: bool) -> Bind:
-    confidence = message.settings.must if must else fact.confidence
-    kept = {"source": fact.source, "words": fact.words, "quoted": fact.quoted}
-    return message.bind(fact.attribute, fact.value, confidence=confidence, mode=Mode.ADD, must=must, **kept)
+def option_said(text: str, state: State) -> str | None:
+    """The option that a message repeats. "18" is enough for "18v", unless "18w" is offered too."""
+    if not state.question or state.question.attribute == BUDGET or not (said := key(text)):
+        return None
+    same = [option for option in state.question.options if key(option) == said]
+    measured = [
+        option for option in state.question.options if key(option).rstrip(f"{ascii_lowercase} ") == said
+    ]
+    return (same or measured)[0] if same or len(measured) == 1 else None
 
 
 def answer(attribute: str, value: str, message: Message, mode: Mode | None = None) -> Bind:
     if mode is None and attribute == CATEGORY and message.state.wanted(attribute):
         mode = Mode.NARROW  # the options were drawn from the products that already fit
-    return message.bind(attribute, value, mode=mode, source=Source.ANSWERED)
+    return message.bind(attribute, value.lower(), mode=mode, source=Source.ANSWERED)
 
 
-def on_contradiction(message: Message, acts: list[ShopperAct]) -> Iterator[ShopperAct]:
-    """ "Shall I include it now?" What the message says of the value itself comes before its yes or no."""
-    settled = {(a.attribute, a.value) for a in acts if isinstance(a, Bind | Exclude | Forget | Lift)}
-    loose = message.loose
-    agrees = message.said(Cue.YES, Cue.RELENT) or loose & {Stance.OKAY, Stance.MUST}
-    refuses = message.said(Cue.STAND_FIRM) or (
-        not agrees and (_says_no(message) or message.said(Cue.RETRACT) or loose & {Stance.BAN, Stance.DROP})
-    )
-    for fact in message.state.having(Status.CONTRADICTED):
-        if (fact.attribute, fact.value) in settled:
-            continue
-        if refuses:
-            yield Exclude(fact.attribute, fact.value, message.settings.ban, Source.ANSWERED, message.text)
-        elif agrees or Stance.ANY in loose:
-            yield Lift(fact.attribute, fact.value)
-            yield answer(fact.attribute, fact.value, message, fact.mode)
+def on_to_next(state: State) -> Sequence[ShopperAct]:
+    return [FocusNeed(need.number) for need in state.needs if need.status is NeedStatus.WAITING][:1]
 
 
-def _says_no(message: Message) -> bool:
-    return any(Cue.NO in clause.cues and not clause.mentions for clause in message.clauses)
+def on_answer(move: Move, message: Message, others: Sequence[ShopperAct]) -> Iterator[ShopperAct]:
+    """`others` are the acts of the rest of the message, which come before its yes or no."""
+    state, agrees = message.state, move in (Move.YES, Move.BOTH, Move.SHRUG, Move.INSIST)
+    settled = {(a.attribute, a.value) for a in others if isinstance(a, Bind | Exclude | Forget | Lift)}
+    if contradicted := state.having(Status.CONTRADICTED):
+        for fact in (f for f in contradicted if (f.attribute, f.value) not in settled):
+            if agrees:
+                yield from (
+                    Lift(fact.attribute, fact.value),
+                    answer(fact.attribute, fact.value, message, fact.mode),
+                )
+            elif move is Move.NO:
+                yield Exclude(fact.attribute, fact.value, message.settings.ban, Source.ANSWERED, message.text)
+    elif state.offer and move in (Move.YES, Move.BOTH):
+        yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
+    elif state.offer and move is Move.NO:
+        yield Forget(state.offer.attribute, state.offer.value)
+    elif state.asking.variant and move is Move.YES and len(state.asking.variant.choices) == 1:
+        yield chosen_variant(state.asking.variant, state.asking.variant.choices[0])
+    elif move is Move.YES and not (others or message.asked) and state.need().status is NeedStatus.MET:
+        yield from on_to_next(state) or [Remark(Topic.SMALL_TALK)]
+    elif not any(getattr(act, "attribute", None) == message.asked for act in others if message.asked):
+        yield from _on_question(move, message, alone=not others)
 
 
-def on_question(message: Message) -> Iterator[ShopperAct]:
-    """Acts for a message that names nothing itself, and so can only speak of the turn before."""
+def _on_question(move: Move, message: Message, alone: bool) -> Iterator[ShopperAct]:
     state, asked = message.state, message.asked
-    options = state.question.options if state.question else ()
-    loose = message.loose
+    options = state.question.options if state.question and asked != BUDGET else ()
     latest = [
         f for f in state.wanted() if f.turn == state.turn and f.attribute not in (CATEGORY, TEXT, BUDGET)
     ]
-    shrugs = message.shrugs or (not latest and Stance.RELAX in loose) or message.said(Cue.DEFLECT, Cue.SHRUG)
-    takes_all = (len(options) == 1 and message.said(Cue.YES)) or (
-        len(options) == 2 and message.said(Cue.BOTH)
-    )
-    if state.offer and message.said(Cue.YES, Cue.BOTH) and not message.said(Cue.MORE):
-        yield answer(state.offer.attribute, state.offer.value, message, Mode.ADD)
-    elif state.offer and _says_no(message) and not message.said(Cue.MORE):
-        yield Forget(state.offer.attribute, state.offer.value)
-    elif latest and Stance.RELAX in loose and not (asked and message.said(Cue.SHRUG)):
-        yield Demote(latest[-1].attribute, latest[-1].value, message.settings.hedged)
-    elif latest and Stance.MUST in loose:
-        yield _again(latest[-1], message, must=True)
-    elif asked and asked != BUDGET and takes_all:
-        yield from (answer(asked, option.lower(), message) for option in options)
-    elif message.said(Cue.DEFLECT) and asked in (None, OPEN_QUESTION):
-        yield Remark(Topic.DEFLECTION)
-    elif message.said(Cue.EXHAUST):
-        yield from map(Exhaust, dict.fromkeys((asked or OPEN_QUESTION, OPEN_QUESTION)))
-    elif asked and (shrugs or message.said(Cue.BOTH) or (_says_no(message) and not message.said(Cue.MORE))):
+    if move in (Move.INSIST, Move.SOFTEN) and latest and alone:
+        fact = latest[-1]
+        softened = Demote(fact.attribute, fact.value, message.settings.hedged)
+        yield softened if move is Move.SOFTEN else repeated(fact, message, must=True)
+    elif asked and (move, len(options)) in ((Move.YES, 1), (Move.BOTH, 2)):
+        yield from (answer(asked, option, message) for option in options)
+    elif move in (Move.YES, Move.INSIST) or (not alone and move in (Move.NO, Move.SOFTEN)):
+        yield from [Remark(Topic.SMALL_TALK)] * alone
+    elif move is Move.ENOUGH and asked == "audience":
+        yield Exhaust(asked)  # "for me" is an answer, though it names no audience
+    elif move is Move.ENOUGH:
+        named = [m.attributes[0] for clause in message.clauses for m in clause.mentions if m.type == "name"]
+        yield from map(Exhaust, named[:1] or dict.fromkeys((asked or OPEN_QUESTION, OPEN_QUESTION)))
+    elif asked and not (move is Move.DEFER and asked == OPEN_QUESTION):
         # Having no more to say is not taking back what was said.
         stated = any(fact.source is not Source.PROFILE for fact in state.wanted(asked))
         yield Exhaust(asked) if stated or asked == OPEN_QUESTION else Decline(asked)
-    elif asked == "audience" and not message.mentions and _for_oneself(message):
-        yield Exhaust(asked)  # it is an answer, though it names no audience
-    elif shrugs:
-        yield Remark(Topic.DEFLECTION)
-
-
-def _for_oneself(message: Message) -> bool:
-    return any(clause.units[-1].key.split(" ")[-1] in ("me", "myself") for clause in message.clauses)
+    elif alone:
+        yield Remark(Topic.MORE if move is Move.NO and state.browsing.page else Topic.DEFLECTION)

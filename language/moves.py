@@ -1,125 +1,147 @@
-"""A parsed message as a whole: the move that it makes, and all its acts in the order they must run."""
+"""A frame to acts: the table of what each move does."""
 
-from shopwalker.language import answers, page
+from collections.abc import Callable, Iterable, Iterator
+
+from shopwalker.language import answers, products
+from shopwalker.language.frame import Clause
+from shopwalker.language.labels import WANTING, WISHING, Move, Role, Stance
+from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
-from shopwalker.language.product import find_product, find_wearer
-from shopwalker.language.senses import Cue, Stance
-from shopwalker.language.units import Clause, Kind, Unit
-from shopwalker.language.wishes import Wishes
-from shopwalker.language.wording import gather_words
+from shopwalker.language.needs import on_wishes
+from shopwalker.language.references import References, describing, places
 from shopwalker.state import (
+    AddToCart,
     Bind,
-    Exclude,
-    Forget,
-    Mode,
+    FocusNeed,
+    OpenNeed,
+    Order,
     OverrideReset,
-    Reconsider,
+    Recall,
     Remark,
+    RemoveFromCart,
     Restart,
+    Sort,
     Status,
+    Survey,
     Topic,
     Undo,
 )
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.schema import BUDGET
 
-_ALWAYS_NOTED = {Cue.MORE: Topic.MORE, Cue.JUST_LOOKING: Topic.JUST_LOOKING}
-_NOTED_ALONE = {
-    Cue.FAREWELL: Topic.FAREWELL,
-    Cue.THANKS: Topic.THANKS,
-    Cue.GREETING: Topic.GREETING,
-    Cue.SMALL_TALK: Topic.SMALL_TALK,
-    Cue.YES: Topic.SMALL_TALK,
+_LONGEST_NAME = 7  # words
+Rule = Callable[[Clause, Message, References], Iterable[ShopperAct]]
+
+
+def _always(act: ShopperAct) -> Rule:
+    return lambda *_: [act]
+
+
+def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
+    kind = next(
+        (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key)), ""
+    )
+    return [Survey(products.ABOUT.get(clause.topic, clause.topic), kind, products.own_words(clause, message))]
+
+
+def _shop(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
+    return [
+        Remark(Topic.SHOP, products.own_words(clause, message) if clause.topic == "other" else clause.topic)
+    ]
+
+
+def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperAct]:
+    """A code, or a name that only one product has, calls that product up."""
+    coded = [product for mention in clause.mentions for product in mention.products]
+    wished = clause.having(Role.VALUE, Role.BRAND, Role.KIND, Role.MEASURE)
+    words = describing([mention for said in wished for mention in said.mentions])
+    plain = len(wished) == len(clause.said) and all(said.stance in WANTING for said in wished)
+    quoted = message.quoting or any(mention.type is Type.QUOTE for mention in words)
+    if (
+        not (coded or quoted)
+        and plain
+        and len(words) < _LONGEST_NAME
+        and any("name" in m.traits for m in words)
+    ):
+        fresh = clause.having(Role.KIND) or not message.asked or len(words) > 1
+        coded = list(message.lexicon.titled(" ".join(mention.text for mention in words))) if fresh else []
+    if len(coded) == 1 and not any(said.stance in (Stance.NOT, Stance.DROP) for said in clause.said):
+        yield Recall(coded[0])
+
+
+# Wishes and short answers are read across the whole message, by `on_wishes` and `on_answer`.
+RULES: dict[Move, Rule] = {
+    Move.WANT: _named,
+    Move.FIX: _named,
+    Move.NEXT: lambda _, message, __: answers.on_to_next(message.state) or [Remark(Topic.MORE)],
+    Move.RESTART: _always(Restart()),
+    Move.OVERRIDE: _always(OverrideReset()),
+    Move.ASK: products.on_question,
+    Move.COMPARE: products.on_question,
+    Move.RANGE: _survey,
+    Move.SHOP: _shop,
+    Move.TAKE: products.on_cart,
+    Move.CHANGE: products.on_cart,
+    Move.REMOVE: products.on_cart,
+    Move.CLEAR: _always(RemoveFromCart()),
+    Move.CART: _always(Remark(Topic.CART)),
+    Move.CHECKOUT: _always(Remark(Topic.CHECKOUT)),
+    Move.LIKE: products.on_verdict,
+    Move.REJECT: products.on_verdict,
+    Move.SHOW: products.on_verdict,
+    Move.MORE: _always(Remark(Topic.MORE)),
+    Move.CHEAPER: products.on_price,
+    Move.DEARER: products.on_price,
+    Move.SORT: lambda clause, *_: [Sort(Order(clause.topic))],
+    Move.BROWSE: _always(Remark(Topic.JUST_LOOKING)),
 }
-_VERDICTS = (Cue.MORE, Cue.UNDO, Cue.STAND_FIRM, Cue.TAKE, Cue.DEFLECT, Cue.SHRUG)
-_ASIDES = (Cue.EXHAUST, Cue.SMALL_TALK, Cue.RESTART, Cue.THANKS)
+# These count only in a message that does nothing else.
+SMALL_TALK = {
+    Move.BYE: Topic.FAREWELL,
+    Move.THANKS: Topic.THANKS,
+    Move.HELLO: Topic.GREETING,
+    Move.CHAT: Topic.SMALL_TALK,
+}
+
+
+def picked(message: Message) -> str | None:
+    """The option of the pending question that the message points at by its place."""
+    options = message.state.question.options if message.state.question else ()
+    for clause in (clause for clause in message.clauses if clause.move is Move.PICK):
+        items = [m for said in clause.having(Role.ITEM) for m in said.mentions] or clause.mentions
+        if len(meant := places(items, len(options), message) or []) == 1:
+            return options[meant[0]]
+    return None
 
 
 def acts_of(message: Message) -> list[ShopperAct]:
-    remarks = [*page.on_shop(message), *page.on_page(message)]
-    if not remarks and _turns_page_down(message):
-        message.cues.add(Cue.MORE)
-    verdict = bool(remarks) or message.said(*_VERDICTS) or message.shrugs
-    if verdict or message.said(*_ASIDES):
-        _mute_chatter(message, verdict)
-    find_product(message)
-    find_wearer(message)
-    gather_words(message)
-    changes = Wishes(message).acts()
-    changes += answers.on_contradiction(message, changes)
-    changes = [*answers.on_attributes(message, changes), *changes]
-    acts = [*_move(message, changes, bool(remarks)), *changes, *remarks]
-    acts = acts or list(answers.on_question(message))
-    acts += [Remark(topic) for cue, topic in _ALWAYS_NOTED.items() if cue in message.cues]
-    if not acts:
-        acts += [Remark(topic) for cue, topic in _NOTED_ALONE.items() if cue in message.cues][:1]
-    return acts
-
-
-def _move(message: Message, changes: list[ShopperAct], remarks: bool) -> list[ShopperAct]:
-    if message.said(Cue.RESTART):
-        return [Restart()]
-    if message.said(Cue.OVERRIDE):
-        return [OverrideReset()]
-    # "Scratch that" with nothing in its place takes the last message back.
-    retracts = message.said(Cue.RETRACT, Cue.STAND_FIRM) and not (
-        changes or remarks or message.said(Cue.MORE)
-    )
-    settles = changes and message.state.having(Status.CONTRADICTED)
-    if retracts or (message.said(Cue.UNDO) and not settles):
-        return [Undo()]
-    return [Reconsider()] if _changes_mind(message, changes) else []
-
-
-def _changes_mind(message: Message, changes: list[ShopperAct]) -> bool:
-    state = message.state
-    bound = {(act.attribute, act.value) for act in changes if isinstance(act, Bind)}
-    for act in changes:
-        if isinstance(act, Bind) and act.mode is Mode.REPLACE and act.attribute != BUDGET:
-            replaced = (f for f in state.wanted(act.attribute) if (act.attribute, f.value) not in bound)
-            if any(fact.status is Status.HARD or fact.attribute == CATEGORY for fact in replaced):
-                return True
-        elif isinstance(act, Forget | Exclude) and state.fact(act.attribute, act.value or "").wanted:
-            return True
-    stated = message.said(Cue.MEANT, Cue.INSTEAD, Cue.RETRACT, Cue.RELENT) or not message.said(Cue.SMALL_TALK)
-    return bool(changes) and stated and message.corrects and state.turn > 0
-
-
-def _turns_page_down(message: Message) -> bool:
-    """Any negation that speaks of the page, or of nothing while there is no question to answer."""
-    state = message.state
-    unasked = not (message.asked or state.offer or state.having(Status.CONTRADICTED))
-    alone = unasked and not message.mentions and state.turn > 0
-    alone = alone and not message.said(Cue.EXHAUST, Cue.RETRACT, Cue.THANKS, Cue.UNDO, Cue.SMALL_TALK)
-    for clause in message.clauses:
-        if alone or Cue.THOSE in clause.cues:
-            stances = {stance for unit in clause.units for stance in (unit.sense.before, unit.sense.after)}
-            names = any(m.kind is not Kind.WORD and m.stance is not Stance.OWN for m in clause.mentions)
-            if stances & {Stance.BAN, Stance.DENY} and not names:
-                return True
-    return False
-
-
-def _mute_chatter(message: Message, verdict: bool) -> None:
-    """Around a verdict, a shrug or an aside, only the clauses that plainly ask for something count."""
-    for clause in message.clauses:
-        mentions = clause.mentions
-        firm = [m for m in mentions if m.kind is not Kind.WORD and m.stance not in (Stance.OWN, Stance.DENY)]
-        if message.said(Cue.SMALL_TALK) and len(firm) < len(mentions):
-            firm = [mention for mention in firm if mention.cued or mention is clause.units[0]]
-        asks = clause.cues & {Cue.REQUEST, Cue.WITH} or any(_plainly_banned(m, clause) for m in mentions)
-        gift = any(Cue.PERSON in m.cues and Cue.FOR in m.lead for m in mentions)
-        # "For my sister, no idea what"
-        asks = asks or (gift and not message.said(Cue.MORE) and not message.state.wanted(CATEGORY))
-        talk = clause.cues & {Cue.SUBJECT, Cue.SMALL_TALK} or any(
-            m.lead & {Cue.FILLER, Cue.THE} for m in mentions
-        )
-        if not (firm or asks) and (verdict or talk):
-            clause.mute()
-    if message.said(Cue.UNDO):
-        for mention in message.mentions:
-            mention.stance = mention.stance if mention.cued and mention.wanted else Stance.SKIP
-
-
-def _plainly_banned(mention: Unit, clause: Clause) -> bool:
-    return mention.stance is Stance.BAN and mention is clause.units[-1] and Cue.FILLER not in mention.lead
+    state, references = message.state, References(message)
+    wishes = list(on_wishes(message))
+    priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
+    clauses = [
+        c
+        for c in message.clauses
+        if c.move in RULES and not (priced and c.move in (Move.CHEAPER, Move.DEARER))
+    ]
+    ruled = [act for clause in clauses for act in RULES[clause.move](clause, message, references)]
+    # What the message does with the page belongs to the need that it was shown for.
+    acts = [
+        *(a for a in ruled if not isinstance(a, Recall)),
+        *wishes,
+        *(a for a in ruled if isinstance(a, Recall)),
+    ]
+    if message.asked and message.asked != BUDGET and (option := picked(message)):
+        acts.append(answers.answer(message.asked, option, message))
+    if message.cued("just_looking") and message.makes(*WISHING):
+        acts.append(Remark(Topic.JUST_LOOKING))
+    moves = [clause.move for clause in message.clauses]
+    if Move.UNDO in moves and state.having(Status.CONTRADICTED) and wishes:
+        moves.remove(Move.UNDO)
+    for move in [move for move in moves if move in answers.ANSWERS][-1:]:
+        acts = [*answers.on_answer(move, message, acts), *acts]
+    acts = [*[Undo()] * (Move.UNDO in moves), *acts]
+    small_talk = [Remark(topic) for move, topic in SMALL_TALK.items() if move in moves]
+    added = [act.product for act in acts if isinstance(act, AddToCart) and (act.variant or act.quantity > 1)]
+    acts = [act for act in acts if not any(act == AddToCart(product) for product in added)]  # "…, add it"
+    once = not any(isinstance(act, OpenNeed | FocusNeed) for act in acts)  # two needs may share a wish
+    return list(dict.fromkeys(acts or small_talk[:1])) if once else acts

@@ -58,7 +58,7 @@ class Speller:
             for head, others in table.items()
             for phrase in (head, *others)
         ]
-        written = words(" ".join(phrases))
+        written = words(" ".join([*phrases, *self._vocabulary.kinds]))
         # The normal form of "hoodies" is no word, so a singular is made by dropping letters only.
         singulars = (word[:-1] if word.endswith("ies") else singular(word) for word in written)
         return frozenset(written).union(singulars)
@@ -84,7 +84,8 @@ class Speller:
         if not (3 <= len(word) <= 24 and word.isascii() and word.isalpha()):
             return word
         uses = self._vocabulary.spellings.get(word, 0)
-        if uses >= _COMMON_FROM or (uses > 1 and self._vocabulary.meanings(word)):
+        known = self._vocabulary.kind(word) or (uses > 1 and self._vocabulary.meanings(word))
+        if uses >= _COMMON_FROM or known:
             return word
         if "".join(sorted(word)) not in self._anagrams and self.is_english(word):
             return word
@@ -108,9 +109,9 @@ class Speller:
         coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "swishy" is made of "swish"
         if coined and meant not in self._grammar_words and meant not in self._schema_words:
             return word
-        dwarfed = uses * _DWARFED <= self.frequency(meant)
+        dwarfed = max(uses, self.frequency(word)) * _DWARFED <= self.frequency(meant)
         if not self.is_english(word):
-            return meant if dwarfed or meant in self._schema_words or meant in self._grammar_words else word
+            return meant if dwarfed or (meant in self._expected and self.frequency(word) < 2) else word
         # A good word is left alone, unless it is a common value with two letters swapped: "sliver".
         swapped = len(word) > 4 and sorted(word) == sorted(meant) and meant in self._schema_words
         return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word
@@ -122,11 +123,15 @@ class Speller:
         if set(word) == set(candidate) or all(letter in letters for letter in word):
             oddness = 5 if len(word) == 3 and candidate in self._schema_words and len(candidate) > 3 else 0
         else:
-            wrong = set(word) ^ set(candidate)
+            changed = {
+                letter for pair in zip(word, candidate, strict=False) if len({*pair}) > 1 for letter in pair
+            }
+            wrong = changed if len(word) == len(candidate) else set(word) ^ set(candidate)
             alike = len(wrong) == 1 or any(wrong <= set(group) for group in _CONFUSED)
             alike = alike and (
                 len(word) == len(candidate) or word[-1] == candidate[-1] or len(word) > 5
             )  # "tango" is not "tang"
             oddness = 1 if alike and len(word) > 3 else 5
         rarity = 0 if candidate in self._schema_words or candidate in self._grammar_words else 3
+        rarity += 2 * (not self.frequency(candidate) and singular(candidate) in self._vocabulary.kinds)
         return 2 * slips + oddness + rarity + 2 * (candidate[0] != word[0] and word[:2] != candidate[1::-1])

@@ -1,17 +1,24 @@
 """Text to tokens: contractions opened, numbers read, punctuation reduced to four marks."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import pairwise
 
-from attrs import define
+from attrs import evolve, frozen
 
 from shopwalker.language.grammar import Grammar
+from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.numbers import spelled_number
 from shopwalker.language.spelling import Speller
+from shopwalker.state.quantity import find_quantities
 from shopwalker.state.vocabulary import Quote
-from shopwalker.state.words import singular, words
+from shopwalker.state.words import key, singular, words
 
-NUMBER = "#"
+NUMBER, QUOTE, MEASURE = "#", "<quote>", "<measure>"
+_CODE = re.compile(r"(?<![$£€])\b[^\W_]+(?:[-_/.][^\W_]+)*(?:\+(?!\w))?")
+_FRACTION = re.compile(r"(?<![\w$/.])(\d{1,3}[ -])?\d{1,2}/(2|4|8|16|32|64)\b(?!/)")
+_MODEL = re.compile(r"(?!size|under|max|usd|rs|uk|us|eu)[a-z]{1,5}-?\d[a-z\d]*(-[a-z]?\d[a-z\d]*)*\+?")
+_CALLED_CODE = re.compile(r"\b(sku|code|id|barcode|ref)\W+$", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""(?P<number>(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,9}|,\d\d(?!\d))?|(?<![\w.])\.\d{1,9})
             (?:(?![^\W_]|\.\d)|(?=(?:usd|eur|gbp|bucks|dollars|quid|ish|max)\b))
@@ -27,7 +34,7 @@ _MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 _CLITIC = re.compile(r"(.+?)(n't|'(?:m|re|ve|ll|d|s))")
 
 
-@define
+@frozen
 class Token:
     word: str  # as the grammar knows it
     key: str  # as the vocabulary knows it
@@ -37,22 +44,49 @@ class Token:
     joined: bool = False  # hyphenated to the one before
     number: float | None = None
     quote: Quote | None = None
+    products: tuple[str, ...] = ()  # those whose id, SKU or barcode it is
 
 
-def tokenise(text: str, quotes: Sequence[Quote], grammar: Grammar, speller: Speller) -> list[Token]:
-    """Each quote is one token, so nothing inside it is read."""
+def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
+    """A quote, a code and a measure are one token each, so nothing inside them is read."""
     tokens: list[Token] = []
-    at = 0
-    for quote in sorted(quotes, key=lambda quote: quote.start):
-        if quote.start >= at:
-            tokens += _scan(text, at, quote.start, grammar, speller)
-            tokens.append(Token("<quote>", "<quote>", quote.value, quote.start, quote.end, quote=quote))
-            at = quote.end
+    at, grammar, speller = 0, lexicon.grammar, lexicon.speller
+    for whole in sorted(_wholes(text, lexicon), key=lambda token: (token.start, not token.quote, -token.end)):
+        if whole.start >= at:
+            tokens += [*_scan(text, at, whole.start, grammar, speller), whole]
+            at = whole.end
     tokens += _scan(text, at, len(text), grammar, speller)
-    for at in reversed(range(len(tokens) - 1)):
-        if tokens[at].shown.endswith("'s") and tokens[at + 1].word in grammar.lists["predicates"]:
-            tokens.insert(at + 1, Token("is", "is", "is", tokens[at].end, tokens[at].end))
-    return list(_with_spelled_numbers(tokens, grammar))
+    opened = tokens[:1]
+    for before, token in pairwise(tokens):
+        if before.shown.endswith("'s") and token.word in grammar.lists["predicates"]:
+            opened.append(Token("is", "is", "is", before.end, before.end))
+        opened.append(token)
+    return list(_with_spelled_numbers(opened, grammar))
+
+
+def _wholes(text: str, lexicon: Lexicon) -> Iterator[Token]:
+    for quote in lexicon.vocabulary.find_quotes(text):
+        yield Token(QUOTE, key(quote.value), quote.value, quote.start, quote.end, quote=quote)
+    for measure in find_quantities(text):
+        start, end = measure.start, measure.end
+        written, after = text[start:end].lower(), words(text[end : end + 20])[:1]
+        # "Size 10 in black" and "under 50 pounds" measure nothing.
+        means_in = written.endswith(" in") and any(
+            w in lexicon.grammar.words or lexicon.declared(w) for w in after
+        )
+        if measure.sure or not (
+            means_in or "pound" in written or "size" in text[max(start - 8, 0) : start].lower()
+        ):
+            yield Token(MEASURE, key(written), " ".join(written.split()), start, end)
+    for found in _FRACTION.finditer(text):
+        yield Token(MEASURE, key(found[0]), found[0], *found.span())
+    for found in _CODE.finditer(text):
+        written, before = found[0].lower(), text[max(found.start() - 12, 0) : found.start()]
+        # A small number or a plain word is a product's id only when it is called one.
+        odd = not written.replace("-", "").isalpha() and (len(written) > 4 or written[0].isalpha())
+        products = lexicon.vocabulary.coded(written) if odd or _CALLED_CODE.search(before) else ()
+        if products or _MODEL.fullmatch(written):
+            yield Token(written, key(written), written, *found.span(), products=products)
 
 
 def _scan(text: str, start: int, end: int, grammar: Grammar, speller: Speller) -> Iterator[Token]:
@@ -63,10 +97,10 @@ def _scan(text: str, start: int, end: int, grammar: Grammar, speller: Speller) -
             digits = re.sub(r",(?=\d{3})", "", written).replace(",", ".")
             yield Token(NUMBER, digits, written, *span, joined, float(digits))
         elif kind == "word":
-            for place, (word, key, shown) in enumerate(_forms(written, grammar, speller)):
+            for place, (word, normal, shown) in enumerate(_forms(written, grammar, speller)):
                 number = float(word) if word.isascii() and word.isdigit() and len(word) < 10 else None
                 yield Token(
-                    word if number is None else NUMBER, key, shown, *span, joined and not place, number
+                    word if number is None else NUMBER, normal, shown, *span, joined and not place, number
                 )
         elif kind != "joint":
             mark = written if kind == "mark" else f"<{kind}>"
@@ -106,21 +140,25 @@ def _with_spelled_numbers(tokens: list[Token], grammar: Grammar) -> Iterator[Tok
             if number is not None and (length > 1 or token.word != "one"):
                 run = tokens[at : at + length]
                 shown = " ".join(each.shown for each in run)
-                key = token.key if length == 1 else f"{number:g}"
-                token = Token(NUMBER, key, shown, token.start, run[-1].end, token.joined, number)
-        at += length
-        if (
-            token.number in (100, 1000)
-            and at > 1
-            and "couple" in (t.word for t in tokens[max(at - 3, 0) : at])
+                normal = token.key if length == 1 else f"{number:g}"
+                token = Token(NUMBER, normal, shown, token.start, run[-1].end, token.joined, number)
+        elif (
+            token.word == "grand"
+            and tokens[at - 1].word == "a"
+            and all(t.word in [".", ",", "at", "tops", "max", "or"] for t in tokens[at + 1 : at + 2])
         ):
-            token.number *= 2
-        if token.number is not None and at < len(tokens) and (times := _MULTIPLES.get(tokens[at].word)):
-            token.number, token.end, at = token.number * times, tokens[at].end, at + 1
-            token.key = token.shown = f"{token.number:g}"
-        if token.number is not None and [each.word for each in tokens[at : at + 3]] == ["and", "a", "half"]:
-            token.number += 0.5
-            token.key = token.shown = f"{token.number:g}"
-            token.end = tokens[at + 2].end
-            at += 3
-        yield token
+            token = evolve(token, word=NUMBER, number=1000)
+        at += length
+        number, end = token.number, token.end
+        if number is not None and at < len(tokens) and (times := _MULTIPLES.get(tokens[at].word)):
+            number, end, at = number * times, tokens[at].end, at + 1
+        if number in (100, 1000) and any(each.word == "couple" for each in tokens[max(at - 3, 0) : at]):
+            number *= 2
+        if number is not None and [each.word for each in tokens[at : at + 3]] == ["and", "a", "half"]:
+            number, end, at = number + 0.5, tokens[at + 2].end, at + 3
+        written = f"{number or 0:g}"
+        yield (
+            token
+            if number == token.number
+            else evolve(token, key=written, shown=written, end=end, number=number)
+        )

@@ -1,237 +1,277 @@
-"""What a message wants, as acts, each addressed to the fact that the state already holds."""
+"""The wishes of one need as acts, by their stances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from shopwalker.language.amounts import budget_after
+from attrs import evolve
+
+from shopwalker.language import budget
+from shopwalker.language.labels import WANTING, Move, Stance
+from shopwalker.language.meanings import Wish
+from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
-from shopwalker.language.senses import Cue, Stance
-from shopwalker.language.units import Clause, Kind, Link, Unit
-from shopwalker.language.withdrawals import BANNED, shades, withdraw
-from shopwalker.state import Bind, Demote, Fact, Forget, Lift, Mode, Source, Status
+from shopwalker.state import (
+    Bind,
+    Budget,
+    Decline,
+    Demote,
+    Exclude,
+    Exhaust,
+    Fact,
+    Forget,
+    Lift,
+    Mode,
+    Remark,
+    Source,
+    Status,
+    Topic,
+    Withdraw,
+)
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
+from shopwalker.state.quantity import quantities
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
 
-_IGNORED = (Stance.SKIP, Stance.OWN, Stance.DENY)
-_TURNS = frozenset({Cue.CORRECT, Cue.SLIP, Cue.RETRACT})
+_BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
+_DESCRIBES_FROM = 3  # words that lookup does not know
+
+
+def repeated(fact: Fact, message: Message, must: bool) -> Bind:
+    confidence = message.settings.must if must else fact.confidence
+    kept = {"source": fact.source, "words": fact.words, "quoted": fact.quoted}
+    return message.bind(fact.attribute, fact.value, confidence=confidence, mode=Mode.ADD, must=must, **kept)
 
 
 class Wishes:
-    def __init__(self, message: Message) -> None:
-        self._message = message
-        self._state = message.state
-        self._vocabulary = message.vocabulary
-        self._said = self._final_say()
+    """`facts` are those that the need has so far."""
 
-    def acts(self) -> list[ShopperAct]:
-        """The category first, so that its cascade finds the old facts, and withdrawals last."""
-        wanted = sorted((s for s in self._said if s[1].wanted), key=lambda s: s[1].attribute != CATEGORY)
-        acts = [act for clause, mention in wanted for act in self._want(clause, mention)]
-        acts += self._budget()
+    def __init__(self, message: Message, facts: Sequence[Fact], wishes: Sequence[Wish]) -> None:
+        self._message, self._vocabulary, self._settings = message, message.vocabulary, message.settings
+        self._facts, self._held = facts, [fact for fact in facts if fact.wanted]
+        self._wishes = self._last_word([self._as_held(wish) for wish in wishes])
+        self._bound = {wish.attribute for wish in self._wishes if wish.wanted}
+        unknown = sum(m.type is Type.WORD and not m.small for wish in wishes for m in wish.said.mentions)
+        # It fills in the picture of one product, so nothing in it is a change of mind unless it says so.
+        self._describes = message.quoting or (bool(message.asked) and unknown >= _DESCRIBES_FROM)
+
+    def acts(self) -> Iterator[ShopperAct]:
+        acts = [act for wish in self._wishes for act in self._of(wish)]
         bound = {(act.attribute, act.value) for act in acts if isinstance(act, Bind)}
-        for _, mention in self._said:
-            if not mention.wanted:
-                acts += withdraw(mention, bound, self._message)
-        spared = (
-            act for act in acts if not (isinstance(act, Forget) and (act.attribute, act.value) in bound)
+        yield from (
+            a for a in acts if not (isinstance(a, Forget | Withdraw) and (a.attribute, a.value) in bound)
         )
-        return list(dict.fromkeys(spared))
+        yield from self._budget([wish for wish in self._wishes if wish.attribute == BUDGET and wish.value])
 
-    def _canonical(self, attribute: str, value: str) -> str:
-        return self._vocabulary.canonical(attribute, value)
+    def _of(self, wish: Wish) -> Iterator[ShopperAct]:
+        if not wish.value:
+            yield from self._on_attribute(wish) if wish.attribute not in self._bound else ()
+        elif wish.attribute != BUDGET:
+            yield from self._want(wish) if wish.wanted else self._withdraw(wish)
 
-    def _final_say(self) -> list[tuple[Clause, Unit]]:
-        """One mention of each value, less those that the same message goes on to correct."""
-        said: dict[tuple[str, str], tuple[Clause, Unit]] = {}
-        turn = -1
-        for clause in self._message.clauses:
-            for unit in clause.units:
-                turn = unit.start if unit.cues & _TURNS else turn
-                if unit.kind not in (Kind.VALUE, Kind.QUOTE, Kind.WORD) or unit.stance in _IGNORED:
-                    continue
-                if fact := self._held(unit):
-                    unit.attribute, unit.text = fact.attribute, fact.value
-                if turn >= 0 and unit.wanted and not unit.part and not self._adds(clause, unit):
-                    for name, (_, old) in list(said.items()):
-                        if old.start < turn and old.wanted and self._rival(unit, old.attribute, old.text):
-                            del said[name]
-                name = unit.attribute, self._canonical(unit.attribute, unit.text)
-                old = said[name][1] if name in said else unit
-                mere_repeat = unit.stance is Stance.WANT and (old.wanted or not unit.cued) and old is not unit
-                # Chatter must not use up the room for the values that come after it.
-                room = self._message.settings.most_facts // (2 if unit.kind is Kind.WORD else 1)
-                if not mere_repeat and (name in said or len(said) < room):
-                    said[name] = clause, unit
-        return [(clause, unit) for clause, unit in said.values() if not self._outgoing(clause, unit, said)]
+    def _same(self, attribute: str, one: str, other: str) -> bool:
+        return self._vocabulary.canonical(attribute, one) == self._vocabulary.canonical(attribute, other)
 
-    def _outgoing(self, clause: Clause, old: Unit, said: dict[tuple[str, str], tuple[Clause, Unit]]) -> bool:
-        """A held value that comes up beside a new one is being explained away: "black shows dirt, so tan"."""
-        if old.cued or not old.wanted or not self._state.fact(old.attribute, old.text).wanted:
-            return False
-        if self._message.said(Cue.ALSO, Cue.BOTH) or (len(clause.units) == 1 and not self._message.corrects):
-            return False
-        return any(
-            home is not clause
-            and new.wanted
-            and new.attribute == old.attribute
-            and not self._vocabulary.schema[new.attribute].multiple
-            and not self._state.fact(new.attribute, new.text).wanted
-            and not (new.part or self._adds(home, new))
-            and (new.cued or self._message.corrects or len(home.mentions) == 1)
-            for home, new in said.values()
-        )
+    def _fact(self, wish: Wish) -> Fact:
+        found = (f for f in self._facts if f.attribute == wish.attribute and f.value == wish.value)
+        return next(found, Fact(wish.attribute, wish.value))
 
-    def _held(self, mention: Unit) -> Fact | None:
-        """The fact that the state has for the same thing, by whatever word."""
-        loose = (FEATURE, TEXT) if mention.kind is Kind.WORD or mention.attribute == FEATURE else ()
-        for attribute in (mention.attribute, *mention.rivals, *loose):
-            same = self._canonical(attribute, mention.text)
-            if attribute != TEXT or mention.attribute == TEXT or not mention.wanted:
-                for fact in self._state.facts:
-                    if fact.attribute == attribute and self._canonical(attribute, fact.value) == same:
-                        return fact
-        return None
-
-    def _rival(self, mention: Unit, attribute: str, value: str) -> bool:
-        """Whether correcting to `mention` leaves no room for this value."""
-        if attribute != mention.attribute:
-            others = (meaning.attribute for meaning in self._vocabulary.meanings(value) if meaning.declared)
-            return CATEGORY not in (attribute, mention.attribute) and (
-                attribute in mention.rivals or mention.attribute in others
+    def _as_held(self, wish: Wish) -> Wish:
+        """The same words may have been taken for another attribute's value before."""
+        for fact in sorted(
+            self._facts if wish.attribute != BUDGET else (), key=lambda fact: fact.attribute != wish.attribute
+        ):
+            refines = fact.wanted and fact.attribute == FEATURE  # a plain word turns out to be a value
+            crosses = not wish.wanted or (
+                not refines and {fact.attribute, wish.attribute}.isdisjoint((CATEGORY, TEXT))
             )
-        if not self._vocabulary.schema[attribute].multiple:
-            return attribute != CATEGORY
-        ours, theirs = (
-            self._vocabulary.family(attribute, self._canonical(attribute, v)) for v in (mention.text, value)
-        )
-        return ours[0] != theirs[0] and not set(ours[1:]).isdisjoint(theirs[1:])
+            if (fact.attribute == wish.attribute or crosses) and self._same(
+                fact.attribute, fact.value, wish.value
+            ):
+                return evolve(wish, attribute=fact.attribute, value=fact.value)
+        return wish
 
-    def _adds(self, clause: Clause, mention: Unit) -> bool:
-        overrides = self._message.quotes and self._message.said(Cue.OVERRIDE)
-        if clause.listed or ((overrides or mention.kind is Kind.QUOTE) and mention.attribute != CATEGORY):
-            return True
-        sentence = [other for other in self._message.clauses if other.sentence == clause.sentence]
-        cued = [unit for unit in clause.units if unit.cues & {Cue.ALSO, Cue.CORRECT}]
-        if cued and Cue.ALSO in min(cued, key=lambda cue: abs(cue.start - mention.start)).cues:
-            return True
-        if self._message.clauses[0].units[1:] == [mention] and Cue.AND in clause.units[0].cues:
-            return True
-        if self._message.corrects or self._message.said(Cue.INSTEAD):
-            return False
-        return mention.stance is Stance.OKAY or any(
-            Cue.ALSO in other.cues and not any(m.wanted for m in other.mentions) for other in sentence
-        )
+    def _last_word(self, wishes: Sequence[Wish]) -> list[Wish]:
+        """One wish for each value, less those that the same message goes on to correct."""
+        kept: list[Wish] = []
+        turns = [c.mentions[0].start for c in self._message.clauses if c.move is Move.FIX]
+        turns += [m.start for c in self._message.clauses for m in c.mentions if m.cues & {"correct", "slip"}]
+        for wish in wishes:
+            same = [
+                w
+                for w in kept
+                if w.attribute == wish.attribute and self._same(w.attribute, w.value, wish.value)
+            ]
+            turn = max((start for start in turns if start < wish.said.start), default=0) * wish.wanted
+            earlier = (
+                old for old in kept if old.wanted and old.said.start < turn and old.attribute != BUDGET
+            )
+            same += [old for old in earlier if self._rivals(wish, old.attribute, old.value)]
+            if not (same and wish.stance is Stance.WANT and same[0].stance is Stance.MUST):
+                kept = [*(old for old in kept if old not in same or old.attribute == BUDGET), wish]
+        return kept
 
-    def _want(self, clause: Clause, mention: Unit) -> Iterator[ShopperAct]:
-        message, attribute, value = self._message, mention.attribute, mention.text
-        fact = self._state.fact(attribute, value)
-        if fact.status is Status.HARD and mention.stance is Stance.MAYBE and attribute != CATEGORY:
-            if mention.cued and not clause.listed:
-                yield Demote(attribute, value, message.settings.hedged)
+    def _rivals(self, wish: Wish, attribute: str, value: str) -> bool:
+        """Whether correcting to `wish` leaves no room for this value."""
+        if quantities(wish.value) and quantities(value):
+            return self._vocabulary.rivals(FEATURE, wish.value, value)
+        if attribute != wish.attribute:  # "gold" is a colour, and also a material
+            others = (meaning.attribute for meaning in self._vocabulary.meanings(value) if meaning.declared)
+            return CATEGORY not in (attribute, wish.attribute) and wish.attribute in others
+        single = not self._vocabulary.schema[attribute].multiple
+        return single or self._vocabulary.rivals(attribute, wish.value, value)
+
+    def _want(self, wish: Wish) -> Iterator[ShopperAct]:
+        message, attribute, value, fact = self._message, wish.attribute, wish.value, self._fact(wish)
+        if fact.status is Status.HARD and wish.stance is Stance.MAYBE and attribute != CATEGORY:
+            yield from [] if message.quoting else [Demote(attribute, value, self._settings.hedged)]
             return
-        if fact.status in BANNED and (mention.stance is Stance.OKAY or message.said(Cue.RELENT)):
+        restates = any(f.attribute == CATEGORY and self._same(CATEGORY, f.value, value) for f in self._held)
+        if (fact.status in _BANNED and wish.hint) or (restates and attribute in (FEATURE, TEXT)):
+            return
+        if fact.status in _BANNED and (wish.stance is Stance.OK or message.cued("relent")):
             yield Lift(attribute, value)
-        others = [f for f in self._state.wanted(attribute) if f.value != value]
-        if attribute == CATEGORY and self._mentions_kind_of(mention, others):
-            return
-        mode, superseded = self._mode(clause, mention, others)
-        yield self._bind(clause, mention, mode)
-        if mode is Mode.REPLACE:
-            yield from (act for other in others for act in shades(other, self._state))
-        if (message.corrects or message.said(Cue.INSTEAD)) and not self._adds(clause, mention):
-            superseded += self._corrected(mention)
+        corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
+        others = [f for f in self._held if f != fact and f.source is not Source.PROFILE]
+        own = [other for other in others if other.attribute == attribute]
+        narrower = [
+            f for f in own if attribute == CATEGORY and self._vocabulary.narrows(CATEGORY, f.value, value)
+        ]
+        if narrower and not (corrects or wish.quoted or any(not w.wanted for w in self._wishes)):
+            return  # "the shoes should be red" does not widen a search for running shoes
+        mode, superseded = self._mode(wish, own, corrects)
+        if corrects or (quantities(value) and wish.stance is not Stance.OK and not message.quoting):
+            rivals = (f for f in others if not f.quoted and (mode is Mode.ADD or f.attribute != attribute))
+            superseded += [old for old in rivals if self._rivals(wish, old.attribute, old.value)]
+            unknown = [
+                f for f in own if attribute in (FEATURE, TEXT) and not self._vocabulary.meanings(f.value)
+            ]
+            if len(unknown) == len(self._wishes) == 1 and message.cued("instead"):
+                superseded += unknown  # "unicorns instead", when only one such word was said
+        yield self._bind(wish, mode)
         yield from (Forget(old.attribute, old.value) for old in superseded)
 
-    def _mentions_kind_of(self, mention: Unit, others: list[Fact]) -> bool:
-        """ "The shoes should be red" does not widen a search for running shoes."""
-        narrows = self._vocabulary.narrows
-        widens = Cue.WHICHEVER in mention.lead or (self._message.corrects and Cue.THE not in mention.lead)
-        kinds = [fact.value for fact in others if narrows(CATEGORY, fact.value, mention.text)]
-        left = {other.text for _, other in self._said if not other.wanted}
-        return bool(kinds) and not widens and left.isdisjoint(kinds) and mention.kind is not Kind.QUOTE
-
-    def _mode(self, clause: Clause, mention: Unit, others: list[Fact]) -> tuple[Mode, list[Fact]]:
+    def _mode(self, wish: Wish, others: list[Fact], corrects: bool) -> tuple[Mode, list[Fact]]:
         """The bind's mode, and the facts that it supersedes without being a change of product."""
-        message, attribute, narrows = self._message, mention.attribute, self._vocabulary.narrows
-        if self._vocabulary.schema[attribute].multiple or self._adds(clause, mention):
+        attribute, narrows = wish.attribute, self._vocabulary.narrows
+        listed = (
+            wish.clause.listed
+            or wish.quoted
+            or (self._message.quoting and self._message.makes(Move.OVERRIDE))
+        )
+        if self._vocabulary.schema[attribute].multiple or wish.stance is Stance.OK:
             return Mode.ADD, []
-        others = [fact for fact in others if fact.source is not Source.PROFILE]
-        unrelated = [fact for fact in others if not narrows(attribute, mention.text, fact.value)]
+        unrelated = [fact for fact in others if not narrows(attribute, wish.value, fact.value)]
         if attribute == CATEGORY:
-            head = mention.key.split()[-1:]
-            sort = [
-                key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, mention.text)
-                for f in unrelated
-            ]
-            if others and all(sort):  # from ankle boots to chelsea boots
-                return Mode.NARROW, unrelated
-            # A guess, or a first try at naming the thing, is refined, and what was said of it stays true.
-            refines = others and not message.corrects and Cue.REQUEST not in mention.lead
-            if (refines or (others and message.said(Cue.MEANT))) and all(map(message.is_guess, others)):
-                return Mode.NARROW, unrelated
-            return (Mode.ADD if refines and message.describes else Mode.REPLACE), []
-        if message.corrects:
-            return Mode.REPLACE, []
-        if others and not unrelated:
-            return Mode.NARROW, []
-        return (Mode.ADD if message.describes or self._new_part(clause, mention) else Mode.REPLACE), []
-
-    def _new_part(self, clause: Clause, mention: Unit) -> bool:
-        """A rubber sole leaves a boot leather, but a steel strap replaces a leather strap."""
-        after = [m for m in clause.mentions if m.start > mention.start and m.link is Link.PHRASE][:1]
-        return mention.part and not any(self._state.fact(m.attribute, m.text).wanted for m in after)
-
-    def _corrected(self, mention: Unit) -> list[Fact]:
-        wanted = [fact for fact in self._state.wanted() if not fact.quoted]
-        if mention.kind is Kind.WORD:  # "unicorns instead", when only one such word was said
-            unclaimed = [f for f in wanted if f.attribute in (FEATURE, TEXT) and not self._is_declared(f)]
-            only = len(unclaimed) == 1 and len(self._said) == 1 and self._message.said(Cue.INSTEAD)
-            return unclaimed if only else []
-        single = not self._vocabulary.schema[mention.attribute].multiple
-        candidates = (fact for fact in wanted if not (single and fact.attribute == mention.attribute))
-        return [fact for fact in candidates if self._rival(mention, fact.attribute, fact.value)]
-
-    def _is_declared(self, fact: Fact) -> bool:
-        return key(fact.value) in self._vocabulary.declared.get(fact.attribute, ())
-
-    def _bind(self, clause: Clause, mention: Unit, mode: Mode) -> Bind:
-        settings = self._message.settings
-        must = mention.stance is Stance.MUST
-        # In a long description, what a product is for and what its parts are like is only a hint.
-        hint = mention.part or (self._message.describes and mode is Mode.ADD and not mention.cued)
-        hint = hint or (self._vocabulary.schema[mention.attribute].multiple and Cue.FOR in mention.lead)
-        if mention.kind is Kind.WORD:
-            firm = must and mention.attribute != TEXT and not self._message.describes
-            confidence, must = (
-                (settings.stated if firm else settings.text),
-                must and (clause.listed or self._message.quotes),
+            head = key(wish.value).split()[-1:]
+            akin = (
+                key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, wish.value) for f in unrelated
             )
-        elif mention.attribute == CATEGORY and mention.weak:
+            return (Mode.NARROW, unrelated) if others and all(akin) else (Mode.REPLACE, [])
+        if listed or (not corrects and unrelated and (self._describes or wish.hint)):
+            return Mode.ADD, []
+        return Mode.NARROW if others and not unrelated and not corrects else Mode.REPLACE, []
+
+    def _bind(self, wish: Wish, mode: Mode) -> Bind:
+        settings, must = self._settings, wish.stance is Stance.MUST and wish.attribute != TEXT
+        # In a long description, what a product is like in passing is only a hint.
+        passing = self._describes and mode is Mode.ADD and wish.clause.move is not Move.FIX and not must
+        if wish.attribute == TEXT:
             confidence = settings.text
-        elif must:
-            confidence = settings.must
-        elif mention.kind is not Kind.QUOTE and (mention.stance is Stance.MAYBE or mention.weak or hint):
-            confidence = settings.stated if clause.listed else settings.hedged
+        elif wish.attribute != CATEGORY and not (wish.quoted or wish.clause.listed):
+            soft = wish.hint or passing or wish.stance is Stance.MAYBE
+            confidence = settings.hedged if soft else settings.must if must else settings.stated
         else:
-            confidence = settings.stated
+            confidence = settings.must if must else settings.stated
         return self._message.bind(
-            mention.attribute,
-            mention.text,
+            wish.attribute,
+            wish.value,
             confidence=confidence,
             mode=mode,
-            source=self._message.source(mention, clause.listed),
-            words=self._message.text[mention.start : mention.end],
-            must=must,
-            quoted=mention.kind is Kind.QUOTE,
+            source=self._message.source(wish.attribute, wish.clause),
+            words=self._words(wish),
+            must=must and not wish.hint,
+            quoted=wish.quoted,
         )
 
-    def _budget(self) -> Iterator[ShopperAct]:
-        message, settings = self._message, self._message.settings
-        amounts = [mention for mention in message.mentions if mention.kind is Kind.AMOUNT]
-        if amounts and (budget := budget_after(amounts, self._state.budget, settings)):
-            words = message.text[amounts[0].start : amounts[-1].end]
-            source = message.source(amounts[-1], any(clause.listed for clause in message.clauses))
-            must = any(amount.stance is Stance.MUST for amount in amounts)
-            yield message.bind(BUDGET, budget.value, mode=Mode.REPLACE, source=source, words=words, must=must)
-        elif any(amount.stance in (Stance.DROP, Stance.RELAX, Stance.ANY) for amount in amounts):
+    def _words(self, wish: Wish) -> str:
+        return self._message.text[wish.said.start : wish.said.end]
+
+    def _withdraw(self, wish: Wish) -> Iterator[ShopperAct]:
+        attribute, value, fact, message = wish.attribute, wish.value, self._fact(wish), self._message
+        covered = [other for other in self._held if self._covers(wish, other)]
+        replaced = attribute in self._bound
+        if wish.stance is Stance.RELAX:
+            yield from (Demote(other.attribute, other.value, self._settings.hedged) for other in covered)
+            return
+        # "Men's, not women's" and "a cap, not a cape" put a slip right.
+        slip = covered and replaced and (attribute == CATEGORY or message.cued("meant"))
+        # "Get rid of the pink ones" takes nothing back if pink was never asked for.
+        unasked = fact.status is Status.ABSENT and not (covered or replaced) and wish.clause.cued("change")
+        unasked = unasked and wish.said.mentions[0].type is Type.VALUE and not message.cued("relent")
+        if (wish.stance is Stance.NOT and not slip) or (wish.stance is Stance.DROP and unasked):
+            named = FEATURE if attribute == TEXT else attribute
+            known = wish.said.mentions[0].type is not Type.WORD and not wish.hint
+            confidence = self._settings.ban if known else self._settings.text
+            yield Exclude(named, value, confidence, message.source(named, wish.clause), self._words(wish))
+            covered = [other for other in covered if other != fact or named != attribute]
+        elif fact.status is Status.CONTRADICTED and not message.cued("relent"):
+            yield Forget(attribute, value)
+        elif fact.status in _BANNED and not replaced:
+            yield Lift(attribute, value)
+        for other in covered:
+            head = other.value.split()[-1]
+            if other.attribute == CATEGORY and CATEGORY not in self._bound and attribute != CATEGORY:
+                yield message.bind(CATEGORY, head, mode=Mode.NARROW)  # "not for hiking" leaves the boots
+            yield Withdraw(other.attribute, other.value)
+
+    def _covers(self, wish: Wish, fact: Fact) -> bool:
+        """Whether withdrawing the wish withdraws this fact: itself, a kind of it, or a phrase with it."""
+        narrows = self._vocabulary.narrows(fact.attribute, fact.value, wish.value)
+        if fact.attribute == wish.attribute and (fact.value == wish.value or narrows):
+            return True
+        inside = f" {key(wish.value)} " in f" {key(fact.value)} " and not fact.quoted
+        return inside and fact.attribute in (FEATURE, TEXT, CATEGORY)
+
+    def _on_attribute(self, wish: Wish) -> Iterator[ShopperAct]:
+        """An attribute is named without a value: "any colour", "the fabric is a must"."""
+        attribute, stance, message = wish.attribute, wish.stance, self._message
+        held = [fact for fact in self._held if fact.attribute == attribute]
+        if wish.clause.cued("exhaust"):
+            yield Exhaust(attribute)
+        elif stance is Stance.NOT and held and attribute != BUDGET:
+            yield from (Exclude(attribute, fact.value, self._settings.ban) for fact in held)
+        elif stance is Stance.DROP and (wish.clause.cued("another") or attribute == CATEGORY):
+            yield Forget(attribute)
+        elif stance in (Stance.MAYBE, Stance.RELAX) and held and attribute != BUDGET:
+            yield from (Demote(attribute, fact.value, self._settings.hedged) for fact in held)
+        elif stance in WANTING - {Stance.MAYBE}:
+            kept = [
+                f
+                for f in message.state.wanted(attribute)
+                if stance is Stance.MUST or wish.clause.cued("same")
+            ]
+            yield from (repeated(fact, message, stance is Stance.MUST) for fact in kept)
+        elif attribute == OPEN_QUESTION:
+            yield Remark(Topic.DEFLECTION)
+        else:
+            # Declining clears the slot, and no one who is shopping for boots means that of the boots.
+            yield Exhaust(attribute) if attribute == CATEGORY and held else Decline(attribute)
+            names = (f for f in self._held if attribute == BRAND and f.attribute == FEATURE and not f.quoted)
+            yield from (
+                Forget(FEATURE, f.value) for f in names if BRAND in message.lexicon.listed(key(f.value))
+            )
+
+    def _budget(self, prices: Sequence[Wish]) -> Iterator[ShopperAct]:
+        message, wanted = (
+            self._message,
+            [w for w in prices if w.wanted or (w.stance is Stance.NOT and len(prices) == 1)],
+        )
+        old = next((Budget.parse(fact.value) for fact in self._held if fact.attribute == BUDGET), Budget())
+        if new := budget.stated([wish.said for wish in wanted], old, self._settings.around):
+            words = message.text[wanted[0].said.start : wanted[-1].said.end]
+            source, must = (
+                message.source(BUDGET, wanted[-1].clause),
+                any(w.stance is Stance.MUST for w in wanted),
+            )
+            yield message.bind(BUDGET, new.value, mode=Mode.REPLACE, source=source, words=words, must=must)
+        elif prices:
             yield Forget(BUDGET)

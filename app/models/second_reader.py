@@ -10,25 +10,33 @@ from shopwalker.language import Listed
 from shopwalker.models.request import within
 from shopwalker.models.task import STRING, Task, array, choice, record
 from shopwalker.state import (
+    Accept,
     Act,
+    AddToCart,
     Bind,
     Budget,
+    Compare,
     Decline,
     Demote,
     Exclude,
     Forget,
+    Inquire,
     Like,
     Mode,
+    OpenNeed,
     Reject,
     Remark,
+    RemoveFromCart,
     Source,
     State,
+    Survey,
     Topic,
+    Unclear,
     Vocabulary,
 )
 from shopwalker.state.codec import structure
 from shopwalker.state.facts import HARD_FROM
-from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE
 from shopwalker.state.words import key
 
 _MOST_ACTS = 8
@@ -42,6 +50,12 @@ _ACTS = {
     "Decline": "any value of the attribute will do",
     "Like": "the shopper wants more like the shown product whose id is the value",
     "Reject": "the shopper turns down the shown product whose id is the value",
+    "Inquire": "the shopper asks about the shown product whose id is the value",
+    "Compare": "the shopper asks to compare the shown products whose ids, parted by commas, are the value",
+    "Survey": "the shopper asks which values of the attribute the shop has",
+    "OpenNeed": "the shopper also needs another kind of thing, which is the value",
+    "AddToCart": "the shopper takes the shown product whose id is the value",
+    "RemoveFromCart": "the shopper takes the product whose id is the value out of the cart",
 }
 _INSTRUCTIONS = (
     "Turn a shopper's message into acts. "
@@ -78,6 +92,7 @@ class SecondReader:
             "attributes": self.vocabulary.attributes,
             "known": [{"attribute": f.attribute, "value": f.value, "status": f.status} for f in state.facts],
             "shown": [{"id": listed.id, "title": listed.title[:_LONGEST_VALUE]} for listed in self.page],
+            "cart": [line.product for line in state.cart],
             "asked": state.question and state.question.attribute,
             "message": self.text,
         }
@@ -97,14 +112,14 @@ class SecondReader:
             return self.ours
         against = [proposal for proposal, act in news if not isinstance(act, Bind)]
         kept = (
-            act
-            for act in self.ours
-            if act != Remark(Topic.NOT_UNDERSTOOD) and not any(_corrects(each, act) for each in against)
+            act for act in self.ours if not (_gives_up(act) or any(_corrects(each, act) for each in against))
         )
-        return tuple(dict.fromkeys([*kept, *(act for _, act in news)]))
+        return tuple(dict.fromkeys([*kept, *(step for each, act in news for step in _steps(each, act))]))
 
     def _settled(self, act: Act) -> bool:
         """Whether our reader has this act already, or has ruled out the value that it asks for."""
+        if isinstance(act, Inquire | Compare | Survey | AddToCart | RemoveFromCart):
+            return any(type(own) is type(act) for own in self.ours)
         if not isinstance(act, Bind | Exclude):
             return act in self.ours
         return any(
@@ -117,9 +132,25 @@ class SecondReader:
         attribute, value = proposal.attribute, " ".join(proposal.value.lower().split())
         if not within(proposal.words, self.text):
             raise ValueError("an act cites words that the shopper did not say")
+        shown, products = (
+            {listed.id for listed in self.page},
+            [id.strip() for id in proposal.value.split(",")],
+        )
         match proposal.act:
-            case "Like" | "Reject" if any(listed.id == proposal.value for listed in self.page):
+            case "Like" | "Reject" if proposal.value in shown:
                 return (Like if proposal.act == "Like" else Reject)(proposal.value)
+            case "Inquire" if proposal.value in shown:
+                return Inquire(proposal.value, words=proposal.words)
+            case "Compare" if 2 <= len({*products}) == len(products) <= 4 and shown.issuperset(products):
+                return Compare(products, words=proposal.words)
+            case "Survey" if attribute in self.vocabulary.attributes:
+                return Survey(attribute, words=proposal.words)
+            case "AddToCart" if proposal.value in shown:
+                return AddToCart(proposal.value)
+            case "RemoveFromCart" if any(line.product == proposal.value for line in self.state.cart):
+                return RemoveFromCart(proposal.value)
+            case "OpenNeed" if self._is_value(CATEGORY, value) and within(value, self.text):
+                return OpenNeed()
             case "Demote" | "Forget" if self.state.fact(attribute, value).wanted:
                 return (Demote if proposal.act == "Demote" else Forget)(attribute, value)
             case "Decline" if attribute in self.vocabulary.attributes:
@@ -157,9 +188,23 @@ class SecondReader:
         return Source.ANSWERED if question and question.attribute == attribute else Source.VOLUNTEERED
 
 
+def _gives_up(act: Act) -> bool:
+    return isinstance(act, Unclear) or act in (Remark(Topic.NOT_UNDERSTOOD), Remark(Topic.SMALL_TALK))
+
+
+def _steps(proposal: _Proposal, act: Act) -> list[Act]:
+    """To take a product is also to choose it, and a new need begins with its kind."""
+    if isinstance(act, OpenNeed):
+        return [act, Bind(CATEGORY, proposal.value.lower(), words=proposal.words)]
+    return [Accept(act.product), act] if isinstance(act, AddToCart) else [act]
+
+
 def _corrects(proposal: _Proposal, own: Act) -> bool:
     """Words that speak against something are no wish: neither the value itself, nor our guesses at them."""
     if not isinstance(own, Bind):
         return False
-    guessed = own.confidence < HARD_FROM and within(own.value, proposal.words)
+    asks = proposal.act in ("Inquire", "Compare", "Survey")
+    guessed = (asks or own.confidence < HARD_FROM or own.attribute == FEATURE) and within(
+        own.value, proposal.words
+    )
     return guessed or key(own.value) == key(proposal.value)

@@ -5,33 +5,22 @@ for someone else, and what describes only the thing sought, never lasts. The lat
 """
 
 import json
-import re
 import time
 from collections import defaultdict
 from datetime import UTC, datetime
 from typing import Any
 
 from shopwalker.fst import Dialogue, LogError
+from shopwalker.language.habits import habits
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import Store
 from shopwalker.state import Fact, Schema, Source, Status
-from shopwalker.state.acts import Forget
+from shopwalker.state.acts import Forget, Withdraw
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.words import key
 
 FORMAT = 1
 _ONE_OFF = {CATEGORY, BUDGET, TEXT, "use_case"}
-_HABIT = re.compile(
-    r"\b(?<!n't )(?<!not )(always|usually|normally|generally|typically|only (ever|wear|buy)|tend to"
-    r"|my (usual|favou?rite|size)|i('m| am| wear| take) (a )?size)\b"
-)
-_THIS_TIME = re.compile(r"\b(this time|for once|for a change|just (this once|for (now|today)))\b")
-_SOMEONE_ELSE = re.compile(
-    r"\b(gifts?|a present|for (him|her|someone|somebody)|(for (my|our|a) (\w+ )?|(my|our) )(wife|husband"
-    r"|partner|(boy|girl)?friend|fianc\w+|son|daughter|kids?|child(ren)?|baby|toddler|m[ou]m|mother|dad"
-    r"|father|sister|brother|niece|nephew|aunt|uncle|cousin|grand\w+|colleague|boss)\b"
-    r"(?!'s (wedding|party|graduation)))\b"
-)
-_CLAUSE_END = re.compile(r"[;!?]|[.,](?!\d)|\b(?:but|though|and (?=i\b|now|today))")
 
 
 class Shoppers:
@@ -77,14 +66,16 @@ class Shoppers:
 
 def note_of(dialogue: Dialogue) -> dict[str, Any]:
     """What the conversation says about the shopper. Facts from the profile must not feed themselves."""
-    said = [turn.text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'") for turn in dialogue.standing]
-    if any(map(_SOMEONE_ELSE.search, said)):
+    said = [habits(turn.text) for turn in dialogue.standing]
+    if any(each.for_another for each in said):
         return {}
+    usual, once = (
+        [part for each in said for part in each.usual],
+        [part for each in said for part in each.once],
+    )
 
-    def marked(fact: Fact, marks: re.Pattern[str]) -> bool:
-        clauses = (clause for text in said for clause in _CLAUSE_END.split(text))
-        words = re.compile(rf"(?<![\w']){re.escape((fact.words or fact.value).lower())}(?!\w)")
-        return any(marks.search(clause) and words.search(clause) for clause in clauses)
+    def marked(fact: Fact, parts: list[str]) -> bool:
+        return any(f" {key(fact.words or fact.value)} " in f" {key(part)} " for part in parts)
 
     state = dialogue.state
     stated = [
@@ -93,16 +84,18 @@ def note_of(dialogue: Dialogue) -> dict[str, Any]:
         if fact.source is not Source.PROFILE
         and fact.attribute not in _ONE_OFF
         and not fact.quoted
-        and not marked(fact, _THIS_TIME)
+        and not marked(fact, once)
     ]
     removed = [
         (act.attribute, act.value)
         for turn in dialogue.standing
         for act in turn.acts
-        if isinstance(act, Forget) and act.value and not state.fact(act.attribute, act.value).wanted
+        if isinstance(act, Forget | Withdraw)
+        and act.value
+        and not state.fact(act.attribute, act.value).wanted
     ]
     return {
         "categories": sorted(fact.value for fact in state.wanted(CATEGORY)),
-        "wanted": [(fact.attribute, fact.value, marked(fact, _HABIT)) for fact in stated if fact.wanted],
+        "wanted": [(fact.attribute, fact.value, marked(fact, usual)) for fact in stated if fact.wanted],
         "dropped": removed + [(f.attribute, f.value) for f in stated if f.status is Status.EXCLUDED],
     }

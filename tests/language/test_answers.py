@@ -3,13 +3,15 @@ import pytest
 from shopwalker.language import Listed
 from shopwalker.state import (
     Accept,
+    AddToCart,
     Asked,
+    Compare,
     Decline,
     Exhaust,
+    Inquire,
     Like,
     Offered,
     Order,
-    Reconsider,
     Reject,
     Remark,
     Sort,
@@ -57,7 +59,7 @@ def test_going_with_it_settles_a_contradiction_and_buys_nothing(talk):
 
 def test_it_is_the_product_just_asked_about(reader):
     page = [Listed("p1"), Listed("p2", discussed=True)]
-    assert reader.read("I'll take it", page=page).acts == (Accept("p2"),)
+    assert reader.read("I'll take it", page=page).acts == (Accept("p2"), AddToCart("p2"))
 
 
 @pytest.mark.parametrize("said", ["the last two pairs I had broke", "something that would go with it"])
@@ -118,26 +120,26 @@ def test_a_noun_in_a_descriptive_answer_does_not_change_the_product(talk, said):
         ("I like number 1 and 3", [Like("p1"), Like("p3")]),
         ("not the first two", [Reject("p1"), Reject("p2")]),
         ("the last two are ugly", [Reject("p2"), Reject("p3")]),
-        ("compare 1 and 3", [Remark(Topic.DETAILS, "p1"), Remark(Topic.DETAILS, "p3")]),
-        ("which one do you recommend?", [Remark(Topic.DETAILS, "p1")]),
-        ("buy number 2", [Accept("p2")]),
-        ("I'll go with that", [Accept("p1")]),
+        ("compare 1 and 3", [Compare(("p1", "p3"))]),
+        ("which one do you recommend?", [Compare(("p1", "p2", "p3"))]),
+        ("buy number 2", [Accept("p2"), AddToCart("p2")]),
+        ("I'll go with that", [Accept("p1"), AddToCart("p1")]),
         ("show me 10 more", [Remark(Topic.MORE)]),
         ("do you gift wrap?", [Remark(Topic.SHOP, "delivery")]),
         ("not the first or third", [Reject("p1"), Reject("p3")]),
         ("I've already seen these", [Remark(Topic.MORE)]),
-        ("how do I wash it?", [Remark(Topic.DETAILS, "p1")]),
-        ("anything on sale?", [Remark(Topic.SHOP, "discounts")]),
+        ("how do I wash it?", [Inquire("p1", words="how do I wash?")]),
+        ("any student discount?", [Remark(Topic.SHOP, "discounts")]),
         ("where are you based", [Remark(Topic.SHOP, "contact")]),
         ("can I pick it up in store", [Remark(Topic.SHOP, "delivery")]),
         ("you're not listening", [Remark(Topic.SMALL_TALK)]),
         ("not that one", [Reject("p1")]),
-        ("I'll take it", [Accept("p1")]),
-        ("I'll take number 3", [Accept("p3")]),
-        ("I'll take the red one", [Accept("p2")]),
-        ("how much is the last one?", [Remark(Topic.PRICE, "p3")]),
-        ("is the second one waterproof?", [Remark(Topic.DETAILS, "p2")]),
-        ("is the second one in stock?", [Remark(Topic.DETAILS, "p2")]),
+        ("I'll take it", [Accept("p1"), AddToCart("p1")]),
+        ("I'll take number 3", [Accept("p3"), AddToCart("p3")]),
+        ("I'll take the red one", [Accept("p2"), AddToCart("p2", "red")]),
+        ("how much is the last one?", [Inquire("p3", "budget", words="how much is?")]),
+        ("is the second one waterproof?", [Inquire("p2", words="is waterproof?")]),
+        ("is the second one in stock?", [Inquire("p2", "stock", words="is in stock?")]),
         ("cheapest first", [Sort(Order.CHEAPEST)]),
         ("those won't impress my brother", [Remark(Topic.MORE)]),
         ("more like the ninth one", [Remark(Topic.NOT_UNDERSTOOD)]),
@@ -152,8 +154,3 @@ def test_references_to_the_page_and_questions_for_the_shop(talk, said, acts):
 @pytest.mark.parametrize(("said", "most"), [("cheaper", 45), ("cheaper than the second one", 72)])
 def test_cheaper_is_measured_from_the_page(talk, said, most):
     assert talk.say("boots", said).state.budget.max == most
-
-
-def test_only_a_change_of_mind_brings_passed_over_products_back(talk):
-    assert Reconsider() not in talk.say("red boots", "leather").acts
-    assert Reconsider() in talk.say("blue").acts

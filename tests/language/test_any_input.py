@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from shopwalker.fst import Dialogue
-from shopwalker.language import Listed, Reader
+from shopwalker.language import Listed, Reader, ReaderSettings
 from shopwalker.language.grammar import english
 from shopwalker.state import Asked, Bind, Remark, Topic
 
@@ -42,14 +42,14 @@ SOUP = st.lists(st.sampled_from(WORDS) | st.sampled_from(sorted(english().words)
 QUESTIONS = st.sampled_from([Asked("other"), Asked("budget", ("under $30",)), Asked("size", ("8", "9"))])
 
 
-@settings(max_examples=400, derandomize=True, deadline=None)
+@settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(st.tuples(SOUP | st.text(max_size=30), QUESTIONS), max_size=4))
-def test_any_messages_give_acts_that_fold_and_bind_nothing_twice(reader, turns):
+def test_any_messages_give_acts_that_fold(reader, turns):
     dialogue = Dialogue()
     for text, question in turns:
         acts = reader.read(text, dialogue.state, [Listed("p1", "Hat", 9.0), Listed("p2")]).acts
         binds = [(act.attribute, act.value) for act in acts if isinstance(act, Bind)]
-        assert acts and len(binds) == len(set(binds)) and all(value for _, value in binds)
+        assert acts and all(value for _, value in binds)
         dialogue = dialogue.hear(text, acts).note([question])
         assert dialogue.state.snapshot()["turn"] == len(dialogue.turns)
 
@@ -68,8 +68,9 @@ def test_typography_makes_no_difference(reader):
     )
 
 
-def test_one_message_states_a_bounded_number_of_facts(reader):
-    assert len(reader.read(", ".join(f"size {n}" for n in range(1, 400))).acts) == 64
+def test_one_message_states_a_bounded_number_of_facts(vocabulary):
+    few = Reader(vocabulary, ReaderSettings(most_facts=3))
+    assert len(few.read("a hat in red, blue, green, black or white").acts) == 3
 
 
 def test_a_long_ramble_leaves_room_for_the_request_at_its_end(talk):

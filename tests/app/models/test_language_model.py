@@ -8,7 +8,7 @@ from shopwalker.models.second_reader import SecondReader
 from shopwalker.state import Bind, Decline, Exclude, Forget, Like, Mode, Remark, Topic
 
 ODD = "wool and yours truly parted company aeons back"
-VAGUE = "dreamy whimsical breezy ethereal"
+VAGUE = "something dreamy and romantic for lazy days"
 
 
 def act(name, attribute, value, words):

@@ -1,0 +1,1 @@
+"""Training the reader's model on its examples: `python -m shopwalker.training`."""
