@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from shopwalker.config import Config, as_config
 from shopwalker.fst import Dialogue, Tables
+from shopwalker.profile import tastes
 from shopwalker.retrieval.files import FileReport
 from shopwalker.retrieval.index import Index, current, open_index
 from shopwalker.session import Session
@@ -75,7 +76,7 @@ class Engine:
 
     def start(self, profile: Mapping[str, Any] | None = None) -> Session:
         """A new conversation. The profile's `preferences` and `preference_tags` become weak facts."""
-        return Session(self._pipeline, self.dialogue_rules.open(self._pipeline.tastes(profile or {})))
+        return Session(self._pipeline, self.dialogue_rules.open(tastes(profile or {}, self.vocabulary)))
 
     def restore(self, saved: Mapping[str, Any], *, other_rules: bool = False) -> Session:
         """Go on with a conversation that `Session.save` gave. One from other tables or another schema needs

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from attrs import evolve
 
+from shopwalker.compose import understood
 from shopwalker.fst import Dialogue
 from shopwalker.state import Asked, Offered, Shown, State, Status, Turn
 from shopwalker.state.codec import act_to_data
-from shopwalker.turn import Pipeline, understood
+from shopwalker.turn import Pipeline
 
 
 def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[str, Any]:

@@ -78,7 +78,7 @@ _ORDERS = {
 
 
 @frozen(slots=False)
-class Message:
+class Outcome:
     """One turn, to be put into words: the `state` that it leaves, and the rows that led there."""
 
     state: State
