@@ -27,10 +27,13 @@ const fixed = (number, digits = 2) => (typeof number === "number" ? number.toFix
 const ids = (turn) => JSON.stringify(turn?.products?.map(({ id }) => id));
 
 function causeOfDifference(turn, previous) {
-  if (turn.order in ORDERS) return `the shopper had the page sorted by ${ORDERS[turn.order]}`;
-  if (ids(turn) === ids(previous)) return "the page stayed as an earlier turn had made it";
-  if (turn.same_catalog === false) return "the rank is on today’s catalog, which may not be the one that the shopper saw";
-  return "a page is not in plain order of score: it is varied so that near-twins do not crowd it, and may hold products back";
+  const causes = [
+    turn.same_catalog === false && "the rank is on today’s catalog, which may not be the one that the shopper saw",
+    turn.order in ORDERS && `the shopper had the page sorted by ${ORDERS[turn.order]}`,
+    ids(turn) === ids(previous) && "the page stayed as an earlier turn had made it",
+  ];
+  return causes.filter(Boolean).join(", and ") ||
+    "a page is not in plain order of score: it is varied so that near-twins do not crowd it, and may hold products back";
 }
 
 function standing({ target_id: id, turns }, index, target) {

@@ -24,9 +24,9 @@ export function drawList(lines, all, loading) {
     pages > 1 && [turnTo("Previous page", "‹", page - 1), turnTo("Next page", "›", page + 1)]);
   fill($("sessions"), shown.map((line) =>
     h("li", {}, h("a", { href: linkTo(line), "data-key": line.key, "aria-current": line.key === session && "true", tabindex: line === stop ? 0 : -1 },
-      h("b", {}, line.time ? when(line.time) : line.id, line.shopper && ` · ${line.shopper}`),
+      h("b", {}, line.time ? when(line.time) : line.id),
       outcome(line),
-      h("span", { class: "quiet" }, line.messages[turnSought(line)])))));
+      h("span", { class: "quiet" }, line.shopper && `${line.shopper}: `, line.messages[turnSought(line)])))));
   if ($("sessions").dataset.page !== String(page)) $("sessions").scrollTo(0, 0);
   $("sessions").dataset.page = page;
 }
