@@ -15,7 +15,7 @@ class QuestionInput(StrEnum):
     NAME_VARIANT = "name variant"  # a cart act names one that is in stock
     QUERY = "query"  # a remark, a question of the shopper's, or an act that was refused
     SHRUG = "shrug"
-    FAREWELL = "farewell"
+    FAREWELL = "farewell"  # a goodbye, or off to pay
     UNDO = "undo"  # a message was taken back
     MOVE_ON = "move on"  # a message that is no aside has ended
     VOID = "void"  # what it asked about was declined, or another need has the focus

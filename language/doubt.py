@@ -75,7 +75,9 @@ def _of_stance(clause: Clause, message: Message) -> Iterator[str]:
     """Wanting a thing that was meant to be ruled out, or the reverse, is the worst misreading."""
     if clause.move in WISHING and len(clause.said) == 1 and clause.said[0].role in (*VALUES, Role.KIND):
         [said] = clause.said
-        against = sum(said.stances.get(stance, 0) for stance in (Stance.NOT, Stance.DROP, Stance.RELAX, Stance.ANY))
+        against = sum(
+            said.stances.get(stance, 0) for stance in (Stance.NOT, Stance.DROP, Stance.RELAX, Stance.ANY)
+        )
         sure = 1 - against if said.stance in WANTING else against
         if sure < _SURE_STANCE and said.stances.get(Stance.NOT, 0) > _LIKELY:
             yield from (f"I want {said.text}", f"No {said.text}")

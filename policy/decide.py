@@ -45,7 +45,8 @@ def decide(
         if not set(rows) <= set(page):
             return Plan(belief, rows, None), [Shown([index.catalog.ids[row] for row in rows])]
         return Plan(belief, page, None), []
-    if erased or (aside and page and for_people):
+    finished = state.phase is Phase.CLOSED and not state.focus  # the last unmet need was dropped
+    if erased or (for_people and (finished or (aside and page))):
         return Plan(belief, page, None), []
     plan = (
         storefront.plan(belief, index, changes, settings)

@@ -57,7 +57,7 @@ def _pending(move: Move) -> object:
             return old if before.asking.variant and before.asking.variant_turn == move.now else None
         case Decline(attribute) if before.question and before.question.attribute == attribute != "other":
             return None
-        case Restart() | Remark(Topic.FAREWELL):
+        case Restart() | Remark(Topic.FAREWELL | Topic.CHECKOUT):
             return None
     return old
 
@@ -65,7 +65,7 @@ def _pending(move: Move) -> object:
 @law(*WITHIN_A_NEED)
 def question_waits_for_its_answer(move: Move) -> bool:
     """A question, an offer or an open variant is pending until the next message that moves the search, a
-    goodbye or a contradiction. An open variant comes before the others, and ends when one is named."""
+    goodbye, a checkout or a contradiction. An open variant comes first, and ends when one is named."""
     after = move.after
     return after.asking.status is WHICH_HOLDS or (
         after.question or after.offer or after.asking.variant

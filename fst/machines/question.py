@@ -21,7 +21,7 @@ def _inputs(run: Run) -> list[QuestionInput]:
             return [QuestionInput.SHRUG]
         case acts.Remark(Topic.DEFLECTION):
             return [QuestionInput.SHRUG, QuestionInput.QUERY]
-        case acts.Remark(Topic.FAREWELL):
+        case acts.Remark(Topic.FAREWELL | Topic.CHECKOUT):
             return [QuestionInput.FAREWELL]
         case acts.AddToCart() | acts.ChangeCart() if act.stock is Stock.READY:
             return [QuestionInput.NAME_VARIANT]

@@ -9,6 +9,7 @@ from shopwalker.state import (
     Bind,
     Compare,
     Decline,
+    DropNeed,
     Exclude,
     Inquire,
     OpenNeed,
@@ -69,6 +70,12 @@ def test_a_met_need_is_asked_about_no_more(demo):
     session = demo.start()
     first = session.apply([Bind("category", "scarf"), OpenNeed(), *BOOTS]).products[0]
     assert session.apply([Accept(first.id)]).question.attribute in ("need", "variant")
+
+
+def test_dropping_the_last_unmet_need_starts_no_other_search(demo):
+    said = [BOOTS, [Accept()], [OpenNeed(), Bind("category", "hat")]]
+    for reply in replies(demo, said, [[DropNeed()], [Remark(Topic.THANKS)]]):
+        assert (reply.products, reply.question) == ((), None)
 
 
 def test_an_aside_leaves_a_contradictions_question(demo):

@@ -150,10 +150,9 @@ def test_an_aside_leaves_the_pending_question_and_a_wish_ends_it(aside, said, ow
     assert talk([RED], dialogue=after).state.asking.status == "none"
 
 
-def test_a_goodbye_ends_the_pending_question():
-    assert (
-        talk([Remark(Topic.FAREWELL)], dialogue=talk([HELMET]).note([Asked("size")])).state.question is None
-    )
+@pytest.mark.parametrize("topic", [Topic.FAREWELL, Topic.CHECKOUT])
+def test_leaving_ends_the_pending_question(topic):
+    assert talk([Remark(topic)], dialogue=talk([HELMET]).note([Asked("size")])).state.question is None
 
 
 def test_naming_a_rejected_product_calls_it_back():
