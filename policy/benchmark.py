@@ -13,16 +13,13 @@ from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import Belief
-from shopwalker.retrieval.card import CLASSES, Cards
+from shopwalker.retrieval.card import CLASSES, RANKS, TURNS, Cards, hit_score
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.state import Phase, SlotStatus
 from shopwalker.state.schema import OPEN_QUESTION
 
-TURNS = RANKS = 10
-_WORTH = [
-    [0.5 + 0.3 / rank + 0.02 * (11 - turn) for rank in range(1, RANKS + 1)] + [0] for turn in range(TURNS + 1)
-]
+_WORTH = [[hit_score(turn, rank) for rank in range(1, RANKS + 1)] + [0] for turn in range(TURNS + 1)]
 _CANDIDATES = TURNS * RANKS
 _ANSWERS = 3  # after so many, a shopper has said all that there is to say
 Groups = Sequence[Sequence[int]]  # for this turn and each later one, the group of each candidate

@@ -1,4 +1,4 @@
-"""All that we know of the benchmark's shopper: its shelf, its card, and what it says from them.
+"""All that we know of the benchmark's shopper: its shelf, its card, what it says, and what a hit is worth.
 
 `CardModel` asks of each product: would its shopper have said exactly this?
 `belief.card = false` switches it off.
@@ -13,11 +13,13 @@ from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array, digest
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.quotes import clean, listing_lines, shelf
 from shopwalker.state import Fact, Phase, SlotStatus, State, Status
 from shopwalker.state.facts import Sentence
-from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION
+from shopwalker.state.schema import BRAND, CATEGORY, FEATURE, OPEN_QUESTION
 
+TURNS = 10  # of a session
+RANKS = 10  # the places of a page that count
+ITEM_LENGTH = 180  # an item of a card is cut here
 _MATERIALS = "cotton|polyester|nylon|leather|wool|spandex|silk|rayon|fabric"
 _COLORS = "black|white|blue|red|pink|green|brown|gray|grey|purple|yellow|orange"
 _WHOLE = {word: re.compile(rf"{word}\b(?<!\w{word})") for word in f"{_MATERIALS}|{_COLORS}".split("|")}
@@ -32,7 +34,30 @@ _TESTS = {
 _SHELVES = 16  # whose cards are kept
 _MANY = 100  # cards, among which it pays to look for an item before asking who would say it
 CLASSES = (*_TESTS, FEATURE)
-_NAMES = (*CLASSES, CATEGORY, "brand", OPEN_QUESTION)
+ASKABLE = (*CLASSES, CATEGORY, BRAND, OPEN_QUESTION)  # the ten names that a question may have
+
+
+def hit_score(turn: int, rank: int) -> float:
+    return 0.5 + 0.3 / rank + 0.02 * (TURNS + 1 - turn)
+
+
+def shelf(product: Product) -> str:
+    """The last two parts of the category path."""
+    parts = (part.strip() for category in product.categories for part in category.split(","))
+    kept = [part for part in parts if part and part.lower() not in ("clothing", "clothing shoes & jewelry")]
+    return " ".join(kept[-2:]) or "clothing item"
+
+
+def listing_lines(product: Product) -> list[str]:
+    details = product.details.items()
+    return [
+        *product.features,
+        *(f"{name}: {value}" for name, value in details if value not in (None, "", [])),
+    ]
+
+
+def as_item(line: str) -> str:
+    return " ".join(line.split()).strip(" -;,.")[:ITEM_LENGTH].rstrip()
 
 
 def card(product: Product) -> tuple[str, ...]:
@@ -48,11 +73,17 @@ def card(product: Product) -> tuple[str, ...]:
     if product.listed_price:
         items.append(f"budget around ${product.listed_price}")
     kept: dict[str, None] = {}
-    for item in filter(None, map(clean, items)):
+    for item in filter(None, map(as_item, items)):
         kept[item] = None
         if len(kept) == 4:
             break
-    return tuple(kept) or (clean(product.title or "product"),)
+    return tuple(kept) or (as_item(product.title or "product"),)
+
+
+def hard_and_soft(product: Product) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A card too short to have a soft item has its first one again."""
+    items = card(product)
+    return items[:2], items[2:] or items[:1]
 
 
 def _earliest(choices: str, text: str) -> str:
@@ -68,15 +99,15 @@ def item_class(item: str) -> str:
 
 def benchmark_name(attribute: str) -> str:
     """The nearest of the benchmark's ten names for what may be asked."""
-    return attribute if attribute in _NAMES else item_class(attribute.replace("audience", "department"))
+    return attribute if attribute in ASKABLE else item_class(attribute.replace("audience", "department"))
 
 
 def card_arrays(products: Sequence[Product]) -> dict[str, Array]:
     items = np.zeros((len(products), 4), np.uint64)
     classes = np.full((len(products), 4), -1, np.int8)
     for row, product in enumerate(products):
-        said = card(product)
-        for place, item in enumerate(said if len(said) > 2 else (*said, said[0])):
+        hard, soft = hard_and_soft(product)
+        for place, item in enumerate(hard + soft):
             items[row, place], classes[row, place] = digest(item), CLASSES.index(item_class(item))
     return {"card_items": items, "card_classes": classes}
 
@@ -97,7 +128,7 @@ class Cards:
         """The first and the second item that each product's shopper would give."""
         fitting = self.untold
         if question != OPEN_QUESTION:
-            fitting = fitting & (self.classes == _NAMES.index(benchmark_name(question)))
+            fitting = fitting & (self.classes == ASKABLE.index(benchmark_name(question)))
         place = np.cumsum(fitting, axis=1) * fitting
         return (self.items * (place == 1)).sum(axis=1), (self.items * (place == 2)).sum(axis=1)
 

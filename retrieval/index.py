@@ -17,7 +17,7 @@ import numpy as np
 from shopwalker import state
 from shopwalker.retrieval.arrays import Lists, save
 from shopwalker.retrieval.cache import cached, sources_of
-from shopwalker.retrieval.card import CardModel, card_arrays
+from shopwalker.retrieval.card import CardModel, card_arrays, shelf
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.codes import Codes
 from shopwalker.retrieval.facets import Facets, facet_arrays
@@ -28,7 +28,7 @@ from shopwalker.retrieval.lexical import writing_lexical
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.prices import moments, product_at
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.quotes import Quotes, line_arrays, shelf
+from shopwalker.retrieval.quotes import Quotes, line_arrays
 from shopwalker.retrieval.text import STOP, Phrases, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Schema, Vocabulary

@@ -11,12 +11,12 @@ import numpy as np
 from attrs import evolve
 
 from shopwalker.retrieval.arrays import Array, digest
+from shopwalker.retrieval.card import ITEM_LENGTH, as_item, listing_lines
 from shopwalker.retrieval.product import Product
 from shopwalker.state.schema import CATEGORY, FEATURE
 from shopwalker.state.vocabulary import Quote
 from shopwalker.state.words import words
 
-LINE_LENGTH = 180  # a quote is known by its beginning
 LONG = 6  # words that nobody repeats by chance
 _BOILERPLATE = 8  # listings that share a line
 _KEPT = 0.7  # the share of a line's words that a loose quote keeps
@@ -25,29 +25,10 @@ _ENDS = re.compile(r"(?=[;.!?,](?: |$)|[\"\u201d]| and )|$")
 _PIECE = re.compile(r"\S+")
 
 
-def listing_lines(product: Product) -> list[str]:
-    details = product.details.items()
-    return [
-        *product.features,
-        *(f"{name}: {value}" for name, value in details if value not in (None, "", [])),
-    ]
-
-
-def clean(line: str) -> str:
-    return " ".join(line.split()).strip(" -;,.")[:LINE_LENGTH].rstrip()
-
-
-def shelf(product: Product) -> str:
-    """The last two parts of the category path."""
-    parts = (part.strip() for category in product.categories for part in category.split(","))
-    kept = [part for part in parts if part and part.lower() not in ("clothing", "clothing shoes & jewelry")]
-    return " ".join(kept[-2:]) or "clothing item"
-
-
 def line_arrays(products: Iterable[Product]) -> dict[str, Array]:
     digests, rows = array("Q"), array("i")
     for row, product in enumerate(products):
-        lines = {clean(line).lower() for line in listing_lines(product)}
+        lines = {as_item(line).lower() for line in listing_lines(product)}
         digests.extend(map(digest, lines))
         rows.extend([row] * len(lines))
     order = np.argsort(digests, kind="stable")
@@ -113,7 +94,7 @@ class Quotes:
             if (start := found.start()) < done:
                 continue
             set_off = text[start - 2 : start] in (": ", "; ") or (after_quote and start <= done + 2)
-            for end in reversed(ends[bisect(ends, start) : bisect(ends, start + LINE_LENGTH)][:24]):
+            for end in reversed(ends[bisect(ends, start) : bisect(ends, start + ITEM_LENGTH)][:24]):
                 said = text[start:end]
                 capitals = not said.islower() and (set_off or (start > 1 and text[start - 2].isalpha()))
                 least = 1 if said.count(" ") >= LONG - 1 or (capitals and set_off) else _BOILERPLATE
@@ -130,7 +111,7 @@ class Quotes:
             return
         best: tuple[int, int, int, str] = (0, 0, 0, "")
         heard = set(said)
-        for line in (clean(line) for product in self._nearest(said) for line in listing_lines(product)):
+        for line in (as_item(line) for product in self._nearest(said) for line in listing_lines(product)):
             written = words(line) if line.count(" ") >= LONG - 2 else []
             if sum(word in heard for word in written) < max(LONG, _KEPT * len(written)):
                 continue

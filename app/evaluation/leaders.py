@@ -10,11 +10,10 @@ from typing import Any
 
 from attrs import define, field
 
-from shopwalker.evaluation.play import TOP_K, worth
-from shopwalker.evaluation.shoppers import OPEN_QUESTION, TURNS, derived_card
 from shopwalker.evaluation.wordings import Wording
-from shopwalker.retrieval.card import shelf
+from shopwalker.retrieval.card import RANKS, TURNS, hard_and_soft, hit_score, shelf
 from shopwalker.retrieval.files import FileSettings, read_catalogs
+from shopwalker.state.schema import OPEN_QUESTION
 
 say = Wording().say
 DEFLECTION = say("deflection", attribute=OPEN_QUESTION)
@@ -36,13 +35,13 @@ class Leaders:
         self._override_openings = set()
         self._hunts: dict[str, Hunt] = {}
         for product in sorted(products, key=lambda product: -product.rating_count):
-            card, place = derived_card(product), shelf(product)
-            whole = (product.id, card.hard[0], card.hard + card.soft)
-            leaning = say("leaning", card.soft[-1], shelf=place)
+            (hard, soft), place = hard_and_soft(product), shelf(product)
+            whole = (product.id, hard[0], hard + soft)
+            leaning = say("leaning", soft[-1], shelf=place)
             self._override_openings.add(leaning)
             self._by_opening[leaning].append(whole)
             self._by_opening[say("exploring", shelf=place)].append(whole)
-            self._by_opening[say("buying", card.hard[0], shelf=place)].append(_told(whole, card.hard[:1]))
+            self._by_opening[say("buying", hard[0], shelf=place)].append(_told(whole, hard[:1]))
 
     def reset(self, session_id: str, user_profile: dict[str, Any]) -> None:
         self._hunts[session_id] = Hunt()
@@ -80,6 +79,6 @@ def _width(candidates: list[Candidate], turn: int) -> int:
     """One while the shopper may have more to tell; then this turn's share of the best slots left."""
     if any(untold for _, _, untold in candidates):
         return 1
-    slots = [(later, rank) for later in range(turn, TURNS + 1) for rank in range(1, TOP_K + 1)]
-    best = sorted(slots, key=lambda slot: -worth(*slot))[: len(candidates)]
+    slots = [(later, rank) for later in range(turn, TURNS + 1) for rank in range(1, RANKS + 1)]
+    best = sorted(slots, key=lambda slot: -hit_score(*slot))[: len(candidates)]
     return sum(later == turn for later, _ in best)

@@ -8,7 +8,7 @@ import numpy as np
 
 from shopwalker.evaluation.play import Played
 from shopwalker.evaluation.samples import Kind
-from shopwalker.evaluation.shoppers import TURNS
+from shopwalker.retrieval.card import TURNS
 
 RESAMPLES = 2000
 

@@ -10,9 +10,8 @@ from attrs import evolve, frozen
 from shopwalker import Agent, Session
 from shopwalker.evaluation.expectations import unmet
 from shopwalker.evaluation.samples import Kind, Sample
-from shopwalker.evaluation.shoppers import TURNS, Shopper
-
-TOP_K = 10
+from shopwalker.evaluation.shoppers import Shopper
+from shopwalker.retrieval.card import RANKS, hit_score
 
 
 class Contestant(Protocol):
@@ -62,7 +61,7 @@ def play(
         message = shopper.say(number, turns[-1].asked if turns else None)
         started = time.perf_counter()
         try:
-            reply = agent.respond(name, message, number, TOP_K)
+            reply = agent.respond(name, message, number, RANKS)
         except Exception as error:
             # The benchmark forgives a fault at the cost of the turn. In our own engine it would hide a bug.
             if ours:
@@ -84,7 +83,7 @@ def play(
     elif hit_turn is None or rank is None:
         score = 0.0
     else:
-        score = 1 / rank if sample.kind is Kind.REQUESTS else worth(hit_turn, rank)
+        score = 1 / rank if sample.kind is Kind.REQUESTS else hit_score(hit_turn, rank)
     return Played(
         sample.id, sample.scenario, sample.target, score, hit_turn, rank, tuple(problems), tuple(turns)
     )
@@ -108,11 +107,6 @@ def _converse(session: Session, sample: Sample, explain: bool) -> Played:
     )
 
 
-def worth(turn: int, rank: int) -> float:
-    """The benchmark's score for a hit."""
-    return 0.5 + 0.3 / rank + 0.02 * (TURNS + 1 - turn)
-
-
 def _judged(turn: Turn, reply: Any, ids: Container[str]) -> Turn:
     if isinstance(reply, Exception):
         return evolve(turn, error=f"{type(reply).__name__}: {reply}")
@@ -129,6 +123,6 @@ def _judged(turn: Turn, reply: Any, ids: Container[str]) -> Turn:
         turn,
         reply=reply["message"],
         asked=part("ask_attribute", str) or None,
-        shown=tuple(shown[:TOP_K]),
+        shown=tuple(shown[:RANKS]),
         tokens=tuple(count if isinstance(count, int) else 0 for count in usage),
     )

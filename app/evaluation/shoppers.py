@@ -5,12 +5,9 @@ from abc import ABC, abstractmethod
 
 from shopwalker.evaluation.samples import Card, Change, Sample, Script
 from shopwalker.evaluation.wordings import Wording
-from shopwalker.retrieval.card import card, item_class, shelf
+from shopwalker.retrieval.card import ASKABLE, TURNS, hard_and_soft, item_class, shelf
 from shopwalker.retrieval.product import Product
-
-TURNS = 10
-OPEN_QUESTION = "other"
-ATTRIBUTES = ("category", "material", "color", "size", "style", "brand", "budget", "feature", "use_case")
+from shopwalker.state.schema import OPEN_QUESTION
 
 
 class Shopper(ABC):
@@ -29,7 +26,7 @@ class Quoting(Shopper):
     def __init__(self, sample: Sample, product: Product, wording: Wording) -> None:
         self._scenario = sample.scenario
         self._shelf = shelf(product)
-        self._card = sample.card or derived_card(product)
+        self._card = sample.card or Card(*hard_and_soft(product))
         self._wording = wording
         self._told: set[str] = set()
         self._deflects = sample.scenario == "boundary"
@@ -104,10 +101,5 @@ class Reciting(Shopper):
         return self._lines[turn - 1]
 
 
-def derived_card(product: Product) -> Card:
-    items = card(product)
-    return Card(items[:2], items[2:4] or items[:1])
-
-
 def _known(attribute: str) -> str:
-    return attribute if attribute in ATTRIBUTES else OPEN_QUESTION
+    return attribute if attribute in ASKABLE else OPEN_QUESTION
