@@ -3,12 +3,12 @@
 import argparse
 import json
 
-from shopwalker.commands import options
-from shopwalker.evaluation import ablate, arguments, evaluate, tables
+from shopwalker.commands import options, suite_options
+from shopwalker.evaluation import ablate, evaluate, printing
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    arguments.add_suites(parser, also="with --ablate: another catalog and its sessions; repeatable")
+    suite_options.add_suites(parser, also="with --ablate: another catalog and its sessions; repeatable")
     parser.add_argument(
         "--agent",
         action="append",
@@ -22,11 +22,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    suites, config = arguments.suites(args), options.config(args)
+    suites, config = suite_options.suites(args), options.config(args)
     if args.ablate:
         if args.agent or args.out:
             raise ValueError("--ablate compares the engine with itself; it takes neither --agent nor --out")
-        report, show = ablate(suites, config, workers=args.workers), tables.print_ablation
+        report, show = ablate(suites, config, workers=args.workers), printing.print_ablation
     else:
         if args.also:
             raise ValueError("--also goes with --ablate; otherwise evaluate one set of sessions a run")
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
             workers=args.workers,
             out=args.out,
         )
-        show = tables.print_evaluation
+        show = printing.print_evaluation
     if args.json:
         print(json.dumps(report, indent=2))
     else:

@@ -8,7 +8,7 @@ import webbrowser
 
 from shopwalker import Engine
 from shopwalker.commands import options
-from shopwalker.evaluation.saved import read_run
+from shopwalker.evaluation.run_file import read_run
 from shopwalker.extras import needs
 from shopwalker.service.conversations import Conversations
 from shopwalker.service.review import Reviewed

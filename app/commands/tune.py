@@ -4,12 +4,12 @@ import argparse
 import json
 import sys
 
-from shopwalker.commands import options
-from shopwalker.evaluation import arguments, tables, tune
+from shopwalker.commands import options, suite_options
+from shopwalker.evaluation import printing, tune
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    arguments.add_suites(parser, also="another catalog and its sessions to fit on as well; repeatable")
+    suite_options.add_suites(parser, also="another catalog and its sessions to fit on as well; repeatable")
     add = parser.add_argument
     add("--out", default="tuned.toml", metavar="FILE", help="the config file to write (default tuned.toml)")
     add("--trials", type=int, default=100, metavar="N", help="how many settings to try (default 100)")
@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     report = tune(
-        arguments.suites(args),
+        suite_options.suites(args),
         options.config(args),
         out=args.out,
         trials=args.trials,
@@ -30,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(report, indent=2))
     else:
-        tables.print_tuning(report)
+        printing.print_tuning(report)
     if not any(suite["difference"]["interval"][0] > 0 for suite in report["held_out"]):
         print("No gain on held-out targets is larger than chance would give.", file=sys.stderr)
     print(f"Wrote {args.out}; use it with --config.", file=sys.stderr)

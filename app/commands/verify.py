@@ -11,7 +11,7 @@ from typing import Any
 
 from shopwalker.agent import Agent
 from shopwalker.commands import options, rules
-from shopwalker.evaluation.arena import load_rival
+from shopwalker.evaluation.suite_runner import load_rival
 from shopwalker.extras import needs
 from shopwalker.fst import Tables
 from shopwalker.fst.changes import Version, changed_attributes, changed_rows

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from shopwalker.config import Config, as_config
-from shopwalker.evaluation.arena import Arena
 from shopwalker.evaluation.comparison import play_all
-from shopwalker.evaluation.dials import switches
 from shopwalker.evaluation.metrics import difference, mean_score
 from shopwalker.evaluation.suite import Suite
+from shopwalker.evaluation.suite_runner import SuiteRunner
+from shopwalker.evaluation.tunables import switches
 from shopwalker.extras import MissingExtra
 
 
@@ -25,12 +25,12 @@ def ablate(
     }
     scores = []
     for suite in suites:
-        with Arena(suite, config, workers) as arena:
-            whole = play_all(arena, config, suite.name)
+        with SuiteRunner(suite, config, workers) as runner:
+            whole = play_all(runner, config, suite.name)
             scores.append({"name": suite.name, "count": len(whole), "score": mean_score(whole)})
             for key, part in parts.items():
                 try:
-                    played = play_all(arena, config.changed({key: part["value"]}), f"{suite.name}: {key}")
+                    played = play_all(runner, config.changed({key: part["value"]}), f"{suite.name}: {key}")
                 except MissingExtra as error:
                     part["skipped"] = str(error)
                 else:

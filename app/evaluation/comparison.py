@@ -8,12 +8,12 @@ from typing import Any
 from attrs import asdict
 
 from shopwalker.config import Config, as_config
-from shopwalker.evaluation.arena import Arena, Player, Rival, load_rival
 from shopwalker.evaluation.metrics import difference, summary
-from shopwalker.evaluation.play import Played
-from shopwalker.evaluation.samples import Kind
-from shopwalker.evaluation.saved import FORMAT, VERSION, check_writable
+from shopwalker.evaluation.play import PlayedSample
+from shopwalker.evaluation.run_file import FORMAT, VERSION, check_writable
+from shopwalker.evaluation.samples import SampleKind
 from shopwalker.evaluation.suite import Place, Suite
+from shopwalker.evaluation.suite_runner import Player, Rival, SuiteRunner, load_rival
 from shopwalker.terminal import progress
 
 
@@ -35,28 +35,28 @@ def evaluate(
         load_rival(agent)
     if out:
         check_writable(Path(out), [*suite.catalog, suite.sessions])
-    with Arena(suite, config, workers) as arena:
-        if arena.kind is Kind.CASES and agents:
+    with SuiteRunner(suite, config, workers) as runner:
+        if runner.kind is SampleKind.CASES and agents:
             raise ValueError("state cases look inside Shopwalker's state, so other agents cannot play them")
-        starter = ["starter"] if baseline and arena.kind is not Kind.CASES else []
+        starter = ["starter"] if baseline and runner.kind is not SampleKind.CASES else []
         players: list[Player] = list(dict.fromkeys([*starter, *agents]))
-        results = [play_all(arena, player, _name(player), bool(out)) for player in [config, *players]]
-        report = _setting(arena, config)
+        results = [play_all(runner, player, _name(player), bool(out)) for player in [config, *players]]
+        report = _conditions(runner, config)
         report["agents"] = [
             {
                 "name": _name(player),
-                **summary(played, arena.kind, suite.seed),
+                **summary(played, runner.kind, suite.seed),
                 "difference": None if player is config else difference(played, results[0], suite.seed),
             }
             for player, played in zip([config, *players], results, strict=True)
         ]
         if out:
-            Path(out).write_text(json.dumps(_in_full(report, results, arena)), encoding="utf-8")
+            Path(out).write_text(json.dumps(_in_full(report, results, runner)), encoding="utf-8")
     return report
 
 
-def play_all(arena: Arena, player: Player, label: str, explain: bool = False) -> list[Played]:
-    return list(progress(arena.play(player, explain=explain), label, total=len(arena.samples)))
+def play_all(runner: SuiteRunner, player: Player, label: str, explain: bool = False) -> list[PlayedSample]:
+    return list(progress(runner.play(player, explain=explain), label, total=len(runner.samples)))
 
 
 def _name(player: Player) -> str:
@@ -65,23 +65,23 @@ def _name(player: Player) -> str:
     return player if isinstance(player, str) else getattr(player, "__name__", repr(player))
 
 
-def _setting(arena: Arena, config: Config) -> dict[str, Any]:
+def _conditions(runner: SuiteRunner, config: Config) -> dict[str, Any]:
     """All that is needed to repeat the run."""
-    suite = arena.suite
+    suite = runner.suite
     return {
         "format": FORMAT,
         "version": VERSION,
-        "kind": arena.kind.value,
+        "kind": runner.kind.value,
         "seed": suite.seed,
         "config": config.to_data(),
         "catalog": {
             "paths": list(map(str, suite.catalog)),
-            "digest": arena.digest,
-            "products": len(arena.court.ids),
+            "digest": runner.digest,
+            "products": len(runner.local.ids),
         },
         "suite": {
             "sessions": str(suite.sessions) if suite.sessions else None,
-            "count": len(arena.samples),
+            "count": len(runner.samples),
             "targets": None if suite.sessions else suite.targets,
             "reword": suite.reword,
             "drop_prices": suite.drop_prices,
@@ -89,13 +89,15 @@ def _setting(arena: Arena, config: Config) -> dict[str, Any]:
     }
 
 
-def _in_full(report: dict[str, Any], results: list[list[Played]], arena: Arena) -> dict[str, Any]:
+def _in_full(
+    report: dict[str, Any], results: list[list[PlayedSample]], runner: SuiteRunner
+) -> dict[str, Any]:
     named = {key for played in results for one in played for turn in one.turns for key in turn.shown}
-    named.update(sample.target for sample in arena.samples if sample.target)
+    named.update(sample.target for sample in runner.samples if sample.target)
     return report | {
         "agents": [
             agent | {"sessions": list(map(asdict, played))}
             for agent, played in zip(report["agents"], results, strict=True)
         ],
-        "titles": {key: arena.court.engine.catalog[key].title for key in sorted(named)},
+        "titles": {key: runner.local.engine.catalog[key].title for key in sorted(named)},
     }

@@ -36,7 +36,7 @@ class ExpectedLine:
 
 
 @frozen
-class Labelled:
+class LabelledTurn:
     """A message and its labels. A product is an id, or a number: its place on the page before the message."""
 
     say: str

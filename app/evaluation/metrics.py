@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from shopwalker.evaluation.play import Played
-from shopwalker.evaluation.samples import Kind
+from shopwalker.evaluation.play import PlayedSample
+from shopwalker.evaluation.samples import SampleKind
 from shopwalker.retrieval.card import TURNS
 
 RESAMPLES = 2000
@@ -20,22 +20,24 @@ def interval(values: Sequence[float], seed: int) -> list[float]:
     return [float(end) for end in np.percentile(means, [2.5, 97.5])]
 
 
-def mean_score(played: Sequence[Played]) -> float:
+def mean_score(played: Sequence[PlayedSample]) -> float:
     return fmean(one.score for one in played)
 
 
-def difference(played: Sequence[Played], reference: Sequence[Played], seed: int) -> dict[str, Any]:
+def difference(
+    played: Sequence[PlayedSample], reference: Sequence[PlayedSample], seed: int
+) -> dict[str, Any]:
     """How much better `played` did than `reference`, session by session."""
     gains = [one.score - other.score for one, other in zip(played, reference, strict=True)]
     return {"mean": fmean(gains), "interval": interval(gains, seed)}
 
 
-def latency(played: Sequence[Played]) -> dict[str, float]:
+def latency(played: Sequence[PlayedSample]) -> dict[str, float]:
     milliseconds = np.percentile([1000 * turn.seconds for one in played for turn in one.turns], [50, 99, 100])
     return dict(zip(("median", "p99", "max"), map(float, milliseconds), strict=True))
 
 
-def summary(played: Sequence[Played], kind: Kind, seed: int) -> dict[str, Any]:
+def summary(played: Sequence[PlayedSample], kind: SampleKind, seed: int) -> dict[str, Any]:
     turns = [turn for one in played for turn in one.turns]
     return {
         "overall": _metrics(played, kind, seed),
@@ -58,10 +60,10 @@ def summary(played: Sequence[Played], kind: Kind, seed: int) -> dict[str, Any]:
     }
 
 
-def _metrics(played: Sequence[Played], kind: Kind, seed: int) -> dict[str, Any]:
+def _metrics(played: Sequence[PlayedSample], kind: SampleKind, seed: int) -> dict[str, Any]:
     scores = [one.score for one in played]
     metrics = {"count": len(played), "score": fmean(scores), "interval": interval(scores, seed)}
-    if kind is Kind.SESSIONS:
+    if kind is SampleKind.SESSIONS:
         metrics["hit_rate"] = fmean(one.rank is not None for one in played)
         metrics["mrr"] = fmean(1 / one.rank if one.rank else 0 for one in played)
         metrics["mttc"] = fmean(one.hit_turn or TURNS + 1 for one in played)

@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from shopwalker import Agent, Session
 from shopwalker.evaluation.expectations import unmet
-from shopwalker.evaluation.samples import Kind, Sample
+from shopwalker.evaluation.samples import Sample, SampleKind
 from shopwalker.evaluation.shoppers import Shopper
 from shopwalker.retrieval.card import RANKS, hit_score
 
@@ -23,7 +23,7 @@ class Contestant(Protocol):
 
 
 @frozen
-class Turn:
+class PlayedTurn:
     message: str
     counts: bool
     seconds: float
@@ -36,7 +36,7 @@ class Turn:
 
 
 @frozen
-class Played:
+class PlayedSample:
     id: str
     scenario: str
     target: str | None
@@ -44,18 +44,18 @@ class Played:
     hit_turn: int | None
     rank: int | None
     problems: tuple[str, ...]
-    turns: tuple[Turn, ...]
+    turns: tuple[PlayedTurn, ...]
 
 
 def play(
     agent: Contestant, name: str, sample: Sample, shopper: Shopper, ids: Container[str], explain: bool = False
-) -> Played:
+) -> PlayedSample:
     """Play until the target is shown or the shopper stops. The agent knows the session only as `name`."""
     ours: Agent | None = agent if type(agent) is Agent else None
     agent.reset(name, copy.deepcopy(sample.profile))
     if ours and sample.labelled:
         return _converse(ours.session(name), sample, explain)
-    turns: list[Turn] = []
+    turns: list[PlayedTurn] = []
     hit_turn = rank = None
     for number in range(1, shopper.turns + 1):
         message = shopper.say(number, turns[-1].asked if turns else None)
@@ -69,7 +69,7 @@ def play(
                 raise
             reply = error
         turn = _judged(
-            Turn(message, number >= shopper.counts_from, time.perf_counter() - started), reply, ids
+            PlayedTurn(message, number >= shopper.counts_from, time.perf_counter() - started), reply, ids
         )
         if ours and explain:
             turn = evolve(turn, explain=ours.session(name).explain(sample.target))
@@ -78,36 +78,36 @@ def play(
             hit_turn, rank = number, turn.shown.index(sample.target) + 1
             break
     problems = unmet(sample.expect, ours.session(name).snapshot()) if ours and sample.expect else []
-    if sample.kind is Kind.CASES:
+    if sample.kind is SampleKind.CASES:
         score = float(not problems)
     elif hit_turn is None or rank is None:
         score = 0.0
     else:
-        score = 1 / rank if sample.kind is Kind.REQUESTS else hit_score(hit_turn, rank)
-    return Played(
+        score = 1 / rank if sample.kind is SampleKind.REQUESTS else hit_score(hit_turn, rank)
+    return PlayedSample(
         sample.id, sample.scenario, sample.target, score, hit_turn, rank, tuple(problems), tuple(turns)
     )
 
 
-def _converse(session: Session, sample: Sample, explain: bool) -> Played:
+def _converse(session: Session, sample: Sample, explain: bool) -> PlayedSample:
     """A labelled conversation looks at whole replies, which the benchmark's form leaves out."""
-    turns: list[Turn] = []
+    turns: list[PlayedTurn] = []
     problems: list[str] = []
     for number, labelled in enumerate(sample.labelled, 1):
         before, started = session.snapshot(), time.perf_counter()
         reply = session.say(labelled.say)
-        turn = Turn(labelled.say, True, time.perf_counter() - started, reply.message)
+        turn = PlayedTurn(labelled.say, True, time.perf_counter() - started, reply.message)
         found = labelled.problems(reply, before, session.snapshot(), turns[-1].shown if turns else ())
         problems += [f"turn {number}: {problem}" for problem in found]
         asked = reply.question.attribute if reply.question else None
         shown = tuple(product.id for product in reply.products)
         turns.append(evolve(turn, asked=asked, shown=shown, explain=session.explain() if explain else None))
-    return Played(
+    return PlayedSample(
         sample.id, sample.scenario, None, float(not problems), None, None, tuple(problems), tuple(turns)
     )
 
 
-def _judged(turn: Turn, reply: Any, ids: Container[str]) -> Turn:
+def _judged(turn: PlayedTurn, reply: Any, ids: Container[str]) -> PlayedTurn:
     if isinstance(reply, Exception):
         return evolve(turn, error=f"{type(reply).__name__}: {reply}")
     if not isinstance(reply, dict) or not isinstance(reply.get("message"), str):

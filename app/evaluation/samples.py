@@ -10,7 +10,7 @@ from typing import Any
 from attrs import field, fields_dict, frozen
 
 from shopwalker.evaluation.expectations import check_form
-from shopwalker.evaluation.labels import Labelled
+from shopwalker.evaluation.labels import LabelledTurn
 from shopwalker.retrieval.product import Product
 from shopwalker.state.codec import structure
 
@@ -25,14 +25,14 @@ PLAIN_PROFILE: dict[str, Any] = {
 }
 
 
-class Kind(StrEnum):
+class SampleKind(StrEnum):
     SESSIONS = "sessions"
     REQUESTS = "requests"
     CASES = "cases"
 
 
 @frozen
-class Change:
+class ChangeOfMind:
     """The turn on which shoppers change their mind. A script has only `message`."""
 
     turn: int
@@ -61,17 +61,17 @@ class Script:
 class Sample:
     """One row of a file. A request or a case has `lines`, said in order whatever the agent replies."""
 
-    kind: Kind
+    kind: SampleKind
     id: str
     scenario: str
     target: str | None = None
     profile: dict[str, Any] = PLAIN_PROFILE
     card: Card | None = None
     script: Script | None = None
-    change: Change | None = None
+    change: ChangeOfMind | None = None
     lines: tuple[str, ...] = ()
     expect: Mapping[str, Any] = field(factory=dict)
-    labelled: tuple[Labelled, ...] = ()  # of a case that is checked turn by turn
+    labelled: tuple[LabelledTurn, ...] = ()  # of a case that is checked turn by turn
 
 
 def read_samples(path: Path) -> list[Sample]:
@@ -103,7 +103,7 @@ def draw_samples(products: Sequence[Product], count: int, targets: str, seed: in
     scenarios = rng.sample(list(SCENARIOS), counts=[n * -(-count // 20) for n in SCENARIOS.values()], k=count)
     drawn = zip(scenarios, rng.choices(products, weights, k=count), strict=True)
     return [
-        Sample(Kind.SESSIONS, f"{targets}_{seed}_{number:04}", scenario, product.id)
+        Sample(SampleKind.SESSIONS, f"{targets}_{seed}_{number:04}", scenario, product.id)
         for number, (scenario, product) in enumerate(drawn)
     ]
 
@@ -126,23 +126,25 @@ def _sample(row: Any, number: int) -> Sample:
             raise ValueError(
                 "beside 'expect', 'turns' is a list of texts; a labelled turn has 'state' instead"
             )
-        return Sample(Kind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
+        return Sample(SampleKind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
     if "target" not in row:
         return _conversation(row, name)
-    return Sample(Kind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
+    return Sample(SampleKind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
 
 
 def _conversation(row: dict[str, Any], name: str) -> Sample:
     turns = _get(row, "turns", list)
     if not turns or not all(isinstance(turn, dict) for turn in turns):
         raise ValueError("without 'expect', 'turns' is a list of objects, each with 'say' and its labels")
-    if strays := sorted(row.keys() & fields_dict(Labelled).keys()):
+    if strays := sorted(row.keys() & fields_dict(LabelledTurn).keys()):
         raise ValueError(f"{strays[0]!r} belongs in one of the 'turns'; beside them it would check nothing")
-    labelled = tuple(structure(turn, Labelled) for turn in turns)
-    if all(turn == Labelled(turn.say, may=turn.may) for turn in labelled):
+    labelled = tuple(structure(turn, LabelledTurn) for turn in turns)
+    if all(turn == LabelledTurn(turn.say, may=turn.may) for turn in labelled):
         raise ValueError("no turn has a label, so the conversation could not fail")
     lines = tuple(turn.say for turn in labelled)
-    return Sample(Kind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled)
+    return Sample(
+        SampleKind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled
+    )
 
 
 def _session(row: dict[str, Any]) -> Sample:
@@ -156,17 +158,17 @@ def _session(row: dict[str, Any]) -> Sample:
         opening, nothing, nudge = (_get(given, key, str) for key in ("opening", "nothing", "nudge"))
         script = Script(opening, answers, nothing, nudge)
         if given.get("change"):
-            change = Change(_change_turn(given["change"]), _get(given["change"], "say", str))
+            change = ChangeOfMind(_change_turn(given["change"]), _get(given["change"], "say", str))
     elif "intent_card" in row and "behavior" in row:
         given = _get(row, "intent_card", dict)
         card = Card(_texts(given, "hard_constraints"), _texts(given, "soft_preferences"))
         if scenario == "intent_override":
             override = _get(_get(row, "behavior", dict), "override", dict)
             words = (_get(override, key, str) for key in ("message", "old_value", "new_value"))
-            change = Change(_change_turn(override), *words)
+            change = ChangeOfMind(_change_turn(override), *words)
     target = str(_get(row, "ground_truth", dict)["parent_asin"])
     profile = row.get("user_profile", PLAIN_PROFILE)
-    return Sample(Kind.SESSIONS, str(row["sample_id"]), scenario, target, profile, card, script, change)
+    return Sample(SampleKind.SESSIONS, str(row["sample_id"]), scenario, target, profile, card, script, change)
 
 
 def _change_turn(change: Any) -> int:

@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 
-from shopwalker.evaluation.samples import Card, Change, Sample, Script
+from shopwalker.evaluation.samples import Card, ChangeOfMind, Sample, Script
 from shopwalker.evaluation.wordings import Wording
 from shopwalker.retrieval.card import ASKABLE, TURNS, hard_and_soft, item_class, shelf
 from shopwalker.retrieval.product import Product
@@ -34,7 +34,7 @@ class Quoting(Shopper):
         if sample.scenario == "intent_override" and not self._change:
             turn = random.Random(f"{sample.id}\0{sample.scenario}").choice([3, 4])
             first, last = self._card.hard[0], self._card.soft[-1]
-            self._change = Change(turn, wording.say("override", first), last, first)
+            self._change = ChangeOfMind(turn, wording.say("override", first), last, first)
         self.counts_from = self._change.turn if self._change else 1
 
     def say(self, turn: int, asked: str | None) -> str:

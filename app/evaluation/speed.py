@@ -17,12 +17,12 @@ from attrs import asdict, evolve, frozen
 from shopwalker import Agent, Config, Engine
 from shopwalker.commands import options
 from shopwalker.evaluation import starter
-from shopwalker.evaluation.arena import DRAWN, Arena
 from shopwalker.evaluation.comparison import play_all
 from shopwalker.evaluation.launches import OURS, SEMANTIC, STARTER, first_reply
 from shopwalker.evaluation.metrics import latency
 from shopwalker.evaluation.samples import draw_samples
 from shopwalker.evaluation.suite import Suite, write_rows
+from shopwalker.evaluation.suite_runner import DRAWN, SuiteRunner
 from shopwalker.evaluation.yardsticks import read_queries, yardsticks
 from shopwalker.extras import MissingExtra
 from shopwalker.retrieval.card import shelf
@@ -35,7 +35,7 @@ MESSAGES = 1000
 
 
 @frozen
-class Measure:
+class Figure:
     """`ours` beside a `reference`: the starter unless the name says what else. Some have no target."""
 
     name: str
@@ -56,7 +56,7 @@ class Measure:
         return self.ratio <= self.most_ratio if self.most_ratio else None
 
 
-def starts(rows: Path, config: str, semantic: bool) -> Iterator[Measure]:
+def starts(rows: Path, config: str, semantic: bool) -> Iterator[Figure]:
     with TemporaryDirectory() as cache:
         built = first_reply(OURS, rows, config, cache)
         pairs = [
@@ -66,30 +66,30 @@ def starts(rows: Path, config: str, semantic: bool) -> Iterator[Measure]:
         embedded = first_reply(SEMANTIC, rows, config, cache) if semantic else None
     seconds, theirs = (median(run.seconds for run in runs) for runs in zip(*pairs, strict=True))
     peak, their_peak = (median(run.megabytes for run in runs) for runs in zip(*pairs, strict=True))
-    yield Measure("first index build", "s", built.seconds, theirs, most_ratio=5)
-    yield Measure("first reply, cached index", "s", seconds, theirs, most_ratio=0.15)
+    yield Figure("first index build", "s", built.seconds, theirs, most_ratio=5)
+    yield Figure("first reply, cached index", "s", seconds, theirs, most_ratio=0.15)
     if peak:
-        yield Measure("peak memory, index build", "MB", built.megabytes, their_peak, most=500)
-        yield Measure("peak memory, cached index", "MB", peak, their_peak, most=150)
+        yield Figure("peak memory, index build", "MB", built.megabytes, their_peak, most=500)
+        yield Figure("peak memory, cached index", "MB", peak, their_peak, most=150)
     if embedded:
-        yield Measure(
+        yield Figure(
             "embedding, against the index build", "s", embedded.seconds, built.seconds, most_ratio=15
         )
 
 
-def turns(arena: Arena, name: str, config: Config, semantic: bool, most: float) -> Iterator[Measure]:
-    ours, theirs = (latency(play_all(arena, player, name)) for player in (config, "starter"))
-    yield Measure(f"median turn, {name}", "ms", ours["median"], theirs["median"], most_ratio=most)
-    yield Measure(f"p99 turn, {name}", "ms", ours["p99"], theirs["p99"], most_ratio=1)
+def turns(runner: SuiteRunner, name: str, config: Config, semantic: bool, most: float) -> Iterator[Figure]:
+    ours, theirs = (latency(play_all(runner, player, name)) for player in (config, "starter"))
+    yield Figure(f"median turn, {name}", "ms", ours["median"], theirs["median"], most_ratio=most)
+    yield Figure(f"p99 turn, {name}", "ms", ours["p99"], theirs["p99"], most_ratio=1)
     if semantic:
         # A new engine, whose caches have not heard these sessions.
-        with Arena(arena.suite, config) as fresh:
-            fresh.samples = arena.samples
+        with SuiteRunner(runner.suite, config) as fresh:
+            fresh.samples = runner.samples
             ours = latency(play_all(fresh, config.changed({"semantic.enabled": True}), f"{name}, semantic"))
-        yield Measure(f"p99 turn, {name}, semantic", "ms", ours["p99"], theirs["p99"], most_ratio=1)
+        yield Figure(f"p99 turn, {name}, semantic", "ms", ours["p99"], theirs["p99"], most_ratio=1)
 
 
-def keywords(catalog: str, queries: str, config: Config) -> Iterator[Measure]:
+def keywords(catalog: str, queries: str, config: Config) -> Iterator[Figure]:
     """A whole first turn, from reading to the question, against a bare search for ten titles."""
     engine, asked = Engine.open(catalog, config), read_queries(Path(queries))
 
@@ -104,12 +104,12 @@ def keywords(catalog: str, queries: str, config: Config) -> Iterator[Measure]:
     ours = timed(lambda query: engine.start().say(query))
     with yardsticks([product.title for product in engine.catalog]) as searches:
         for name, search in searches.items():
-            yield Measure(f"median keyword query, against {name}", "ms", ours, timed(search))
+            yield Figure(f"median keyword query, against {name}", "ms", ours, timed(search))
 
 
 def growth(
     suites: Sequence[Suite], products: Sequence[Product], config: Config, path: str
-) -> Iterator[Measure]:
+) -> Iterator[Figure]:
     """Against a tenth of the rows. A build may cost ten times as much, and a turn twice."""
     copies = (evolve(p, id=f"{p.id}-{n}" if n else p.id) for n in range(GROWTH) for p in products)
     sizes = []
@@ -122,15 +122,15 @@ def growth(
             built, opened = (first_reply(OURS, rows, path, folder) for _ in range(2))
             sizes.append([built.seconds, opened.seconds, opened.megabytes])
             for suite in suites:
-                with Arena(evolve(suite, catalog=rows), config) as grown:
+                with SuiteRunner(evolve(suite, catalog=rows), config) as grown:
                     sizes[-1].append(latency(play_all(grown, config, "Growth"))["median"])
     names = [("index build", "s", GROWTH), ("first reply", "s", GROWTH), ("peak memory", "MB", GROWTH)]
     names += [(f"median turn, {suite.name}", "ms", 2) for suite in suites]
     for (name, unit, most), more, fewer in zip(names, *sizes, strict=True):
-        yield Measure(f"{name}, {GROWTH * len(products):,} rows", unit, more, fewer, most_ratio=most)
+        yield Figure(f"{name}, {GROWTH * len(products):,} rows", unit, more, fewer, most_ratio=most)
 
 
-def long_conversations(engine: Engine, config: Config) -> Iterator[Measure]:
+def long_conversations(engine: Engine, config: Config) -> Iterator[Figure]:
     """Conversations of 100 turns against those of 10, costed per conversation. Each turn has a new word."""
     spellings = engine.vocabulary.spellings
     common = sorted((word for word in spellings if len(word) > 3), key=spellings.__getitem__, reverse=True)
@@ -148,28 +148,28 @@ def long_conversations(engine: Engine, config: Config) -> Iterator[Measure]:
             size += len(json.dumps(agent.session("long").save()))
         costs.append([total * length / len(messages) for total in (1000 * seconds, size / 1000)])
     for name, unit, short, long in zip(("time", "saved size"), ("ms", "kB"), *costs, strict=True):
-        yield Measure(f"{name}, 100 turns", unit, long, short, most_ratio=GROWTH + 1)
+        yield Figure(f"{name}, 100 turns", unit, long, short, most_ratio=GROWTH + 1)
 
 
-def measure(args: argparse.Namespace) -> Iterator[Measure]:
+def measure(args: argparse.Namespace) -> Iterator[Figure]:
     config, config_path = options.config(args), str(args.config or "")
     suites = [Suite(options.catalogs(args), path, count=args.count) for path in args.sessions or [None]]
     if args.queries:
         yield from keywords(args.queries[0], args.queries[1], config)
     for suite in suites:
-        with Arena(suite, config) as arena:
+        with SuiteRunner(suite, config) as runner:
             yield from turns(
-                arena, suite.name, config, args.semantic, 0.2 if arena.samples[0].script else 0.07
+                runner, suite.name, config, args.semantic, 0.2 if runner.samples[0].script else 0.07
             )
-    with Arena(suites[0], config) as arena:
-        products = list(arena.court.engine.catalog)
+    with SuiteRunner(suites[0], config) as runner:
+        products = list(runner.local.engine.catalog)
         [(largest, size)] = Counter(map(shelf, products)).most_common(1)
         shelved = [product for product in products if shelf(product) == largest]
-        arena.samples = draw_samples(shelved, args.count or DRAWN, "even", 0)
-        yield from turns(arena, f"shelf of {size:,}", config, args.semantic, 0.1)
-        yield from starts(arena.rows, config_path, args.semantic)
+        runner.samples = draw_samples(shelved, args.count or DRAWN, "even", 0)
+        yield from turns(runner, f"shelf of {size:,}", config, args.semantic, 0.1)
+        yield from starts(runner.rows, config_path, args.semantic)
         if args.growth:
-            yield from long_conversations(arena.court.engine, config)
+            yield from long_conversations(runner.local.engine, config)
             yield from growth(suites, products, config, config_path)
 
 
@@ -194,7 +194,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         print_table(["Measure", "Ours", "Reference", "Ratio", "At most", "Met"], list(map(_row, measures)))
 
 
-def _row(m: Measure) -> list[str]:
+def _row(m: Figure) -> list[str]:
     limit = f"{m.most} {m.unit}" if m.most else f"{m.most_ratio:.2f}" if m.most_ratio else ""
     sides = (f"{side:.2f} {m.unit}" for side in (m.ours, m.reference))
     return [m.name, *sides, f"{m.ratio:.3f}", limit, {True: "yes", False: "no", None: ""}[m.met]]

@@ -10,11 +10,11 @@ from typing import Any
 from attrs import fields_dict, has
 
 from shopwalker.config import Config, as_config
-from shopwalker.evaluation.arena import Arena
-from shopwalker.evaluation.dials import ranges
 from shopwalker.evaluation.metrics import difference, mean_score
-from shopwalker.evaluation.saved import check_writable
+from shopwalker.evaluation.run_file import check_writable
 from shopwalker.evaluation.suite import Place, Suite
+from shopwalker.evaluation.suite_runner import SuiteRunner
+from shopwalker.evaluation.tunables import ranges
 from shopwalker.extras import needs
 from shopwalker.state.codec import unstructure
 from shopwalker.terminal import progress
@@ -48,18 +48,18 @@ def tune(
         check_writable(Path(out), [path for suite in suites for path in (*suite.catalog, suite.sessions)])
     space, seed = _space(config, only), suites[0].seed
     with ExitStack() as stack:
-        arenas = [stack.enter_context(Arena(suite, config, workers)) for suite in suites]
-        fitting, held = zip(*(split(arena, held_out, seed) for arena in arenas), strict=True)
-        values, search = _search(config, space, list(zip(arenas, fitting, strict=True)), trials, seed)
+        runners = [stack.enter_context(SuiteRunner(suite, config, workers)) for suite in suites]
+        fitting, held = zip(*(split(runner, held_out, seed) for runner in runners), strict=True)
+        values, search = _search(config, space, list(zip(runners, fitting, strict=True)), trials, seed)
         tuned = config.changed(values)
         if out:
             Path(out).write_text(tomli_w.dumps(_changes(tuned, Config())), "utf-8")
         results = []
-        for arena, numbers in zip(arenas, held, strict=True):
-            before, after = (list(arena.play(player, numbers)) for player in (config, tuned))
+        for runner, numbers in zip(runners, held, strict=True):
+            before, after = (list(runner.play(player, numbers)) for player in (config, tuned))
             results.append(
                 {
-                    "name": arena.suite.name,
+                    "name": runner.suite.name,
                     "count": len(numbers),
                     "before": mean_score(before),
                     "after": mean_score(after),
@@ -70,15 +70,15 @@ def tune(
     return {"seed": seed, **search, "settings": settings, "held_out": results}
 
 
-def split(arena: Arena, share: float, seed: int) -> tuple[list[int], list[int]]:
+def split(runner: SuiteRunner, share: float, seed: int) -> tuple[list[int], list[int]]:
     """The samples to fit on and those held out. A target falls on one side, whatever suite it is in."""
     fitting: list[int] = []
     held: list[int] = []
-    for number, sample in enumerate(arena.samples):
+    for number, sample in enumerate(runner.samples):
         lot = random.Random(f"{seed}\0{sample.target or sample.id}").random()
         (held if lot < share else fitting).append(number)
     if not fitting or not held:
-        raise ValueError(f"{arena.suite.name} has too few different targets to hold {share:.0%} of them out")
+        raise ValueError(f"{runner.suite.name} has too few different targets to hold {share:.0%} of them out")
     random.Random(seed).shuffle(fitting)
     return fitting, held
 
@@ -87,7 +87,7 @@ def _space(config: Config, only: Sequence[str]) -> dict[str, tuple[Any, Any, Any
     tunable = ranges(config)
     space = {}
     for name in only:
-        named = {key: dial for key, dial in tunable.items() if f"{key}.".startswith(f"{name}.")}
+        named = {key: span for key, span in tunable.items() if f"{key}.".startswith(f"{name}.")}
         if not named:
             raise ValueError(f"{name!r} cannot be tuned; these can: {', '.join(tunable)}")
         space.update(named)
@@ -97,7 +97,7 @@ def _space(config: Config, only: Sequence[str]) -> dict[str, tuple[Any, Any, Any
 def _search(
     config: Config,
     space: Mapping[str, tuple[Any, Any, Any]],
-    fitting: Sequence[tuple[Arena, list[int]]],
+    fitting: Sequence[tuple[SuiteRunner, list[int]]],
     trials: int,
     seed: int,
 ) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -108,8 +108,8 @@ def _search(
     def score(player: Config, trial: optuna.Trial | None = None) -> float:
         scores: list[list[float]] = [[] for _ in fitting]
         for step in range(ROUNDS):
-            for (arena, numbers), found in zip(fitting, scores, strict=True):
-                found += [one.score for one in arena.play(player, numbers[step::ROUNDS])]
+            for (runner, numbers), found in zip(fitting, scores, strict=True):
+                found += [one.score for one in runner.play(player, numbers[step::ROUNDS])]
             if trial and step < ROUNDS - 1:
                 trial.report(fmean(map(fmean, scores)), step)
                 if trial.should_prune():

@@ -11,7 +11,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from shopwalker import Config, Engine
-from shopwalker.evaluation.saved import read_run
+from shopwalker.evaluation.run_file import read_run
 from shopwalker.fst import TABLES, LogError, load_tables
 from shopwalker.service.api import review_app, shop_app
 from shopwalker.service.conversations import Conversations

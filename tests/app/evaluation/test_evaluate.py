@@ -7,7 +7,7 @@ import pytest
 from shopwalker import Agent, Engine
 from shopwalker.cli import main
 from shopwalker.evaluation import Suite, evaluate, speed
-from shopwalker.evaluation.saved import read_run
+from shopwalker.evaluation.run_file import read_run
 
 RIVAL = """
 import json

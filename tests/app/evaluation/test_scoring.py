@@ -1,8 +1,8 @@
 import pytest
 
 from shopwalker.evaluation.metrics import difference, interval, summary
-from shopwalker.evaluation.play import Played, play
-from shopwalker.evaluation.samples import Change, Kind, Sample, Script
+from shopwalker.evaluation.play import PlayedSample, play
+from shopwalker.evaluation.samples import ChangeOfMind, Sample, SampleKind, Script
 from shopwalker.evaluation.shoppers import Reciting, Scripted
 
 IDS = {"T", *"abcdefghijkl"}
@@ -28,12 +28,12 @@ def showing(ids):
 
 
 def played(agent, change=None):
-    sample = Sample(Kind.SESSIONS, "s", "buying", "T", {"summary": "x"}, change=change)
+    sample = Sample(SampleKind.SESSIONS, "s", "buying", "T", {"summary": "x"}, change=change)
     return play(agent, "name", sample, Scripted(sample, Script("hi", (), "dunno", "nope")), IDS)
 
 
 def scored(*scores):
-    return [Played("s", "buying", "T", score, None, None, (), ()) for score in scores]
+    return [PlayedSample("s", "buying", "T", score, None, None, (), ()) for score in scores]
 
 
 def test_a_hit_is_worth_what_the_benchmark_says():
@@ -48,7 +48,7 @@ def test_unknown_and_repeated_ids_are_dropped_before_the_first_ten_count():
 
 
 def test_showing_the_target_before_a_change_counts_for_nothing():
-    assert played(Canned(*[showing("T")] * 3), Change(3, "no, tights")).hit_turn == 3
+    assert played(Canned(*[showing("T")] * 3), ChangeOfMind(3, "no, tights")).hit_turn == 3
 
 
 @pytest.mark.parametrize("fault", [KeyError("x"), None, showing("T") | {"message": None}])
@@ -64,12 +64,12 @@ def test_the_agent_is_given_only_what_the_contract_names():
 
 
 def test_a_request_scores_its_reciprocal_rank():
-    sample = Sample(Kind.REQUESTS, "s", "request", "T", lines=("boots",))
+    sample = Sample(SampleKind.REQUESTS, "s", "request", "T", lines=("boots",))
     assert play(Canned(showing("abcT")), "name", sample, Reciting(sample.lines), IDS).score == 0.25
 
 
 def test_the_official_metrics_count_a_miss_as_turn_eleven():
-    overall = summary([played(Canned(showing("aT"))), played(Canned())], Kind.SESSIONS, 0)["overall"]
+    overall = summary([played(Canned(showing("aT"))), played(Canned())], SampleKind.SESSIONS, 0)["overall"]
     assert (overall["hit_rate"], overall["mrr"], overall["mttc"]) == (0.5, 0.25, 6)
     assert overall["score"] == pytest.approx(0.5 * 0.5 + 0.3 * 0.25 + 0.2 * (11 - 6) / 10)
 

@@ -7,8 +7,8 @@ import pytest
 from shopwalker import Config
 from shopwalker.cli import main
 from shopwalker.evaluation import Suite, ablate, ablation, tune
-from shopwalker.evaluation.arena import Arena
-from shopwalker.evaluation.dials import ranges, switches
+from shopwalker.evaluation.suite_runner import SuiteRunner
+from shopwalker.evaluation.tunables import ranges, switches
 from shopwalker.evaluation.tuning import split
 
 
@@ -22,9 +22,9 @@ def requests(jsonl):
 
 
 def test_both_ends_of_every_declared_range_are_valid_settings():
-    dials = ranges(Config())
-    assert "belief.prior" in dials
-    for key, (value, low, high) in dials.items():
+    tunable = ranges(Config())
+    assert "belief.prior" in tunable
+    for key, (value, low, high) in tunable.items():
         assert low <= value <= high, key
         assert Config().changed({key: low}) != Config().changed({key: high})
 
@@ -49,9 +49,9 @@ def test_ablation_shows_which_parts_pay(catalog, requests, monkeypatch):
 def test_no_target_is_both_fitted_on_and_held_out(catalog):
     fitted, held = set(), set()
     for seed in (1, 2):
-        with Arena(Suite(catalog, count=100, targets="even", seed=seed), Config()) as arena:
-            for side, numbers in zip((fitted, held), split(arena, 0.3, 0), strict=True):
-                side.update(arena.samples[number].target for number in numbers)
+        with SuiteRunner(Suite(catalog, count=100, targets="even", seed=seed), Config()) as runner:
+            for side, numbers in zip((fitted, held), split(runner, 0.3, 0), strict=True):
+                side.update(runner.samples[number].target for number in numbers)
     assert len(fitted) > len(held) > 0
     assert not fitted & held
 

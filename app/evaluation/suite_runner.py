@@ -16,8 +16,8 @@ from typing import Self
 from attrs import evolve
 
 from shopwalker import Agent, Config, Engine
-from shopwalker.evaluation.play import Contestant, Played, play
-from shopwalker.evaluation.samples import Kind, Sample, draw_samples, read_samples
+from shopwalker.evaluation.play import Contestant, PlayedSample, play
+from shopwalker.evaluation.samples import Sample, SampleKind, draw_samples, read_samples
 from shopwalker.evaluation.shoppers import Quoting, Reciting, Scripted, Shopper
 from shopwalker.evaluation.suite import Suite, without_most_prices, write_rows
 from shopwalker.evaluation.wordings import Wording
@@ -53,30 +53,30 @@ def load_rival(rival: Rival) -> Callable[[str], Contestant]:
     return make
 
 
-class Court:
-    """Where one process plays. It keeps the latest agent, so each is built once for all its sessions."""
+class SampleRunner:
+    """Plays samples in one process. It keeps the latest agent, so each is built once for all its sessions."""
 
     def __init__(self, suite: Suite, paths: Sequence[Path], config: Config) -> None:
         self._suite = suite
         self.engine = Engine.open(list(paths) or None, config)
         self.ids = frozenset(product.id for product in self.engine.catalog)
-        self._seated: tuple[Player, Contestant] | None = None
+        self._latest: tuple[Player, Contestant] | None = None
 
-    def play(self, player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> Played:
+    def play(self, player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> PlayedSample:
         number, sample = numbered
         # What an agent prints must not end up in a report that a program reads.
         with redirect_stdout(sys.stderr):
-            if not self._seated or self._seated[0] != player:
-                self._seated = player, self._agent(player, rows, sample.kind)
+            if not self._latest or self._latest[0] != player:
+                self._latest = player, self._agent(player, rows, sample.kind)
             # Not the sample's id, from which the override turn can be worked out.
             return play(
-                self._seated[1], f"session-{number}", sample, self._shopper(sample), self.ids, explain
+                self._latest[1], f"session-{number}", sample, self._shopper(sample), self.ids, explain
             )
 
-    def _agent(self, player: Player, rows: str, kind: Kind) -> Contestant:
+    def _agent(self, player: Player, rows: str, kind: SampleKind) -> Contestant:
         if not isinstance(player, Config):
             return load_rival(player)(rows)
-        objective = {} if kind is Kind.SESSIONS else {"policy.objective": "storefront"}
+        objective = {} if kind is SampleKind.SESSIONS else {"policy.objective": "storefront"}
         config = evolve(player.changed(objective), strict=True, catalog=self.engine.config.catalog)
         return Agent(self.engine, config)
 
@@ -89,7 +89,7 @@ class Court:
         return Quoting(sample, self.engine.catalog[sample.target], Wording(rng))
 
 
-class Arena(ExitStack):
+class SuiteRunner(ExitStack):
     """A context that holds a suite's engine, samples, temporary files and worker processes."""
 
     def __init__(self, suite: Suite, config: Config, workers: int = 1) -> None:
@@ -99,12 +99,12 @@ class Arena(ExitStack):
         self.suite, self._config, self._workers = suite, config, workers
         read = read_samples(suite.sessions)[: suite.count] if suite.sessions else None
         self._paths = suite.catalog
-        self.court = Court(suite, self._paths, config)
-        catalog = self.court.engine.catalog
+        self.local = SampleRunner(suite, self._paths, config)
+        catalog = self.local.engine.catalog
         self.digest = catalog.digest
         self.samples = read or draw_samples(list(catalog), suite.count or DRAWN, suite.targets, suite.seed)
         self.kind = self.samples[0].kind
-        if lost := [s for s in self.samples if s.target is not None and s.target not in self.court.ids]:
+        if lost := [s for s in self.samples if s.target is not None and s.target not in self.local.ids]:
             raise ValueError(
                 f"{suite.sessions}: {len(lost)} of {len(self.samples)} targets are not in the catalog, "
                 f"first {lost[0].target!r} ({lost[0].id}); is this the catalog that the file was made for?"
@@ -116,21 +116,21 @@ class Arena(ExitStack):
 
     def __enter__(self) -> Self:
         if self.suite.drop_prices:
-            products = without_most_prices(list(self.court.engine.catalog), self.suite.seed)
+            products = without_most_prices(list(self.local.engine.catalog), self.suite.seed)
             self._paths = (write_rows(products, self._scratch()),)
             # How the user's file is read has no bearing on the copy.
             self._config = evolve(self._config, catalog=Config().catalog)
-            self.court = Court(self.suite, self._paths, self._config)
+            self.local = SampleRunner(self.suite, self._paths, self._config)
         return self
 
     def play(
         self, player: Player, numbers: Iterable[int] | None = None, explain: bool = False
-    ) -> Iterator[Played]:
+    ) -> Iterator[PlayedSample]:
         """Play the samples with these numbers, or all, giving the results in that order."""
         numbered = [(n, self.samples[n]) for n in (range(len(self.samples)) if numbers is None else numbers)]
         rows = "" if isinstance(player, Config) else str(self.rows)
         if self._workers == 1:
-            return map(partial(self.court.play, player, rows, explain), numbered)
+            return map(partial(self.local.play, player, rows, explain), numbered)
         chunk = 1 + len(numbered) // (8 * self._workers)
         return self._pool.map(partial(_play_in_worker, player, rows, explain), numbered, chunksize=chunk)
 
@@ -143,7 +143,7 @@ class Arena(ExitStack):
             ).reports
             if not report.skipped:
                 return self._paths[0]
-        return write_rows(self.court.engine.catalog, self._scratch())
+        return write_rows(self.local.engine.catalog, self._scratch())
 
     def _scratch(self) -> Path:
         return Path(self.enter_context(TemporaryDirectory()), "catalog.jsonl")
@@ -153,19 +153,19 @@ class Arena(ExitStack):
         # A forked child would inherit the index's locks without the threads that hold them.
         context = multiprocessing.get_context("spawn")
         pool = ProcessPoolExecutor(
-            self._workers, context, _open_court, (self.suite, self._paths, self._config)
+            self._workers, context, _start_worker, (self.suite, self._paths, self._config)
         )
         self.callback(pool.shutdown, cancel_futures=True)
         return pool
 
 
-_court: Court
+_worker: SampleRunner
 
 
-def _open_court(suite: Suite, paths: Sequence[Path], config: Config) -> None:
-    global _court
-    _court = Court(suite, paths, config)
+def _start_worker(suite: Suite, paths: Sequence[Path], config: Config) -> None:
+    global _worker
+    _worker = SampleRunner(suite, paths, config)
 
 
-def _play_in_worker(player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> Played:
-    return _court.play(player, rows, explain, numbered)
+def _play_in_worker(player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> PlayedSample:
+    return _worker.play(player, rows, explain, numbered)

@@ -3,8 +3,8 @@
 import argparse
 
 from shopwalker.commands import options
-from shopwalker.evaluation.arena import DRAWN
 from shopwalker.evaluation.suite import TARGETS, Suite
+from shopwalker.evaluation.suite_runner import DRAWN
 
 
 def add_suites(parser: argparse.ArgumentParser, also: str) -> None:
