@@ -9,7 +9,7 @@ from attrs import evolve, frozen
 
 from shopwalker import Agent, Session
 from shopwalker.evaluation.expectations import unmet
-from shopwalker.evaluation.samples import Sample, SampleKind
+from shopwalker.evaluation.samples import EvaluationSample, SampleKind
 from shopwalker.evaluation.shoppers import Shopper
 from shopwalker.retrieval.card import RANKS, hit_score
 
@@ -48,7 +48,12 @@ class PlayedSample:
 
 
 def play(
-    agent: Contestant, name: str, sample: Sample, shopper: Shopper, ids: Container[str], explain: bool = False
+    agent: Contestant,
+    name: str,
+    sample: EvaluationSample,
+    shopper: Shopper,
+    ids: Container[str],
+    explain: bool = False,
 ) -> PlayedSample:
     """Play until the target is shown or the shopper stops. The agent knows the session only as `name`."""
     ours: Agent | None = agent if type(agent) is Agent else None
@@ -89,7 +94,7 @@ def play(
     )
 
 
-def _converse(session: Session, sample: Sample, explain: bool) -> PlayedSample:
+def _converse(session: Session, sample: EvaluationSample, explain: bool) -> PlayedSample:
     """A labelled conversation looks at whole replies, which the benchmark's form leaves out."""
     turns: list[PlayedTurn] = []
     problems: list[str] = []

@@ -58,7 +58,7 @@ class Script:
 
 
 @frozen
-class Sample:
+class EvaluationSample:
     """One row of a file. A request or a case has `lines`, said in order whatever the agent replies."""
 
     kind: SampleKind
@@ -74,9 +74,9 @@ class Sample:
     labelled: tuple[LabelledTurn, ...] = ()  # of a case that is checked turn by turn
 
 
-def read_samples(path: Path) -> list[Sample]:
+def read_samples(path: Path) -> list[EvaluationSample]:
     """Read a JSON Lines file whose rows are all of one kind."""
-    samples: list[Sample] = []
+    samples: list[EvaluationSample] = []
     for number, line in enumerate(path.read_bytes().splitlines(), 1):
         if not line.strip():
             continue
@@ -96,19 +96,19 @@ def read_samples(path: Path) -> list[Sample]:
     return samples
 
 
-def draw_samples(products: Sequence[Product], count: int, targets: str, seed: int) -> list[Sample]:
+def draw_samples(products: Sequence[Product], count: int, targets: str, seed: int) -> list[EvaluationSample]:
     """Sessions in the benchmark's mix of scenarios, their targets drawn by rating count or evenly."""
     rng = random.Random(seed)
     weights = [max(p.rating_count, 1) for p in products] if targets == "popular" else None
     scenarios = rng.sample(list(SCENARIOS), counts=[n * -(-count // 20) for n in SCENARIOS.values()], k=count)
     drawn = zip(scenarios, rng.choices(products, weights, k=count), strict=True)
     return [
-        Sample(SampleKind.SESSIONS, f"{targets}_{seed}_{number:04}", scenario, product.id)
+        EvaluationSample(SampleKind.SESSIONS, f"{targets}_{seed}_{number:04}", scenario, product.id)
         for number, (scenario, product) in enumerate(drawn)
     ]
 
 
-def _sample(row: Any, number: int) -> Sample:
+def _sample(row: Any, number: int) -> EvaluationSample:
     if not isinstance(row, dict) or not row.keys() & {"ground_truth", "expect", "target", "turns"}:
         raise ValueError(
             "a row needs 'ground_truth' (a session), 'target' (a request) or 'expect' (a case), "
@@ -126,13 +126,17 @@ def _sample(row: Any, number: int) -> Sample:
             raise ValueError(
                 "beside 'expect', 'turns' is a list of texts; a labelled turn has 'state' instead"
             )
-        return Sample(SampleKind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"])
+        return EvaluationSample(
+            SampleKind.CASES, name, str(row.get("kind", "case")), lines=lines, expect=row["expect"]
+        )
     if "target" not in row:
         return _conversation(row, name)
-    return Sample(SampleKind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),))
+    return EvaluationSample(
+        SampleKind.REQUESTS, name, "request", str(row["target"]), lines=(_get(row, "text", str),)
+    )
 
 
-def _conversation(row: dict[str, Any], name: str) -> Sample:
+def _conversation(row: dict[str, Any], name: str) -> EvaluationSample:
     turns = _get(row, "turns", list)
     if not turns or not all(isinstance(turn, dict) for turn in turns):
         raise ValueError("without 'expect', 'turns' is a list of objects, each with 'say' and its labels")
@@ -142,12 +146,12 @@ def _conversation(row: dict[str, Any], name: str) -> Sample:
     if all(turn == LabelledTurn(turn.say, may=turn.may) for turn in labelled):
         raise ValueError("no turn has a label, so the conversation could not fail")
     lines = tuple(turn.say for turn in labelled)
-    return Sample(
+    return EvaluationSample(
         SampleKind.CASES, name, str(row.get("kind", "conversation")), lines=lines, labelled=labelled
     )
 
 
-def _session(row: dict[str, Any]) -> Sample:
+def _session(row: dict[str, Any]) -> EvaluationSample:
     scenario = _get(row, "scenario_type", str)
     card = script = change = None
     if "script" in row:
@@ -168,7 +172,9 @@ def _session(row: dict[str, Any]) -> Sample:
             change = ChangeOfMind(_change_turn(override), *words)
     target = str(_get(row, "ground_truth", dict)["parent_asin"])
     profile = row.get("user_profile", PLAIN_PROFILE)
-    return Sample(SampleKind.SESSIONS, str(row["sample_id"]), scenario, target, profile, card, script, change)
+    return EvaluationSample(
+        SampleKind.SESSIONS, str(row["sample_id"]), scenario, target, profile, card, script, change
+    )
 
 
 def _change_turn(change: Any) -> int:

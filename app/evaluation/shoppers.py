@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 
-from shopwalker.evaluation.samples import Card, ChangeOfMind, Sample, Script
+from shopwalker.evaluation.samples import Card, ChangeOfMind, EvaluationSample, Script
 from shopwalker.evaluation.wordings import Wording
 from shopwalker.retrieval.card import ASKABLE, TURNS, hard_and_soft, item_class, shelf
 from shopwalker.retrieval.product import Product
@@ -23,7 +23,7 @@ class Shopper(ABC):
 class Quoting(Shopper):
     """The benchmark's shopper, who knows only the target's shelf and card."""
 
-    def __init__(self, sample: Sample, product: Product, wording: Wording) -> None:
+    def __init__(self, sample: EvaluationSample, product: Product, wording: Wording) -> None:
         self._scenario = sample.scenario
         self._shelf = shelf(product)
         self._card = sample.card or Card(*hard_and_soft(product))
@@ -69,7 +69,7 @@ class Quoting(Shopper):
 class Scripted(Shopper):
     """A shopper who answers in their own words, each answer once."""
 
-    def __init__(self, sample: Sample, script: Script) -> None:
+    def __init__(self, sample: EvaluationSample, script: Script) -> None:
         self._script = script
         self._unsaid = list(script.answers)
         self._change = sample.change

@@ -17,7 +17,7 @@ from attrs import evolve
 
 from shopwalker import Agent, Config, Engine
 from shopwalker.evaluation.play import Contestant, PlayedSample, play
-from shopwalker.evaluation.samples import Sample, SampleKind, draw_samples, read_samples
+from shopwalker.evaluation.samples import EvaluationSample, SampleKind, draw_samples, read_samples
 from shopwalker.evaluation.shoppers import Quoting, Reciting, Scripted, Shopper
 from shopwalker.evaluation.suite import Suite, without_most_prices, write_rows
 from shopwalker.evaluation.wordings import Wording
@@ -62,7 +62,9 @@ class SampleRunner:
         self.ids = frozenset(product.id for product in self.engine.catalog)
         self._latest: tuple[Player, Contestant] | None = None
 
-    def play(self, player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> PlayedSample:
+    def play(
+        self, player: Player, rows: str, explain: bool, numbered: tuple[int, EvaluationSample]
+    ) -> PlayedSample:
         number, sample = numbered
         # What an agent prints must not end up in a report that a program reads.
         with redirect_stdout(sys.stderr):
@@ -80,7 +82,7 @@ class SampleRunner:
         config = evolve(player.changed(objective), strict=True, catalog=self.engine.config.catalog)
         return Agent(self.engine, config)
 
-    def _shopper(self, sample: Sample) -> Shopper:
+    def _shopper(self, sample: EvaluationSample) -> Shopper:
         if sample.lines or sample.target is None:
             return Reciting(sample.lines)
         if sample.script:
@@ -167,5 +169,7 @@ def _start_worker(suite: Suite, paths: Sequence[Path], config: Config) -> None:
     _worker = SampleRunner(suite, paths, config)
 
 
-def _play_in_worker(player: Player, rows: str, explain: bool, numbered: tuple[int, Sample]) -> PlayedSample:
+def _play_in_worker(
+    player: Player, rows: str, explain: bool, numbered: tuple[int, EvaluationSample]
+) -> PlayedSample:
     return _worker.play(player, rows, explain, numbered)

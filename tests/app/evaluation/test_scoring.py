@@ -2,7 +2,7 @@ import pytest
 
 from shopwalker.evaluation.metrics import difference, interval, summary
 from shopwalker.evaluation.play import PlayedSample, play
-from shopwalker.evaluation.samples import ChangeOfMind, Sample, SampleKind, Script
+from shopwalker.evaluation.samples import ChangeOfMind, EvaluationSample, SampleKind, Script
 from shopwalker.evaluation.shoppers import Reciting, Scripted
 
 IDS = {"T", *"abcdefghijkl"}
@@ -28,7 +28,7 @@ def showing(ids):
 
 
 def played(agent, change=None):
-    sample = Sample(SampleKind.SESSIONS, "s", "buying", "T", {"summary": "x"}, change=change)
+    sample = EvaluationSample(SampleKind.SESSIONS, "s", "buying", "T", {"summary": "x"}, change=change)
     return play(agent, "name", sample, Scripted(sample, Script("hi", (), "dunno", "nope")), IDS)
 
 
@@ -64,7 +64,7 @@ def test_the_agent_is_given_only_what_the_contract_names():
 
 
 def test_a_request_scores_its_reciprocal_rank():
-    sample = Sample(SampleKind.REQUESTS, "s", "request", "T", lines=("boots",))
+    sample = EvaluationSample(SampleKind.REQUESTS, "s", "request", "T", lines=("boots",))
     assert play(Canned(showing("abcT")), "name", sample, Reciting(sample.lines), IDS).score == 0.25
 
 

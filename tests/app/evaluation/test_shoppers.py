@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from shopwalker.evaluation.samples import ChangeOfMind, Sample, SampleKind, Script, read_samples
+from shopwalker.evaluation.samples import ChangeOfMind, EvaluationSample, SampleKind, Script, read_samples
 from shopwalker.evaluation.shoppers import Quoting, Scripted
 from shopwalker.evaluation.wordings import FRAMES, Wording
 from shopwalker.retrieval.files import FileSettings, read_catalogs
@@ -20,7 +20,7 @@ def said(shopper, *asks):
 
 
 def quoting(scenario, product=BOOTS, rng=None):
-    return Quoting(Sample(SampleKind.SESSIONS, "s", scenario, product.id), product, Wording(rng))
+    return Quoting(EvaluationSample(SampleKind.SESSIONS, "s", scenario, product.id), product, Wording(rng))
 
 
 def test_the_reference_transcripts_are_reproduced_exactly(data):
@@ -73,7 +73,7 @@ def test_a_given_card_and_behavior_replace_the_derived_ones(jsonl, session_row):
 
 
 def test_a_script_gives_each_answer_once():
-    shopper = Scripted(Sample(SampleKind.SESSIONS, "s", "buying"), SCRIPT)
+    shopper = Scripted(EvaluationSample(SampleKind.SESSIONS, "s", "buying"), SCRIPT)
     expected = ["warm socks", "nope", "grey", "dunno", "mid calf", "a ten", "dunno"]
     assert said(shopper, None, "color", "color", "other", "size", "other") == expected
 
@@ -83,7 +83,7 @@ def test_a_script_gives_each_answer_once():
 )
 def test_only_a_switch_withholds_answers_before_the_change(scenario, before, after):
     shopper = Scripted(
-        Sample(SampleKind.SESSIONS, "s", scenario, change=ChangeOfMind(3, "no, tights")), SCRIPT
+        EvaluationSample(SampleKind.SESSIONS, "s", scenario, change=ChangeOfMind(3, "no, tights")), SCRIPT
     )
     assert said(shopper, "size", "size", "size") == ["warm socks", before, "no, tights", after]
     assert shopper.counts_from == 3
