@@ -76,7 +76,7 @@ def _related(belief: Belief) -> Array:
         return np.ones_like(related)
     text = belief.terms["text"]
     grades = kinds[0].grades[belief.offers]
-    worded = (text > 0) & ((text >= _WORDED * text[related].max()) | (grades == Grade.UNKNOWN))
+    worded = (text > 0) & (text >= _WORDED * text[related].max() / (1 + (grades == Grade.UNKNOWN)))
     return np.asarray(related | worded | (grades >= Grade.NEAR))
 
 

@@ -36,7 +36,7 @@ def apply_filters(
         kind, strict = wish.wanted and wish.attribute == CATEGORY, wish.excluded or wish.must
         filters = strict or (plain and wish.hard and buying(state))
         # A kind that does not filter still counts: "boots under $5" has failed if it finds only socks.
-        if not (filters or kind) or not wish.graded.missed:
+        if not (filters or (kind and wish.graded.met)) or not wish.graded.missed:
             continue
         spared = wish.grades != Grade.MISSES
         narrower = left & spared

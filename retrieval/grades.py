@@ -146,6 +146,10 @@ class Grader:
             for word in (word for word in said[:cut] if word not in STOP):
                 borne = self._worded(word, Place.TITLE | Place.LABEL if known else Place.AFFIRMED)
                 headed = np.minimum(headed, borne * (borne > Grade.UNKNOWN))
+            if known and len(mentions):
+                self._mark(
+                    headed, np.intersect1d(kinds.holders(head), self._words.phrase(telling)), Grade.MEETS
+                )
             grades = np.maximum(grades, headed)
         self._mark(grades, own, Grade.MEETS)
         return grades

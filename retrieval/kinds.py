@@ -47,6 +47,7 @@ class _Path:
     either: tuple[Name, ...]
     above: tuple[Name, ...]
     departments: Mapping[str, float]
+    modifiers: frozenset[str]  # the keys of kinds that stand before a head: "Bike Fenders"
     assorted: bool = False  # it holds the parts or accessories of something
 
 
@@ -102,8 +103,8 @@ class KindsWriter:
         if _SPARE.search(product.title) and not any(self._related(one, on) for one in heads for on in filed):
             return heads, []  # shops shelve a spare with what it is for
         agreed = [name for name in (*heads, *title.loose) if any(self._related(name, on) for on in filed)]
-        if heads and shelf and not agreed and self._strange(heads[0], title, path):
-            heads = []  # a bicycle called Whiskey
+        if heads and shelf and not agreed and self._misleading(product, title, path):
+            heads = []
         if agreed and (not heads or agreed[0] in heads or len(title.mentioned) > 2):
             narrower = [name for name in shelf if self._under(name, agreed[0]) and name.key != agreed[0].key]
             return [*narrower, *dict.fromkeys([*agreed[:1], *heads]), *shelf], []
@@ -125,9 +126,15 @@ class KindsWriter:
         above = {key for sense in self._kinds.keyed(narrow.key) for key in self._family(sense)}
         return broad.key in above or not above.isdisjoint(map(_key, self._kinds.keyed(broad.key)))
 
-    def _strange(self, name: Name, title: Naming, path: _Path) -> bool:
-        department = self._sense(name, title, path).department
-        return department not in (GENERAL, *path.departments) and self._shares.get(department, 0) < _PRESENT
+    def _misleading(self, product: Product, title: Naming, path: _Path) -> bool:
+        """Whether a title's head is a mere name ("Whiskey", a bicycle), a flavour, or what it goes with."""
+        department = self._sense(title.heads[0], title, path).department
+        strange = (
+            department not in (GENERAL, *path.departments) and self._shares.get(department, 0) < _PRESENT
+        )
+        shelved = any(path.named and self._related(name, path.named) for name in title.mentioned)
+        modifier = shelved and title.heads[0].key in path.modifiers
+        return (strange and product.title.count(" ") < 2) or title.late or modifier
 
     def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:
         """The meaning of a name in the department that its listing and its shop suggest."""
@@ -171,9 +178,7 @@ class KindsWriter:
                 own += (name for name in names if name.key not in self._kinds)
             if settled:
                 # Under "Shoes", "Shoe Care" holds no shoes.
-                below = {
-                    n.key for each in nodes[:depth] for p in each for n in p.mentioned if n not in p.heads
-                }
+                below = _modifiers(nodes[:depth])
                 above += (name for name in heads if len(parts) == 1 and name.key not in below)
             elif len(parts) > 1:
                 either = heads if depth < len(nodes) - 1 or len(parts) == 2 else ()
@@ -182,7 +187,7 @@ class KindsWriter:
             settled = settled or bool(heads) or assorted
             if assorted:
                 break  # what stands above "Accessories" is what they are for
-        return _Path(tuple(own), named, either, tuple(above), votes, assorted)
+        return _Path(tuple(own), named, either, tuple(above), votes, frozenset(_modifiers(nodes)), assorted)
 
     def _everyday(self, name: Name, sense: Sense, path: _Path) -> str:
         last = kind_key(sense.label.split()[-1])
@@ -193,6 +198,12 @@ class KindsWriter:
                 self._spellings.setdefault(everyday, known.text)
         written = name.text if everyday == sense else everyday.label
         return self._spellings.setdefault(everyday, written)
+
+
+def _modifiers(nodes: Iterable[Sequence[Naming]]) -> set[str]:
+    return {
+        name.key for parts in nodes for part in parts for name in part.mentioned if name not in part.heads
+    }
 
 
 def _unbranded(product: Product) -> str:

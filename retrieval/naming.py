@@ -43,6 +43,7 @@ class Naming:
     own: tuple[Name, ...] = ()
     loose: tuple[Name, ...] = ()
     mentioned: tuple[Name, ...] = ()
+    late: bool = False  # the heads come after a comma or a dash, as a flavour or a colour would
 
 
 class Namer:
@@ -69,7 +70,9 @@ class Namer:
         # Later phrases list features as often as they name the thing.
         named = next((each for each in phrases if each.mentioned), phrases[0])
         later = phrases[-1].heads if phrases[-1] is not named else ()
-        return Naming(named.heads, named.own, named.loose + later, named.mentioned + later)
+        return Naming(
+            named.heads, named.own, named.loose + later, named.mentioned + later, named is not phrases[0]
+        )
 
     def category(self, node: str) -> list[Naming]:
         """One naming for each thing that a category lists: "Hats & Caps"."""

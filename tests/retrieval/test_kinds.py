@@ -26,6 +26,8 @@ def fitting(engine, *acts):
         ({"title": "Meridian", "categories": ["Outdoors", "Tents"]}, "tents"),
         ({"title": "Tent Peg", "categories": ["Tents"]}, "tent peg"),
         ({"title": "Ada Voss", "description": ["Framed art print. Signed."]}, "art print"),
+        ({"title": "Peak Fuel - Milk Chocolate", "categories": ["Protein Powder"]}, "protein powder"),
+        ({"title": "Padded Strap Bass Ukulele", "categories": ["Ukulele Straps"]}, "straps"),
         ("Brass Astrolabe", "astrolabe"),
     ],
 )
@@ -57,7 +59,11 @@ def test_an_accessory_misses_the_kind_and_comes_after_all_of_it(shop):
 
 
 def test_a_sibling_is_left_off_the_page_and_a_vaguer_listing_is_unconfirmed(shop):
-    reply = shop("Desk Fan", "Quiet Fan", "Ceiling Fan").start().apply([Bind("category", "ceiling fan")])
+    reply = (
+        shop("Desk Fan", "Quiet Fan", "Ceiling Fan", *OTHERS * 5)
+        .start()
+        .apply([Bind("category", "ceiling fan")])
+    )
     assert [(p.title, p.why.misses, p.why.unconfirmed) for p in reply.products] == [
         ("Ceiling Fan", (), ()),
         ("Quiet Fan", (), ("ceiling fan",)),
