@@ -14,7 +14,7 @@ from shopwalker.state.words import key
 _MOST_VALUES = 14
 _NAME = 60  # characters
 _TITLE_END = re.compile(r", | [-\u2013|] | \(")
-_DANGLING = re.compile(r"(?:[ ,&+-]| (?:and|with|for|in|of|by|the|to))+$", re.IGNORECASE)
+_DANGLING = re.compile(r"(?:[ ,.&+-]| (?:and|with|for|in|of|by|the|to))+$", re.IGNORECASE)
 _SPOKEN = {BUDGET: "price", "color": "colour", CATEGORY: "kind"}
 _UNCOUNTED = (
     "wear",
@@ -74,7 +74,7 @@ def name_of(product: Product) -> str:
     """A long title is cut where a phrase ends, or else at a word that can end a name."""
     title = product.title
     if len(title) <= _NAME:
-        return title
+        return title.rstrip(".")
     ends = (end.start() for end in _TITLE_END.finditer(title, _NAME // 2, _NAME + 1))
     return _DANGLING.sub("", title[: next(ends, None) or title.rfind(" ", 1, _NAME + 1) % len(title)][:_NAME])
 

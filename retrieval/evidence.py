@@ -6,7 +6,7 @@ from itertools import pairwise
 from math import log
 from textwrap import shorten
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import lines
@@ -21,6 +21,7 @@ _MINOR = 0.3  # the weight of a weak word, or of one that may only name the prod
 _TITLE = 0.6  # that of the title as an answer, since it has every word that names the product
 _LOOSE = 0.5  # that of a loose subject, against a word that no listing has
 _TOGETHER = 6  # words that may lie among those asked for, in a line that says yes or no
+_FEW = 3  # telling words in a question
 _BRIEF = 12  # words
 _REACH = 4  # words from a denial to what it denies, or from a label to its number
 _QUOTED = 220  # characters
@@ -71,20 +72,33 @@ class Evidence:
 
 
 def evidence(product: Product, asked: Inquiry, index: Index) -> Evidence | None:
-    own, subject = [*lines(product), product.title], asked.subject
-    others = set(asked.terms) - set(stems(product.title)) - asked.weak
+    own = [*lines(product), product.title]
+    if found := _figure(own, asked):
+        return found
+    subject = asked.subject
+    if subject and subject.units and not asked.polar:
+        own = [line for line in own if _NUMBER.search(line)]
+    if found := _Coverage(asked, product.title, index).best(own):
+        return found
+    # A long question may only touch on its subject: "my dryer is 240 volts, will the door kit do?".
+    wordy = subject and not subject.loose and len(asked.terms) > _FEW
+    return _Coverage(evolve(asked, subject=None), product.title, index).best(own) if wordy else None
+
+
+def _figure(own: Sequence[str], asked: Inquiry) -> Evidence | None:
+    subject = asked.subject
     packed = subject and asked.counted and asked.counted not in asked.terms and measured(own, subject)
     if asked.counted and (found := packed or _counted(own, asked.counted)):
         return found
-    if subject and subject.units and not (asked.polar and others):
-        # "How long is the cord?" is not answered by the length of the lamp.
-        part = others & asked.parts
-        found = measured(own, subject, others) or (None if part else measured(own, subject))
-        if found or not others:
-            return found
-    if asked.counted or (subject and subject.units and not asked.polar):
-        own = [line for line in own if _NUMBER.search(line)]
-    return _Coverage(asked, product.title, index).best(own)
+    if not subject or not subject.units:
+        return None
+    others = set(asked.terms) - set(stems(own[-1])) - asked.weak
+    if (
+        asked.polar and others
+    ):  # "is it 240 volts?" is told the voltage, but "is the height adjustable?" is not
+        return measured(own, subject) if any(term.isdecimal() for term in others) else None
+    # "How long is the cord?" is not answered by the length of the lamp.
+    return measured(own, subject, others) or (None if others & asked.parts else measured(own, subject))
 
 
 def measured(
