@@ -12,8 +12,7 @@ from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import description, lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product, Variant
-from shopwalker.retrieval.subjects import inquiry, places, subjects
-from shopwalker.retrieval.text import stems
+from shopwalker.retrieval.subjects import inquiry, places, stems, subjects
 from shopwalker.state.schema import BRAND, BUDGET
 from shopwalker.state.words import key
 

@@ -11,8 +11,7 @@ from attrs import evolve, frozen
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import lines
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.subjects import Inquiry, Stems, Subject, phrases, places
-from shopwalker.retrieval.text import stems
+from shopwalker.retrieval.subjects import Inquiry, Stems, Subject, phrases, places, stems
 from shopwalker.state.quantity import Measure, Quantity, listed_measures
 from shopwalker.state.words import key
 
@@ -136,7 +135,7 @@ def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[fl
             yield 2, measure
         elif len(measure.quantities) > 1 and "cm" in subject.units:
             yield 1, None  # which side is which is the reader's to judge
-        elif _in(measure, subject.bare) and measure.sure:
+        elif _in(measure, subject.bare) and (measure.sure or measure.quantities[0].unit != "inch"):
             # A weight or a length in running text is mostly that of something else: "18 oz canvas".
             alone = len(stems(line)) <= len(stems(line[measure.start : measure.end])) + 1
             if alone or bare or not _in(measure, ("kg", "cm", "hour")):
@@ -200,7 +199,8 @@ class _Coverage:
             if (share := self._share(line, met)) >= _ENOUGH:
                 holds = _holds(line, asked, self._telling or set(last)) if asked.polar else None
                 share *= _TITLE if line is self._title and holds is None else 1
-                rank = round(share, 3), holds is not None, line is not self._title, -len(said)
+                headed = bool(self._subject and places(_heading(line), self._subject.labels))
+                rank = round(share, 3), holds is not None, headed, line is not self._title, -len(said)
                 found.append((rank, Evidence(line, holds, whole=self._telling <= met, focus=frozenset(met))))
         return max(found, key=lambda each: each[0])[1] if found else None
 

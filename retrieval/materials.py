@@ -5,8 +5,7 @@ import re
 from shopwalker.retrieval.evidence import Evidence, affirms
 from shopwalker.retrieval.listing import lines
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.subjects import Inquiry, phrases, places, subjects
-from shopwalker.retrieval.text import stems
+from shopwalker.retrieval.subjects import Inquiry, phrases, places, stems, subjects
 from shopwalker.state import Vocabulary
 from shopwalker.state.words import key
 

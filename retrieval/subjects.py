@@ -3,14 +3,14 @@
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from attrs import field, frozen
 
-from shopwalker.retrieval.text import stems
+from shopwalker.retrieval import text as full_text
 from shopwalker.state.words import key, words
 
 Stems = tuple[str, ...]
@@ -26,6 +26,18 @@ _MORE = frozenset({"more", "most", "higher", "highest", "better", "best"})
 
 def _entries(text: str) -> tuple[str, ...]:
     return tuple(filter(None, re.split(r", |\n", text)))
+
+
+@cache
+def _alike() -> dict[str, str]:
+    groups = map(full_text.stems, _entries(_data()["alike"]))
+    return {stem: group[0] for group in groups for stem in group}
+
+
+@lru_cache(maxsize=1 << 12)
+def stems(text: str) -> Stems:
+    """The index's stems, with one for all the words that are alike."""
+    return tuple(_alike().get(stem, stem) for stem in full_text.stems(text))
 
 
 def _phrases(text: str) -> tuple[Stems, ...]:

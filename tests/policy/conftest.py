@@ -34,7 +34,11 @@ OUTFITTER = [
         "flask", "Trail Flask, 750 ml", "Brook", "Flasks",
         listing("BPA-free lid", "Keeps drinks hot for 12 hours", "Dishwasher safe"), [("", "", 19.99, 9)],
     ),
-    ("lantern", "Dusk Lantern", "Brook", "Lanterns", listing("Rechargeable battery"), [("", "", 25, 0)]),
+    (
+        "lantern", "Dusk Lantern", "Brook", "Lanterns",
+        listing("Rechargeable battery", "Charges in 2 hours", "1.5 m cable", "For indoor use only"),
+        [("", "", 25, 0)],
+    ),
 ]  # fmt: skip
 COLUMNS = (
     "Handle,Title,Vendor,Type,Body (HTML),Published,Option1 Name,Option1 Value,Option2 Name,Option2 Value,"
