@@ -14,6 +14,7 @@ from shopwalker.language import Listed, Reader
 from shopwalker.models.advice import Advice, Models
 from shopwalker.policy import intent
 from shopwalker.policy.cart import stocked
+from shopwalker.policy.comparison import winner_first
 from shopwalker.policy.decide import decide
 from shopwalker.policy.message import Outcome
 from shopwalker.policy.plan import Plan
@@ -61,6 +62,7 @@ class Pipeline:
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool
     ) -> tuple[Dialogue, Reply]:
         config, index = self.config, self.index
+        acts = [winner_first(act, index) for act in acts]
         heard = dialogue.hear(text, stocked(acts, dialogue.state, index))
         heard = heard.note(
             intent.upkeep(heard.state, heard.fired, heard.schema, config.intent, config.policy)

@@ -108,7 +108,9 @@ class Answerer:
     def _choice(self, variants: Sequence[Variant]) -> str:
         ready = self._options.among(variant for variant in variants if variant.in_stock)
         return "; ".join(
-            some(values) for name, values in ready.items() if len(self._options.values[name]) > 1
+            f"{name.lower()} " * (self._options.attribute(name) not in (COLOR, SIZE)) + some(values)
+            for name, values in ready.items()
+            if len(self._options.values[name]) > 1
         )
 
     def _say(self, verdict: Verdict, text: str, source: str | None = None) -> Answer:

@@ -13,6 +13,7 @@ from shopwalker.retrieval.listing import description, details, lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.subjects import Inquiry, subjects
+from shopwalker.state import Act, Compare
 
 MOST = 4
 _CELL = 90  # characters
@@ -60,8 +61,7 @@ def compared(products: Sequence[Product], index: Index, about: str = "", words: 
     names = _names(products)
     gists = tuple(_gist(place, name, table) for place, name in enumerate(names))
     gist = " ".join(answer.text for answer in gists) if table.rows else "Their listings say the same."
-    titles = " ".join(product.title for product in products)
-    asking = [Answerer(product, index, about, words, beside=titles) for product in products]
+    asking = _asking(products, index, about, words)
     if any(each.general for each in asking):
         return Compared(table, gists, gist)
     answers = [each.answer() for each in asking]
@@ -69,12 +69,28 @@ def compared(products: Sequence[Product], index: Index, about: str = "", words: 
     if len(silent) == len(products):
         return Compared(table, (*answers, *gists), f"The listings don't say. Here is how they differ. {gist}")
     texts = [answer.text for place, answer in enumerate(answers) if place not in silent]
-    texts += [f"The listing doesn't say for {listed([names[place] for place in silent], 'or')}."] * bool(
-        silent
-    )
+    if silent:
+        texts.append(f"The listing doesn't say for {listed([names[place] for place in silent], 'or')}.")
     answers = [a if a.verdict is Verdict.UNKNOWN else evolve(a, verdict=Verdict.VALUE) for a in answers]
     text = _ranked(asking, names) or " ".join(texts)
     return Compared(table, (*answers, *(gists[place] for place in silent)), text)
+
+
+def winner_first(act: Act, index: Index) -> Act:
+    """After a comparison "it" means the first product, so "which is cheaper?" puts the cheaper first."""
+    if not isinstance(act, Compare) or not all(id in index.catalog for id in act.products):
+        return act
+    ids = act.products[:MOST]
+    asking = _asking([index.catalog[id] for id in ids], index, act.about, act.words)
+    if not asking or not (end := asking[0].asked.end) or not (figures := _figures(asking)):
+        return act
+    ranked = sorted(ids, key=lambda id: -end * figures[ids.index(id)][0])
+    return evolve(act, products=(*ranked, *act.products[MOST:]))
+
+
+def _asking(products: Sequence[Product], index: Index, about: str, words: str) -> list[Answerer]:
+    titles = " ".join(product.title for product in products)
+    return [Answerer(product, index, about, words, beside=titles) for product in products]
 
 
 def _names(products: Sequence[Product]) -> list[str]:

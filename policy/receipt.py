@@ -123,4 +123,6 @@ def variant_question(act: AddToCart | ChangeCart, index: Index) -> str:
         options.attribute(name) for name, values in options.values.items() if set(act.choices) <= set(values)
     )
     option = spoken(next(names, "one"))
+    if {choice.lower() for choice in act.choices} == {"yes", "no"}:
+        return f"Would you like {name_of(product)} with {option}?"
     return f"Which {option} would you like for {name_of(product)}: {listed(act.choices, 'or')}?"

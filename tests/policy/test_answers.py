@@ -113,6 +113,12 @@ def test_one_thing_asked_of_two_products_is_answered_directly(store, words, told
     assert told in store.start().apply([Compare(["fell", "ridge"], words=words)]).message
 
 
+def test_the_winner_of_a_comparison_is_what_it_means_next(store):
+    session = store.start()
+    session.apply([Compare(["ridge", "fell"], words="which is cheaper")])
+    assert session.say("how heavy is it?").answers[0].product == "fell"
+
+
 @pytest.mark.parametrize(
     ("survey", "told"),
     [
