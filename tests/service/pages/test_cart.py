@@ -158,6 +158,8 @@ def test_cards_ask_and_compare_and_each_need_has_its_tab(page, services, say):
         expect(card).to_contain_text(shown, ignore_case=True)
     press(page, "Ask about Trail Shirt")
     expect(page.locator("#log .shop").last).to_contain_text("linen")
+    say(page, "is it waterproof?")
+    expect(card.locator(".answer")).to_contain_text("The listing doesn")
     for title in ("Trail Shirt", "Town Shirt"):
         page.get_by_role("button", name=f"Compare {title}").click()
     press(page, "Compare these 2")

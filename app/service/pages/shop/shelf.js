@@ -5,6 +5,7 @@ import { add, ask, compare, sends } from "./buttons.js";
 import { linked, money, picture } from "./goods.js";
 
 const MARKS = { meets: ["✓", "Meets"], misses: ["✗", "Misses"], unconfirmed: ["?", "Not confirmed"] };
+const VERDICTS = { yes: "Yes", no: "No", unknown: "The listing doesn’t say" };
 const MOST_COMPARED = 4;
 
 const known = new Map(); // every product that has been shown
@@ -24,17 +25,23 @@ const why = (product) =>
     h("li", { class: kind, title: meaning },
       h("span", { role: "img", "aria-label": meaning }, `${mark} `), product.why[kind].join(", "))));
 
+/** The chat has the answer in full. Its card shows the verdict, and the listing's words that it rests on. */
+const answered = ({ verdict, source }) =>
+  (source || VERDICTS[verdict]) &&
+  h("p", { class: `answer ${verdict}` }, h("b", {}, VERDICTS[verdict]), source && h("q", {}, source));
+
 function pick(id) {
   if (!picked.delete(id)) picked.add(id);
   draw();
+  $("picked").scrollIntoView({ block: "nearest" });
 }
 
 function card(product, index) {
   const { id, title, brand, kind, options = {}, shops = [] } = product;
   const inCart = reply.cart?.lines.some((line) => line.product === id);
-  const discussed = reply.answers?.some((answer) => answer.product === id);
+  const answers = reply.answers?.filter((answer) => answer.product === id) ?? [];
   const label = (verb) => ({ "aria-label": `${verb} ${title}` });
-  return h("li", { class: discussed ? "card discussed" : "card" },
+  return h("li", { class: answers.length ? "card discussed" : "card" },
     picture(product),
     h("div", { class: "about" },
       h("p", { class: "maker" }, h("b", { class: "place" }, index + 1), h("span", {}, [brand, kind].filter(Boolean).join(" · "))),
@@ -43,6 +50,7 @@ function card(product, index) {
       price(product),
       shops.length > 0 && h("p", { class: "quiet" }, shops.join(", ")),
       why(product),
+      !reply.comparison && answers.map(answered),
       inCart && h("p", { class: "in-cart" }, "In your cart")),
     h("div", { class: "actions" },
       h("button", { ...sends(ask(product), `ask ${id}`), ...label("Ask about"), "data-invites": "" }, "Ask"),

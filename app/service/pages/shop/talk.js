@@ -6,17 +6,8 @@ import { answer, sends } from "./buttons.js";
 const asked = ({ request, said = request.text ?? "Removing…" }) =>
   h("li", { class: request.removed ? "removal" : "bubble shopper" }, said);
 
-/** The message holds each answer already, so this adds only what it rests on. */
-const grounds = ({ product, source }, message) =>
-  product && source &&
-  h("li", { class: "grounds" }, "From the listing", !message.includes(source) && [": ", h("q", {}, source)]);
-
 export function addTurns(turns) {
-  for (const turn of turns) {
-    const { message, answers = [], comparison } = turn.reply;
-    const under = comparison ? [] : answers.map((each) => grounds(each, message)).filter(Boolean);
-    $("log").append(asked(turn), h("li", { class: "bubble shop" }, message), ...under);
-  }
+  for (const turn of turns) $("log").append(asked(turn), h("li", { class: "bubble shop" }, turn.reply.message));
 }
 
 export const drawOptions = (question) =>
