@@ -162,12 +162,12 @@ class SnapshotBody(_Response):
 
 class ExchangeBody(_Body):
     request: dict[str, Any] = Field(description="Its `text`, its `acts`, or the fact that it `removed`")
-    said: str = Field(description="The request in words")
     reply: ReplyBody
 
 
 class TranscriptBody(_Body):
     turns: list[ExchangeBody]
+    said: list[str] = Field(description="The request of each of those turns, in words")
     phase: str
     needs: list[dict[str, Any]] = Field(description="Each with its `number`, `status`, `name` and `in_focus`")
     facts: list[dict[str, str]] = Field(description="Every fact in force, the budget and free words included")

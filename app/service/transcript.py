@@ -12,7 +12,8 @@ from shopwalker.state.schema import CATEGORY, TEXT
 def transcript(turns: list[dict[str, Any]], dialogue: Dialogue, currency: str | None) -> dict[str, Any]:
     state = dialogue.state
     return {
-        "turns": [{"request": t["request"], "said": said(t), "reply": t["reply"]} for t in turns],
+        "turns": [{"request": t["request"], "reply": t["reply"]} for t in turns],
+        "said": [said(turn) for turn in turns],
         "phase": state.phase_label or state.phase,
         "needs": [
             {

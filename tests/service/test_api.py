@@ -242,7 +242,7 @@ def test_acts_take_a_turn_as_in_the_library_and_their_text_is_not_read(service, 
         == demo.start().apply([Bind("category", "boots")]).to_data()
     )
     assert list(facts(http, path)) == [("category", "boots")]
-    assert http.get(f"{path}/transcript").json()["turns"][0]["said"] == "red hats"
+    assert http.get(f"{path}/transcript").json()["said"] == ["red hats"]
 
 
 @pytest.mark.parametrize(

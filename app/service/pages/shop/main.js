@@ -39,7 +39,7 @@ const view = {
     if (machines) drawPanel(machines, rows);
     drawWishes(transcript);
     if (!replies.length) return;
-    addTurns(transcript.turns);
+    addTurns(transcript);
     drawOptions(replies.at(-1).question);
     drawShelf(replies);
     drawCart(replies.at(-1).cart);

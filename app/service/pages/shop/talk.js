@@ -3,18 +3,20 @@
 import { $, fill, h } from "../common.js";
 import { answer, sends } from "./buttons.js";
 
-const asked = ({ request, said = request.text ?? "Removing…" }) =>
+const asked = (request, said = request.text ?? "Removing…") =>
   h("li", { class: request.removed ? "removal" : "bubble shopper" }, said);
 
-export function addTurns(turns) {
-  for (const turn of turns) $("log").append(asked(turn), h("li", { class: "bubble shop" }, turn.reply.message));
+export function addTurns({ turns, said }) {
+  for (const [i, { request, reply }] of turns.entries()) {
+    $("log").append(asked(request, said[i]), h("li", { class: "bubble shop" }, reply.message));
+  }
 }
 
 export const drawOptions = (question) =>
   fill($("answers"), question?.options.map((option) => h("button", sends(answer(option)), option)));
 
 export function drawWaiting(requests) {
-  fill($("outbox"), requests.map((request) => asked({ request })));
+  fill($("outbox"), requests.map((request) => asked(request)));
   if (requests.length) $("outbox").scrollIntoView({ block: "nearest" });
 }
 
