@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from math import isnan
 
+from attrs import evolve
+
 from shopwalker.policy import wording
 from shopwalker.policy.message import Outcome
 from shopwalker.policy.plan import Plan
@@ -23,7 +25,7 @@ from shopwalker.state import (
     Unclear,
 )
 from shopwalker.state.changes import took
-from shopwalker.state.schema import OPEN_QUESTION
+from shopwalker.state.schema import BRAND, OPEN_QUESTION
 
 _YES_NO = ("yes", "no")
 
@@ -79,6 +81,8 @@ def _question(outcome: Outcome) -> Question | None:
         kept = wording.describe(Fact(offer.attribute, offer.value))
         return Question(offer.attribute, f"Shall I keep {kept} as well?", _YES_NO)
     if asked := state.question:
+        if asked.attribute == BRAND:
+            asked = evolve(asked, options=[wording.brand_name(each, outcome.index) for each in asked.options])
         return Question(asked.attribute, wording.question_text(asked, state), asked.options)
     if act := state.asking.variant:
         return Question("variant", variant_question(act, outcome.index), act.choices)

@@ -203,7 +203,7 @@ class Outcome:
         state, fitting = self.state, self.plan.belief.fitting
         if state.having(Status.CONTRADICTED) or took(self.changes, "product", "add"):
             return
-        wanted = sought(state, self.index.vocabulary, self.currency)
+        wanted = sought(state, self.index, self.currency)
         if fitting and wanted and not took(self.changes, "product", "recall"):
             several, one = self._pick(_FOUND)
             yield several.format(fitting, wanted) if fitting > 1 else one.format(wanted)
@@ -217,7 +217,7 @@ class Outcome:
         new = (f for f in state.wanted() if f.turn == state.turn and f.source is not Source.PROFILE)
         hoped = [f for f in new if is_typed(f, vocabulary) and not is_firm(f) and f.attribute != CATEGORY]
         if hoped := [fact for fact in hoped if fact not in lapsed]:
-            yield f"I'll favour those that are {self._named(hoped)}."
+            yield f"Preferably {self._named(hoped)}, then."
         if lapsed:
             yield f"You didn't say which holds, so I now take {self._named(lapsed)} as a wish."
         # A new budget or kind, like "any colour", says by itself that the old one is gone.
@@ -225,6 +225,8 @@ class Outcome:
         told.update(fact.attribute for fact in state.wanted() if fact.attribute in (BUDGET, CATEGORY))
         left = (c.was for c in moved if c.was.wanted and c.now.status is Status.ABSENT)
         stated = (f for f in left if f.source is not Source.PROFILE and f.attribute not in told)
+        if any(c.was.wanted and not c.now.wanted and c.was.attribute == CATEGORY for c in moved):
+            stated = (f for f in stated if is_typed(f, vocabulary))  # loose words plainly go with the kind
         if gone := [fact for fact in stated if Offered(fact.attribute, fact.value) != state.offer]:
             yield f"I have dropped {self._named(gone)}."
 

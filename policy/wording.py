@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from string import capwords
 
+from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Asked, Budget, Fact, State, Status, Vocabulary
 from shopwalker.state.needs import Wishes
@@ -122,6 +123,13 @@ def need_name(wishes: Wishes) -> str:
     return f"the {listed(kinds, 'or')}" if kinds else "your other search"
 
 
+def brand_name(value: str, index: Index) -> str:
+    """A brand in the shop's own capitals."""
+    offers = index.facets.holders(BRAND, index.vocabulary.canonical(BRAND, value))[:1]
+    own = (index.catalog.at(int(index.facets.rows[offer])).brand or "" for offer in offers)
+    return next((brand for brand in own if key(brand) == key(value)), capwords(value))
+
+
 def is_typed(fact: Fact, vocabulary: Vocabulary) -> bool:
     """Whether a wish has a known meaning. Loose words are not read back: they would only echo the shopper."""
     known = key(fact.value) in vocabulary.declared.get(FEATURE, ()) or quantities(fact.value)
@@ -133,9 +141,12 @@ def is_firm(fact: Fact) -> bool:
     return fact.status is Status.HARD and fact.attribute not in (TEXT, "style", "use_case")
 
 
-def sought(wishes: Wishes, vocabulary: Vocabulary, currency: str | None) -> str:
+def sought(wishes: Wishes, index: Index, currency: str | None) -> str:
     """The firm wishes as one plural phrase: "brown boots for women, with no leather"."""
     firm = [fact for fact in wishes.wanted() if is_firm(fact) or fact.attribute == CATEGORY]
+    vocabulary, kinds = index.vocabulary, wishes.wanted(CATEGORY)
+    broad = [kind for kind in kinds if any(vocabulary.narrows(CATEGORY, k.value, kind.value) for k in kinds)]
+    firm = [fact for fact in firm if fact not in broad or len(broad) == len(kinds)]
     typed = [fact for fact in firm if is_typed(fact, vocabulary)]
     banned = [describe(f, currency) for f in wishes.having(Status.EXCLUDED) if f.attribute != TEXT]
     if not firm and not banned:
@@ -150,12 +161,16 @@ def sought(wishes: Wishes, vocabulary: Vocabulary, currency: str | None) -> str:
         "material": told("material", "{}"),
         CATEGORY: told(CATEGORY, "{}", plural) or "products",
         "audience": told("audience", "for {}"),
-        BRAND: told(BRAND, "by {}", capwords),
+        BRAND: told(BRAND, "by {}", lambda brand: brand_name(brand, index)),
         "size": told("size", "in size {}", lambda size: size.upper() if len(size) < 4 else size),
         FEATURE: told(FEATURE, "({})"),
         TEXT: "that fit" * (len(typed) < len(firm)),
     }
-    rest = [describe(fact, currency) for fact in typed if fact.attribute not in parts]
+    others = (fact for fact in typed if fact.attribute not in parts)
+    rest = [
+        describe(f, currency) if f.attribute == BUDGET else f"({spoken(f.attribute)}: {f.value})"
+        for f in others
+    ]
     rest += ["with " * banned[0].startswith("no ") + listed(banned)] if banned else []
     return " ".join(filter(None, [*parts.values(), ", ".join(rest)]))
 

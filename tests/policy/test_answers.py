@@ -156,3 +156,16 @@ def test_people_s_questions_are_answered_or_left_alone(data):
             right[case["kind"]].append(found if case["kind"] == "answered" else answer.verdict == "unknown")
     assert sum(right["answered"]) >= 0.5 * len(right["answered"])
     assert sum(right["silent"]) >= 0.75 * len(right["silent"])
+
+
+def test_a_reply_says_what_was_found_and_echoes_no_loose_words(store):
+    wishes = [
+        Bind("category", "jacket"),
+        Bind("brand", "tarn"),
+        Bind("text", "hill"),
+        Bind("feature", "seams"),
+    ]
+    message = store.start().apply(wishes).message
+    assert "one match for jackets by Tarn that fit." in message
+    assert "hill" not in message
+    assert "seams" not in message
