@@ -51,7 +51,12 @@ def doubt(message: Message) -> Unclear | None:
     odds = Counter[Move]()
     for move, probability in clause.moves.items():
         odds[_ALIKE.get(Move(move), Move(move))] += probability  # type: ignore[assignment]
-    if not readings and odds[_ALIKE.get(clause.move, clause.move)] < _SURE_MOVE and len(clause.said) < 3:
+    known = any(said.mentions[0].type is not Type.WORD for said in clause.said) and clause.move in WISHING
+    if (
+        not (readings or known or message.clauses[1:])
+        and odds[_ALIKE.get(clause.move, clause.move)] < _SURE_MOVE
+        and len(clause.said) < 3
+    ):
         words = " ".join(mention.text for mention in describing(clause.mentions)[:4])
         likely = [
             move for move, odd in odds.most_common(3) if odd > _LIKELY and (words or move is not Move.WANT)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from attrs import frozen
 
 from shopwalker.language.features import Phrase, View
-from shopwalker.language.labels import OF_NEEDS, PRICES, TOPICS, WISHING, Move, Role, Stance
+from shopwalker.language.labels import OF_NEEDS, PRICES, TOPICS, VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.model import Model
 
@@ -16,6 +16,25 @@ _WITH_ITEMS = (Move.ASK, Move.COMPARE, Move.TAKE, Move.CHANGE, Move.REMOVE, Move
 WITH_ROLES = frozenset({*WISHING, *_WITH_ITEMS, Move.RANGE, Move.PICK, Move.CHEAPER, Move.DEARER})
 _SURELY_NOTHING = 0.9
 _CONNECTIVES = frozenset({"with", "for", "by", "and", "or", "to", "preposition", "article", "comma", "stop"})
+_SENTENCE = frozenset(
+    {"subject", "question", "greeting", "thanks", "small_talk", "split", "correct", "person", "just_looking"}
+)
+_LOOKS = frozenset({"of color", "of material"})
+_KEYWORDS = 14  # mentions at most
+# Without one of these in the message, nothing is being ruled out.
+_AGAINST = frozenset(
+    {
+        "before:ban",
+        "after:ban",
+        "before:deny",
+        "before:drop",
+        "not",
+        "no",
+        "complaints",
+        "topic:scorning",
+        "more",
+    }
+)
 _PLAIN_STANCES = [stance for stance in Stance if stance not in OF_NEEDS]
 
 
@@ -65,7 +84,7 @@ class Clause:
         return [said for said in self.said if said.role in roles]
 
     def cued(self, *tags: str) -> bool:
-        return any(not mention.cues.isdisjoint(tags) for mention in self.mentions)
+        return any(not (m.cues.isdisjoint(tags) and m.topics.isdisjoint(tags)) for m in self.mentions)
 
 
 class Framer:
@@ -76,6 +95,21 @@ class Framer:
     ) -> None:
         self._heads, self._mentions, self._possible = model.heads, mentions, possible
         self._view, self._discussing = View(mentions, setting), "item" in setting
+        # "Sugar free" is a thing to want.
+        telling = (
+            m
+            for a, m in zip([*mentions[:1], *mentions], mentions, strict=False)
+            if "affix" not in m.cues or "of material" in a.traits
+        )
+        tags = {tag for m in telling for tag in (*m.cues, *m.topics, *m.traits)}
+        self._asked_size, self._complains = (
+            "asked-size" in setting,
+            not tags.isdisjoint(("after:ban", "complaints")) and "start" not in setting,
+        )
+        self._unfounded = {Stance.NOT} if tags.isdisjoint(_AGAINST) else set()
+        self._unpriced = "start" in setting and tags.isdisjoint(
+            ("spend", "of budget", "currency", "name=budget")
+        )
 
     def frame(self) -> list[Clause]:
         view, length = self._view, len(self._mentions)
@@ -116,9 +150,12 @@ class Framer:
         phrases, said = list(found), list[Said]()
         for at, phrase in enumerate(phrases):
             features = self._view.of_phrase(phrases, at, move, said[-1].stance if said else None)
-            stances = self._heads["stance"].odds(
-                features, None if phrase.role is Role.KIND else _PLAIN_STANCES
+            among = set(Stance if phrase.role is Role.KIND else _PLAIN_STANCES) - self._unfounded
+            hedged = (
+                any("before:maybe" in m.cues for m in self._mentions[max(phrase.start - 1, 0) : phrase.start])
+                and phrase.role in VALUES
             )
+            stances = self._heads["stance"].odds(features, among - {Stance.WANT} if hedged else among)
             said.append(
                 Said(tuple(self._mentions[phrase.start : phrase.end]), phrase.role, found[phrase], stances)
             )
@@ -137,8 +174,13 @@ class Framer:
             content = (
                 move in WISHING and mention.type is Type.WORD and not (mention.small or view.passing(at))
             )
-            if content and 0.5 < odds.get(Role.NONE, 0) < _SURELY_NOTHING:
-                odds = {Role.CONTEXT: 1 - odds[Role.NONE]}
+            purpose = any(m.word == "for" for m in self._mentions[max(at - 2, 0) : at]) and not mention.small
+            nothing = odds.get(Role.NONE, 0)
+            if nothing > 0.5 and (
+                (content and nothing < _SURELY_NOTHING)
+                or (purpose and move in WISHING and Role.KIND in roles)
+            ):
+                odds = {Role.CONTEXT: max(1 - nothing, 0.9 * purpose)}
             role = Role(next(iter(odds)))
             joins = role is last is not Role.NONE and Type.QUOTE not in (
                 mention.type,
@@ -156,6 +198,17 @@ class Framer:
         mention = self._mentions[at]
         if mention.type is Type.QUOTE and move in WISHING:
             return [Role.KIND if "of category" in mention.traits else Role.VALUE]
+        owned = [m.word for m in self._mentions[at + 1 : at + 3]] == [
+            "on",
+            "my",
+        ] and mention.type is Type.VALUE
+        owned = owned or (
+            self._view.passing(at)
+            and not _LOOKS.isdisjoint(mention.traits)
+            and self._mentions[at - 1].word != ","
+        )
+        if owned and move in WISHING and not self._complains:
+            return [Role.NONE]  # "my navy suit", "the zipper on my jacket"
         naming = any(
             each.type is Type.NAME for each in self._mentions[at : at + 1 + (mention.type is Type.KIND)]
         )
@@ -169,13 +222,20 @@ class Framer:
         return roles - {Role.ITEM} if move in WISHING and not mention.small else roles
 
     def _unfit_for_number(self, at: int) -> set[Role]:
-        before, after = self._mentions[max(at - 3, 0) : at], self._mentions[at + 1 : at + 2]
+        before, after = self._mentions[max(at - 1, 0) : at], self._mentions[at + 1 : at + 2]
         bound, *of_two = self._view.bound(at).split(" ")
         unfit = {Role.MAX, Role.MIN, Role.ABOUT} - {Role(bound)} if bound else set()
-        money = any("currency" in mention.cues for mention in (*before[-1:], *after))
+        money = any("currency" in mention.cues for mention in (*before, *after))
         limit = bound in (Role.MAX, Role.MIN) and not of_two and not self._view.passing(at)
-        if limit and (money or all(mention.small for mention in (*before, *after))):
+        aged = any(
+            "person" in m.cues or "of audience" in m.traits for m in self._mentions[max(at - 2, 0) : at]
+        )
+        if limit and (money or not aged) and (money or all(mention.small for mention in (*before, *after))):
             return set(Role) - PRICES | unfit
+        if self._unpriced and of_two and not all(m.small or m.number for m in self._mentions[at : at + 4]):
+            return set(PRICES)  # "12-2 cable"
+        if (self._unpriced or (self._asked_size and not money)) and not bound:
+            return set(PRICES)
         return unfit | {Role.SIZE, Role.MEASURE, Role.COUNT} if money else unfit
 
 
@@ -183,9 +243,9 @@ def _is_link(mention: Mention) -> bool:
     return mention.type is Type.WORD and mention.small
 
 
-def is_bare(mentions: Sequence[Mention]) -> bool:
-    """Whether the words are such as one types into a search box."""
-    links = [mention for mention in mentions if _is_link(mention)]
-    return all(link.cues <= _CONNECTIVES for link in links) and 2 * sum(
-        bool(link.key) for link in links
-    ) < len(mentions)
+def is_bare(mentions: Sequence[Mention], loosely: bool = False) -> bool:
+    """Whether the words are such as one types into a search box: joined, or `loosely` in no sentence."""
+    links = [mention for mention in mentions if _is_link(mention) and mention.word not in ".,"]
+    tags = {tag for link in links for tag in link.cues}
+    plain = not any(tag in _SENTENCE or ":" in tag for tag in tags) if loosely else tags <= _CONNECTIVES
+    return plain and 2 * len(links) <= len(mentions) - (not loosely) and len(mentions) <= _KEYWORDS

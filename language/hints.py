@@ -31,7 +31,9 @@ def _stance(mention: Mention, side: str) -> str:
 
 def _is_thing(mention: Mention) -> bool:
     cued = _stance(mention, "before") or _stance(mention, "after")
-    return not cued and (mention.type is not Type.WORD or not (mention.small or mention.cues))
+    return not (cued or "or_less" in mention.cues) and (
+        mention.type is not Type.WORD or not (mention.small or mention.cues)
+    )
 
 
 def stance_hints(mentions: Sequence[Mention]) -> list[str]:

@@ -31,6 +31,7 @@ class Lexicon:
         self.speller = Speller(vocabulary, self.grammar.words, repair_typos)
         self.kind = lru_cache(maxsize=1 << 14)(vocabulary.kind)
         self.titled = lru_cache(maxsize=1 << 14)(vocabulary.named)
+        self.sold = vocabulary.sold
 
     def declared(self, phrase: str) -> tuple[str, ...]:
         """The attributes that have this value in the schema."""

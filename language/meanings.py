@@ -11,6 +11,7 @@ from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import PRICES, WANTING, Move, Role, Stance
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
+from shopwalker.state import Budget
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, TEXT
 from shopwalker.state.words import key
 
@@ -55,6 +56,8 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         yield from (
             Wish(clause, said, name, "") for name in (names or asked)[:1] if _is_asked_for(name, message)
         )
+    elif role in PRICES and (ranged := _ranged(clause, said, message)):
+        yield ranged
     elif role in PRICES:
         yield from [Wish(clause, said, BUDGET, said.text)] if figures(said) else []
     elif role is Role.KIND and (mentions[0].type is Type.QUOTE or not message.quoting or _asks_anew(clause)):
@@ -75,6 +78,21 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
                 value,
                 hint=(guess or _is_of_part(part, clause)) and not clause.listed,
             )
+
+
+def _ranged(clause: Clause, said: Said, message: Message) -> Wish | None:
+    """A limit beside the name of an attribute is that attribute's: "duration under 5"."""
+    names = [m.attributes[0] for m in clause.beside(said) if m.type is Type.NAME and m.end <= said.start]
+    if not names or names[0] == BUDGET or said.role not in (Role.MAX, Role.MIN) or clause.cued("currency"):
+        return None
+    ends = figures(said)[-1:] if all(each.stance in WANTING for each in clause.said) else []
+    return next(
+        (
+            Wish(clause, said, names[0], (Budget(end) if said.role is Role.MIN else Budget(None, end)).value)
+            for end in ends
+        ),
+        None,
+    )
 
 
 def _is_of_part(said: Said, clause: Clause) -> bool:
@@ -115,6 +133,8 @@ def _without(clause: Clause, said: Said, message: Message) -> Said:
     """ "Leather-free" and "no rivets" rule a thing out, but the "no drill" of "no drill rod" does not."""
     first, *rest = said.mentions
     negated = evolve(said, stances={Stance.NOT: 1.0})
+    if said.stance is Stance.NOT and said.text.endswith("free") and rest:
+        said = evolve(said, stances={Stance.WANT: 1.0})
     if said.stance not in WANTING or clause.listed or first.type is Type.QUOTE:
         return said
     if found := _LACKING.fullmatch(" ".join(mention.key for mention in said.mentions)):
@@ -137,9 +157,9 @@ def _parts(said: Said) -> Iterator[Said]:
     known = (Type.VALUE, Type.MEASURE)
     for _, run in groupby(mentions, lambda mention: mention.start if mention.type in known else None):
         part = tuple(run)
-        if (len(part) == len(mentions) and part[0].word != "new") or any(
-            m.key and (m.type is not Type.WORD or not m.cues) for m in part
-        ):
+        if (
+            len(part) == len(mentions) and not part[0].cues & {"another", "those"} and part[0].word != "new"
+        ) or any(m.key and (m.type is not Type.WORD or not m.cues) for m in part):
             yield evolve(said, mentions=part)
 
 
@@ -195,5 +215,6 @@ def _wearer(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
             hint=audience not in said.text or len(clause.said) > 1,
         )
     person = said.mentions[-1]
-    if person.cue("person") and person.key.isalpha() and person.key not in message.grammar.lists["unlisted"]:
+    named = person.cue("person") or not (audience or person.small)
+    if named and person.key.isalpha() and person.key not in message.grammar.lists["unlisted"]:
         yield Wish(clause, said, TEXT, person.text, hint=True)

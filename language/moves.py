@@ -116,7 +116,7 @@ def picked(message: Message) -> str | None:
 
 def acts_of(message: Message) -> list[ShopperAct]:
     state, references = message.state, References(message)
-    wishes = list(on_wishes(message))
+    wishes = [*products.unnamed(message), *on_wishes(message)]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
     clauses = [
         c

@@ -1,20 +1,20 @@
 """Which need each wish of a message belongs to."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from attrs import evolve
 
-from shopwalker.language.frame import Said
-from shopwalker.language.labels import WISHING, Move, Role, Stance
+from shopwalker.language.labels import Move, Stance
 from shopwalker.language.meanings import Wish, wishes_of
-from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.wishes import Wishes
 from shopwalker.state import DropNeed, Fact, FocusNeed, NeedStatus, OpenNeed, State, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 
+_SURELY_NEW = 0.75
+_JOINERS = frozenset({"and", "or", "plus", "also", "then", "&", "/", "+"})
+_ARTICLES = frozenset({"a", "an", "some", "the"})
 _CHANGES_FROM = 0.6  # how sure of a kind the model must be before an answer to a question changes the product
 
 
@@ -40,12 +40,15 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
     state, vocabulary = message.state, message.vocabulary
     wishes = [wish for clause, said in message.wishes for wish in wishes_of(clause, said, message)]
     wishes = _with_heads(_within(wishes, message.settings.most_facts), message)
+    dropped: list[int | None] = []
     for wish in [wish for wish in wishes if wish.attribute == CATEGORY and not wish.wanted]:
         need = set_aside(state, wish.value, vocabulary)
-        replaced = any(other.wanted and other.attribute == CATEGORY for other in wishes)
+        others = [other.value for other in wishes if other.wanted and other.attribute == CATEGORY]
+        replaced = any(set_aside(state, other, vocabulary) is None for other in others)
         ends = len(state.needs) > 1 and not replaced and _names(state.facts, wish.value, vocabulary)
-        if wish.stance in (Stance.DROP, Stance.NOT) and (need is not None or ends):
+        if wish.stance in (Stance.DROP, Stance.NOT) and (need is not None or ends) and need not in dropped:
             wishes.remove(wish)
+            dropped.append(need)
             yield DropNeed(need)
     facts, group, busy = state.facts, list[Wish](), bool(state.wanted(CATEGORY))
     busy = busy and not any(
@@ -54,6 +57,7 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
     for wish in wishes:
         if wish.attribute == CATEGORY and wish.wanted:
             need = set_aside(state, wish.value, vocabulary)
+            need = None if need in dropped else need
             if need is not None or (busy and _opens(wish, group, message)):
                 shared = _lead_in(group, wish, message)
                 yield from Wishes(message, facts, group[:shared]).acts()
@@ -75,24 +79,36 @@ def _within(wishes: list[Wish], most: int) -> list[Wish]:
 def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
     """Of kinds that are not set side by side, one is asked for: the others modify it or are talked about."""
     kinds = [w for w in wishes if w.attribute == CATEGORY and w.wanted]
-    if not (kinds or message.state.wanted(CATEGORY)):
-        return _with_any_kind(wishes, message)
     changed: dict[int, Wish] = {}
     head: Wish | None = None
     for wish in kinds:
         between = message.text[head.said.end : wish.said.start].lower().split() if head else []
-        listed = wish.stance not in (Stance.WANT, Stance.MUST) or {"or", "and", "/", "&"} & {*between[:2]}
-        unsure = wish.said.sure < _CHANGES_FROM and wish.clause.move is Move.WANT and not listed
+        listed = wish.stance in (Stance.OK, Stance.BACK) or _is_joined(between, wish) or between == [","]
+        # In a long answer to a question, a noun describes the product in hand.
+        asks = wish.clause.cued("request", "also", "correct") or message.asked in (None, CATEGORY)
+        unsure = (wish.said.sure < _CHANGES_FROM or not asks) and wish.stance is Stance.WANT
+        unsure = unsure and wish.clause.move is Move.WANT
+        # "Mushrooms", where they are on the pizzas and not for sale.
+        part = message.vocabulary.frequency(wish.value) and not message.lexicon.sold(wish.value)
+        part = part and wish.clause.move is Move.WANT and not wish.clause.cued("request", "article", "also")
         if wish.quoted:
             head = wish
+        elif (
+            not head
+            and part
+            and wish.stance is Stance.WANT
+            and any(message.lexicon.sold(f.value) for f in message.state.wanted(CATEGORY))
+        ):
+            changed[id(wish)] = evolve(wish, attribute=FEATURE)
         elif not head and unsure and message.state.wanted(CATEGORY) and len(wish.clause.mentions) > 4:
             changed[id(wish)] = evolve(wish, attribute=TEXT, hint=True)
         elif head and message.makes(Move.FIX) and _names(message.state.facts, head.value, message.vocabulary):
             changed[id(head)], head = evolve(head, attribute=TEXT, hint=True), wish
         elif head and not between:
             changed[id(head)], head = evolve(head, attribute=FEATURE), wish
-        elif head and not (listed or between == [","] or akin(message.vocabulary, head.value, wish.value)):
-            later = not head.quoted and (wish.clause.move is Move.FIX or wish.said.sure > head.said.sure)
+        elif head and not (listed or akin(message.vocabulary, head.value, wish.value)):
+            ranks = [(min(message.lexicon.sold(each.value), 2), each.said.sure) for each in (head, wish)]
+            later = not head.quoted and (wish.clause.move is Move.FIX or ranks[1] > ranks[0])
             lost, head = (head, wish) if later else (wish, head)
             changed[id(lost)] = evolve(lost, attribute=TEXT, hint=True)
         else:
@@ -100,25 +116,14 @@ def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
     return [changed.get(id(wish), wish) for wish in wishes]
 
 
-def _with_any_kind(wishes: list[Wish], message: Message) -> list[Wish]:
-    """With nothing else asked for, they want a kind that they spoke of: "my gloves fell apart"."""
-    for clause in (clause for clause in message.clauses if clause.move in WISHING and not clause.listed):
-        taken = {m.start: wish for wish in wishes for m in wish.said.mentions}
-        free = [
-            m
-            for m in clause.mentions
-            if (m.type is Type.KIND or (m is clause.mentions[-1] and "sold" in m.traits)) and not m.small
-        ]
-        free = [
-            m
-            for m in free
-            if m.start not in taken or (taken[m.start].wanted and taken[m.start].said.mentions == (m,))
-        ]
-        if free and not any(wish.attribute == CATEGORY for wish in wishes):
-            head = next((a for a, b in pairwise(free) if message.text[a.end : b.start].strip()), free[-1])
-            kind = Wish(clause, Said((head,), Role.KIND, 0.0, {Stance.WANT: 1.0}), CATEGORY, head.text)
-            return [kind, *(wish for wish in wishes if wish is not taken.get(head.start))]
-    return wishes
+def _is_joined(between: Sequence[str], kind: Wish) -> bool:
+    """Whether the words since one kind lead up to another: "and a red …", but not "plug and play …"."""
+    joiners = [at for at, word in enumerate(between) if word.strip(",.") in _JOINERS or word[-1] in ",."]
+    if not joiners or (kind.stance is not Stance.NEW and not {"or", "and", "/", "&"} & {*between[:2]}):
+        return False
+    after = between[joiners[-1] + 1 :]
+    bare = len(after) < 2 or not _ARTICLES.isdisjoint(after) or kind.value.endswith("s")
+    return bare and (not _JOINERS.isdisjoint(between) or kind.clause.cued("and", "also", "topic:further"))
 
 
 def _opens(kind: Wish, group: Sequence[Wish], message: Message) -> bool:
@@ -130,7 +135,14 @@ def _opens(kind: Wish, group: Sequence[Wish], message: Message) -> bool:
     ):
         return False
     met = state.need().status is NeedStatus.MET or message.makes(Move.TAKE)
-    return kind.stance is Stance.NEW or (met and not earlier and kind.clause.move is not Move.FIX)
+    cued = (
+        earlier
+        or kind.clause.cued("and", "also", "topic:further")
+        or kind.said.stances.get(Stance.NEW, 0) > _SURELY_NEW
+    )
+    return (kind.stance is Stance.NEW and bool(cued)) or (
+        met and not earlier and kind.clause.move is not Move.FIX
+    )
 
 
 def _lead_in(group: Sequence[Wish], kind: Wish, message: Message) -> int:

@@ -1,6 +1,6 @@
 """Rules of noun phrases, which beat the model: the last kind is the head, and no word is lost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from attrs import evolve
@@ -10,95 +10,119 @@ from shopwalker.language.labels import PRICES, WANTING, WISHING, Role, Stance
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.mentions import Mention, Type
 
-_WANTED = {str(Stance.WANT): 1.0}
-_NOUNS = (Role.KIND, Role.VALUE, Role.BRAND, Role.CONTEXT)
+_WANTED = Said((), Role.NONE, 1.0, {Stance.WANT: 1.0})
+_NOUNS = (Role.NONE, Role.KIND, Role.VALUE, Role.BRAND, Role.CONTEXT)
 _OBLIQUE = frozenset({"for", "with", "by", "preposition"})
+_JOINING = _OBLIQUE | {"and", "or", "article", "or_less", "at_most", "currency"}
+_SURELY_CONTEXT = 0.8
+_SHORT = 3  # words in a name
 
 
 def with_noun_phrases(clause: Clause, lexicon: Lexicon, opening: bool) -> Clause:
     """In an `opening`, the first noun phrase that has a known kind names what is wanted."""
     if clause.move not in WISHING or clause.listed:
         return clause
+    if coded := [mention for mention in clause.mentions if mention.products]:
+        rest = (
+            s
+            for s in clause.said
+            if not any(m.products or m.key in lexicon.grammar.lists["labels"] for m in s.mentions)
+        )
+        return evolve(clause, said=(evolve(_WANTED, mentions=(coded[0],), role=Role.VALUE), *rest))
     owners = {mention.start: said for said in clause.said for mention in said.mentions}
-    bare, said = is_bare(clause.mentions), list[Said]()
-    headless, oblique = opening and (bare or not clause.having(Role.KIND)), False
+    bare, said, oblique = is_bare(clause.mentions, loosely=opening), list[Said](), False
+    kinds = [kind for kind in clause.having(Role.KIND) if kind.stance in WANTING]
+    most = (
+        max((lexicon.sold(m.key) for m in clause.mentions if m.type is Type.KIND), default=0)
+        if opening
+        else 0
+    )
+    theirs = (
+        lexicon.sold(k.text) < most and any("before:own" in m.cues for m in clause.beside(k)) for k in kinds
+    )
+    headless = opening and all(theirs)  # "my dog chewed my slippers" asks for no dog
 
     def is_content(mention: Mention) -> bool:
-        plain = mention.type is not Type.QUOTE and bool(mention.key)
-        owner = owners.get(mention.start)
-        plain = plain and not (owner and "not" in owner.mentions[0].cues)
-        return plain and (owner.role not in (*PRICES, Role.WHO, Role.ATTR) if owner else not mention.small)
+        if (owner := owners.get(mention.start)) is None:
+            joins = (
+                mention.text in lexicon.grammar.lists["particles"]
+                or mention.cues & _JOINING
+                or not mention.key
+            )
+            return not mention.small or (
+                not joins and (bare or (mention.cues == {"filler"} and mention.type is not Type.WORD))
+            )
+        plain = mention.type is not Type.QUOTE and "not" not in owner.mentions[0].cues
+        return (
+            plain
+            and owner.role not in (*PRICES, Role.WHO, Role.ATTR)
+            and (owner.role is not Role.KIND or owner.stance in WANTING)
+        )
 
     for content, group in groupby(clause.mentions, is_content):
         run = list(group)
-        own = list(
-            {id(each): each for m in run if (each := owners.get(m.start)) and each.mentions[0] is m}.values()
-        )
-        kinds = [each for each in own if each.role is Role.KIND]
-        whole = all(each.mentions[-1].start <= run[-1].start for each in own)
-        if (
-            content
-            and whole
-            and (bare or kinds or (headless and own))
-            and all(s.stance in WANTING for s in kinds)
-        ):
-            heads = bool(kinds) or (headless and not oblique)
-            own = list(_phrase(run, own, lexicon, heads, hard=bare or bool(kinds)))
-            headless = headless and not any(each.role is Role.KIND for each in own)
-        oblique = oblique or (not content and any(mention.cues & _OBLIQUE for mention in run) and bool(said))
+        own = [each for m in run if (each := owners.get(m.start)) and each.mentions[0] is m]
+        headed = any(each.role is Role.KIND for each in own)
+        if content and (bare or headed or headless):
+            head = _head(run, owners, lexicon) if headed or (headless and not oblique) else None
+            own = list(_phrase(run, owners, head, lexicon, hard=bare or headed or bool(head and own)))
+            headless = headless and not (head and (lexicon.sold(head.key) == most or not kinds))
+        oblique = oblique or (not content and bool(said) and any(mention.cues & _OBLIQUE for mention in run))
         said += own
     return evolve(clause, said=tuple(said))
 
 
 def _phrase(
-    run: Sequence[Mention], said: Sequence[Said], lexicon: Lexicon, heads: bool, hard: bool
+    run: Sequence[Mention], owners: Mapping[int, Said], head: Mention | None, lexicon: Lexicon, hard: bool
 ) -> Iterator[Said]:
-    owners = {mention.start: each for each in said for mention in each.mentions}
-    kinds = [each for each in said if each.role is Role.KIND]
-    nouns = [
-        m
-        for m in run
-        if (owner := owners.get(m.start)) is None or (owner.role in _NOUNS and owner.stance in WANTING)
-    ]
-    # A kind among the circumstances is what is wanted only if the shop sells it.
-    told = {m.start for each in said if each.role is Role.CONTEXT for m in each.mentions}
-    nouns = [m for m in nouns if m.start not in told or lexicon.vocabulary.sold(m.key)]
-    head = _head(nouns, kinds, lexicon) if heads else None
+    """With `hard`, every word of the run is a wish."""
+    kind = next((own for m in run if (own := owners.get(m.start, _WANTED)).role is Role.KIND), _WANTED)
     for _, group in groupby(run, lambda m: (m is head, id(owners.get(m.start, m)))):
         part = tuple(group)
-        own = owners.get(part[0].start) or Said(part, Role.NONE, 1.0, _WANTED)
-        if part[0] is head:
-            yield Said(
-                part,
-                Role.KIND,
-                max((k.sure for k in kinds), default=1.0),
-                kinds[-1].stances if kinds else _WANTED,
-            )
+        own, first = evolve(owners.get(part[0].start, _WANTED), mentions=part), part[0]
+        named = len(run) <= _SHORT and "name" in first.traits
+        if first is head:
+            yield evolve(kind, mentions=part, role=Role.KIND)
         elif own.role is Role.KIND:
-            yield from (
-                Said((m,), Role.VALUE, 1.0, _WANTED) for m in part if not m.small or m.type is not Type.WORD
-            )
-        elif own.role is Role.CONTEXT and any("name" in m.traits for m in part) and hard and len(run) < 4:
-            yield evolve(own, mentions=part, role=Role.VALUE, sure=1.0)
+            words = (mention for mention in part if not mention.small or mention.type is not Type.WORD)
+            yield from (evolve(_WANTED, mentions=(mention,), role=Role.VALUE) for mention in words)
+        elif own.role is Role.CONTEXT and hard and (_is_property(own) or named):
+            yield evolve(own, role=Role.VALUE, sure=1.0)
         elif own.role is not Role.NONE:
-            yield evolve(own, mentions=part, sure=1.0 if hard else own.sure)
-        elif hard and part[0].type is not Type.NAME and lexicon.speller.frequency(part[0].key.split()[0]):
+            yield evolve(own, sure=1.0) if hard else own
+        elif hard and first.type is not Type.NAME and lexicon.speller.frequency(first.key.split(" ")[0]):
             yield evolve(own, role=Role.VALUE)
 
 
-def _head(nouns: Sequence[Mention], kinds: Sequence[Said], lexicon: Lexicon) -> Mention | None:
-    """The last known kind, unless the model's own ends the phrase and is neither a name nor a code."""
-    nouns = [m for m in nouns if m.key not in lexicon.grammar.lists["holders"]] or nouns
-    last = nouns[-1] if nouns else None
-    known = [
+def _is_property(context: Said) -> bool:
+    return context.sure < _SURELY_CONTEXT and not any("qualities" in m.traits for m in context.mentions)
+
+
+def _head(run: Sequence[Mention], owners: Mapping[int, Said], lexicon: Lexicon) -> Mention | None:
+    """The last known kind, unless the model's own ends the phrase, or the words are a product's name."""
+    roles = {m: own.role for m in run if (own := owners.get(m.start, _WANTED)).stance in WANTING}
+    # A kind among the circumstances is what is wanted only if the shop sells it.
+    meant = (Role.KIND, Role.VALUE, Role.BRAND)
+    nouns = [
         m
-        for m in nouns
-        if m.type is Type.KIND or (m is last and "sold" in m.traits and (kinds or m.type is Type.WORD))
+        for m, role in roles.items()
+        if role in meant or (role in _NOUNS and lexicon.sold(m.key) and not m.small)
     ]
-    if last and last not in known and any(last in kind.mentions for kind in kinds):
-        noun = last.key.replace(" ", "").isalpha() and not last.products
-        if noun and (
-            "name" not in last.traits or (lexicon.speller.is_english(last.text) and last.text != last.key)
-        ):
-            return last
-    return known[-1] if known else None
+    nouns = [m for m in nouns if m.key not in lexicon.grammar.lists["holders"]] or nouns
+    if not nouns:
+        return None
+    last = nouns[-1]
+    named = (
+        len(run) > 1
+        and any("name" in m.traits for m in run)
+        and lexicon.titled(" ".join(m.text for m in run))
+    )
+    if last.type is not Type.KIND and named:
+        return None
+    noun = last.key.replace(" ", "").isalpha() and ("name" not in last.traits or last.text != last.key)
+    sold = "sold" in last.traits and (last.type is Type.WORD or Role.KIND in roles.values() or len(nouns) > 1)
+    return (
+        last
+        if (noun and roles[last] is Role.KIND) or sold
+        else next((m for m in nouns[::-1] if m.type is Type.KIND), None)
+    )

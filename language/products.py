@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -17,6 +18,7 @@ from shopwalker.state import (
     AddToCart,
     ChangeCart,
     Compare,
+    Forget,
     Inquire,
     Like,
     Mode,
@@ -28,19 +30,23 @@ from shopwalker.state import (
 )
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.products import Line
-from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE
+from shopwalker.state.words import key
 
 # The attribute that each topic of a question stands for.
 ABOUT = {"price": BUDGET, "kind": CATEGORY, "all": "", "other": ""}
-_SURE_TOPIC = 0.6
 _NUMBER = re.compile(r"[0-9]{1,9}(?:\.5)?")
 _FEW = 4
 
 
-def own_words(clause: Clause, message: Message) -> str:
-    """The clause as it was written, without the words that only point at a product."""
+def own_words(clause: Clause, message: Message, titles: str = "") -> str:
+    """The clause as it was written, without the words that only point at products with these `titles`."""
+    known = {*key(titles).split()}
+    named = clause.move is Move.COMPARE or not titles
     items = [
-        said for said in clause.having(Role.ITEM) if said.sure > _SURE_TOPIC or not describing(said.mentions)
+        said
+        for said in clause.having(Role.ITEM)
+        if named or all(m.key in known for m in describing(said.mentions))
     ]
     edges = [clause.mentions[0].start, *(edge for said in items for edge in (said.start, said.end))]
     edges.append(clause.mentions[-1].end)
@@ -54,7 +60,8 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
     asks = any(
         m.start not in pointing and not m.topics for m in describing(clause.mentions) if m.number is None
     )
-    words = own_words(clause, message) if asks or clause.topic != "all" else ""
+    titles = " ".join(references.known[p].title for p in products if p in references.known)
+    words = own_words(clause, message, titles) if asks or clause.topic != "all" else ""
     values = [said.text for said in clause.having(*VALUES)]
     if about in ("stock", BUDGET):  # "is the khaki in stock?"
         values = values or [m.text for m in clause.mentions if m.start in pointing and "of color" in m.traits]
@@ -62,13 +69,24 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
         yield Compare(products[:4], about, words)
     else:
         value = values[0] if len(values) == 1 and about else ""
-        meant: Sequence[str | None] = products[:4]
+        listed = any(m.word in ("and", "or", "both") for m in clause.mentions) or clause.cued("ordinal")
+        meant: Sequence[str | None] = products[: 4 if listed else 1]
         yield from (Inquire(product, about, value, words) for product in meant or [None])
 
 
 def on_verdict(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
     act = {Move.LIKE: Like, Move.REJECT: Reject, Move.SHOW: Recall}[clause.move]
     yield from map(act, references.products(clause))
+
+
+def unnamed(message: Message) -> Iterator[ShopperAct]:
+    """Takes back the words that named a product, once the shopper wants others like it, or another kind."""
+    for listed in (each for each in message.page if each.id == message.state.browsing.named):
+        words = {*key(f"{listed.title} {listed.words}").split()}
+        kinds = {key(said.text) for _, said in message.wishes if said.role is Role.KIND}
+        if message.makes(Move.LIKE) or any(not words.issuperset(kind.split()) for kind in kinds):
+            names = (f for f in message.state.wanted() if f.attribute in (BRAND, FEATURE))
+            yield from (Forget(f.attribute, f.value) for f in names if words.issuperset(key(f.value).split()))
 
 
 def on_price(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
@@ -89,10 +107,12 @@ def on_cart(clause: Clause, message: Message, references: References) -> Iterato
         pending and named and references.products(clause) != [pending.product]
     )
     if pending and clause.move in (Move.TAKE, Move.CHANGE) and not other:
-        picked = places([m for said in items for m in said.mentions], len(pending.choices), message)
+        picked = places([m for m in clause.mentions if "ordinal" in m.cues], len(pending.choices), message)
         words = pending.choices[picked[0]] if picked else _variant(clause.said, wanted=True)
-        if words:
-            yield chosen_variant(pending, words)
+        counts = [int(count) for said in clause.having(Role.COUNT) for count in _count(said, message)]
+        pending = evolve(pending, quantity=counts[0]) if counts else pending
+        if words or counts:
+            yield chosen_variant(pending, words) if words else pending
             return
     # "Two of the red and one of the blue" is a line for each.
     starts = [at for at, said in enumerate(clause.said) if said.role is Role.ITEM][1:]
@@ -111,6 +131,12 @@ def chosen_variant(pending: AddToCart | ChangeCart, words: str) -> ShopperAct:
 
 def _on_line(product: str, clause: Clause, message: Message) -> Iterator[ShopperAct]:
     lines = [line for line in message.state.cart if line.product == product]
+    packs = (
+        Said((a,), Role.COUNT, 1.0, {"want": 1.0})
+        for a, b in pairwise(clause.mentions)
+        if a.type is Type.MEASURE and b.word == "of"
+    )
+    clause = evolve(clause, said=(*packs, *clause.said))
     clause = evolve(clause, said=tuple(_counting(said, clause, lines) for said in clause.said))
     counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
     count = next((int(n) for said in reversed(counts) for n in _count(said, message)), None)
@@ -135,9 +161,7 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
 
 
 def _counting(said: Said, clause: Clause, lines: Sequence[Line]) -> Said:
-    """ "2 bags of" is how many, and "change it to 39" is a size where the line has a size like it."""
-    if said.role is Role.MEASURE and any(m.word == "of" and m.start >= said.end for m in clause.beside(said)):
-        return evolve(said, role=Role.COUNT)
+    """ "Change it to 39" is a size where the line has a size like it."""
     sizes = [float(n) for line in lines for n in _NUMBER.findall(line.variant or "")]
     number, says_count = (
         said.mentions[0].number or 0,

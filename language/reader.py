@@ -1,35 +1,32 @@
 """The reader: one message to acts, through tokens, mentions and a frame."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
 from shopwalker.language import answers
 from shopwalker.language.doubt import doubt
-from shopwalker.language.frame import Clause, Framer
-from shopwalker.language.labels import WISHING, Move, Role
+from shopwalker.language.frame import Framer
+from shopwalker.language.grounding import grounded
+from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.listing import split_list
 from shopwalker.language.mentions import Mention, Type, find_mentions
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.model import trained
 from shopwalker.language.moves import SMALL_TALK, acts_of, picked
-from shopwalker.language.nouns import with_noun_phrases
 from shopwalker.language.products import chosen_variant
-from shopwalker.language.references import References, describing
 from shopwalker.language.setting import in_dialogue, possible_moves, setting_of
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.tokens import tokenise
-from shopwalker.state import Asked, Remark, State, Status, Topic, Vocabulary
+from shopwalker.state import Asked, Remark, State, Topic, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
 
 _UNKNOWN_WORDS = 3  # from which a second reader may do better
-_SURE, _DOUBTFUL = 0.7, 0.4
+_SURE = 0.7
 _BEFORE_LISTS = (*WISHING, Move.OVERRIDE, Move.RESTART, Move.BROWSE)
-# Where the product that they name is not to be found, these are requests for one.
-_OF_NAMED = (Move.TAKE, Move.SHOW, Move.LIKE, Move.ASK)
 
 
 @frozen
@@ -90,7 +87,7 @@ class Reader:
         framer = Framer(
             trained(), mentions, setting, possible_moves(mentions, setting, state, bool(page or earlier))
         )
-        clauses = [*self._grounded(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
+        clauses = [*grounded(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
         clauses = [c for c in clauses if not listed or c.move in _BEFORE_LISTS]
         restarts = [at for at, clause in enumerate(clauses) if clause.move is Move.RESTART]
         if restarts:
@@ -104,53 +101,6 @@ class Reader:
         if mention.type is not Type.WORD or mention.small or mention.products:
             return mention.word not in ".,?:"
         return speller.frequency(word) > 0 or speller.is_word(mention.text) or any(map(str.isdigit, word))
-
-    def _grounded(self, framer: Framer, message: Message, listed: bool) -> Iterator[Clause]:
-        """The frame, set right where the dialogue leaves its move nothing to apply to."""
-        references, wishes = References(message), message.wishes or listed
-        for clause in message.clauses:
-            move = clause.move
-            named = move in _OF_NAMED and describing([m for said in clause.said for m in said.mentions])
-            used = {mention.start for said in clause.said for mention in said.mentions}
-            spare = any(m.start not in used for m in describing(clause.mentions) if not m.small)
-            if (spare and move in (Move.SHOW, Move.LIKE) and clause.moves[move] < _DOUBTFUL) or (
-                named and not references.products(clause) and (move is not Move.ASK or not references.known)
-            ):
-                clause = framer.again(clause, Move.WANT)
-            elif move is Move.TAKE and not named and clause.cued("yes") and _asks_yes_or_no(message.state):
-                clause = evolve(clause, move=Move.YES)  # "I'll go with that"
-            elif (
-                move in (Move.CHEAPER, Move.DEARER)
-                and clause.cued("currency", "at_most")
-                and any(m.number for m in clause.mentions if "ordinal" not in m.cues)
-            ):
-                clause = framer.again(clause, Move.WANT)
-            elif move is Move.PICK and not picked(message):
-                clause = framer.again(clause, Move.LIKE)
-            elif move in (*WISHING, Move.TAKE) and message.state.asking.variant and _names_variant(clause):
-                clause = evolve(clause, move=Move.TAKE, moves={Move.TAKE: 1.0})
-            elif (
-                message.quoting
-                and wishes
-                and (move is Move.UNDO or clause.cued("override", "relent", "retract"))
-            ):
-                # What a quoting shopper takes back is still true of the listing.
-                yield evolve(clause, move=Move.OVERRIDE, said=())
-                clause = evolve(
-                    clause, move=Move.WANT, said=tuple(s for s in clause.said if s.stance != "drop")
-                )
-            yield with_noun_phrases(clause, self._lexicon, not message.state.wanted(CATEGORY))
-
-
-def _asks_yes_or_no(state: State) -> bool:
-    return bool(state.offer or state.having(Status.CONTRADICTED))
-
-
-def _names_variant(clause: Clause) -> bool:
-    plain = all(
-        said.role in (Role.VALUE, Role.SIZE, Role.MEASURE) and said.stance == "want" for said in clause.said
-    )
-    return bool(clause.said) and plain
 
 
 def _is_unsure(message: Message, understood: bool) -> bool:

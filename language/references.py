@@ -1,7 +1,7 @@
 """Which products a shopper means: by place, by name, by description, or as "it"."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import VALUES, Move, Role
@@ -40,6 +40,10 @@ def places(mentions: Sequence[Mention], length: int, message: Message) -> list[i
 
 def describing(mentions: Sequence[Mention]) -> list[Mention]:
     return [m for m in mentions if m.key and m.type is not Type.NAME and not (m.type is Type.WORD and m.cues)]
+
+
+def _describes(mention: Mention) -> bool:
+    return not mention.small and mention.type not in (Type.NAME, Type.NUMBER, Type.MEASURE)
 
 
 class References:
@@ -88,39 +92,26 @@ class References:
 
     def _spotted(self, clause: Clause, items: Sequence[Sequence[Mention]]) -> list[tuple[Mention, ...]]:
         """Places and names that lookup finds, though the model took them for other words."""
-        taken, spotted = {mention.start for item in items for mention in item}, []
-        for _, group in groupby(
-            clause.mentions[:_READ],
-            lambda m: (
-                "ordinal" in m.cues,
-                not m.small and m.type not in (Type.NAME, Type.NUMBER, Type.MEASURE),
-            ),
+        taken, spotted, led = {mention.start for item in items for mention in item}, [], False
+        for (place, words), group in groupby(
+            clause.mentions[:_READ], lambda m: ("ordinal" in m.cues, _describes(m))
         ):
             run = tuple(group)
-            led = any(m.word == "the" and m.end + 1 == run[0].start for m in clause.mentions[:_READ])
-            traits = {trait for mention in run for trait in mention.traits}
-            # With a product under discussion, other words are most likely the question's.
-            named = (
-                not run[0].small
-                and (led or not self._singled)
-                and ("name" in traits or (led and "shown" in traits))
-            )
-            if named and clause.move is Move.ASK:
-                own = self._it in self.known and self._fit(run[:1], self.known[self._it or ""])
-                whole = self._message.lexicon.titled(" ".join(mention.text for mention in run))
-                named = (
-                    not own
-                    and (led or not self.known)
-                    and bool(whole)
-                    and not (self._singled and "shown" not in traits and len(run) < 2)
-                )
-            if (
-                (named or "ordinal" in run[0].cues)
-                and run[0].start not in taken
-                and run[-1].start not in taken
-            ):
+            if words and not place:
+                run = self._name_in(run, led, asks=clause.move is Move.ASK)
+            if run and (place or words) and taken.isdisjoint(mention.start for mention in run):
                 spotted.append(run)
+            led = bool(run) and run[-1].word == "the"
         return spotted if clause.move is Move.COMPARE else spotted[:1]
+
+    def _name_in(self, run: tuple[Mention, ...], led: bool, asks: bool) -> tuple[Mention, ...]:
+        """The words that name a product. In a question most words are the question's, so it takes more."""
+        shown = tuple(takewhile(lambda mention: "shown" in mention.traits, run))
+        if led and shown and any(self._fit(shown, listed) for listed in self.known.values()):
+            return shown
+        whole = self._message.lexicon.titled(" ".join(mention.text for mention in run))
+        firm = not asks or (whole and (led or not self.known) and (run[1:] or not self._singled))
+        return run if firm and (led or not self._singled) and any("name" in m.traits for m in run) else ()
 
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
         message, words = self._message, {mention.word for mention in mentions}
@@ -156,7 +147,21 @@ class References:
         if not sought:
             return nearby[:1]
         vague = words & {"this", "these", "that", "those"} or (self._singled and clause.move is Move.ASK)
+        if (
+            self._singled
+            and clause.move is Move.ASK
+            and it == message.state.browsing.named
+            and not self._names_fully(sought)
+        ):
+            return nearby[:1]
         return next(self._described(sought, nearby, of_cart), nearby[:1] if vague else [])
+
+    def _names_fully(self, sought: Sequence[Mention]) -> bool:
+        """Beside a product that was called up by name, "the lid" is its lid, and no other product."""
+        named = any("name" in mention.traits for mention in sought) and (
+            sought[1:] or "capital" in sought[0].traits
+        )
+        return bool(named and self._message.lexicon.titled(" ".join(mention.text for mention in sought)))
 
     def _described(
         self, sought: Sequence[Mention], nearby: Sequence[str], of_cart: bool
@@ -171,7 +176,10 @@ class References:
         names = [m for m in unlisted if m.type is not Type.KIND and vocabulary.frequency(m.key.split()[0])]
         rarest = sorted(names, key=lambda mention: vocabulary.frequency(mention.key.split()[0]))
         for mentions in filter(None, (sought, unlisted, names, rarest[:2], rarest[:1])):
-            fits = [(self._fit(mentions, listed), -at, listed.id) for at, listed in enumerate(listings)]
+            most = 2 if unlisted else 1  # "the navy one" is the first that comes in navy
+            fits = [
+                (min(self._fit(mentions, listed), most), -at, listed.id) for at, listed in enumerate(listings)
+            ]
             if fits and max(fits)[0]:
                 yield [max(fits)[2]]
             named = (

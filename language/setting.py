@@ -22,7 +22,7 @@ def setting_of(state: State, known: Sequence[Listed]) -> list[str]:
     holds = {
         "start": not (item or state.cart or any(fact.turn for fact in state.facts)),
         "item": item,
-        "cart": state.cart,
+        "cart": state.cart or state.asking.variant,
         "offer": state.offer,
         "conflict": state.having(Status.CONTRADICTED),
         "variant": state.asking.variant,
@@ -41,7 +41,7 @@ def possible_moves(
     ):
         return {Move.WANT}
     impossible = set() if shown else {Move.REJECT}
-    if not state.cart:
+    if "cart" not in setting:
         impossible |= {Move.CHANGE, Move.REMOVE}
     if state.question and state.question.options:
         return set(Move) - (impossible - {Move.PICK})

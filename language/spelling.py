@@ -9,7 +9,7 @@ from shopwalker.state.words import singular, words
 
 _COMMON_FROM = 50  # listings have typos too, but none is made this often
 _DWARFED = 20  # a word this many times rarer than its neighbour may be a slip for it
-_DEAREST = 6  # the highest cost of a repair
+_DEAREST, _LONG_WORDS = 6, 4  # the highest cost of a repair, and what a long word may add
 _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _CONFUSED = ("aeiouy", "cksz", "gj", *(row[at : at + 2] for row in _KEYBOARD for at in range(len(row))))
 _TWO_SLIPS_FROM = 7  # letters
@@ -95,7 +95,14 @@ class Speller:
             found += near(word, self._catalog_words.get(word[0], ()), slips)
         ranked = sorted(
             (
-                self._cost(word, meant, slips),
+                self._cost(word, meant, slips)
+                - 3
+                * (
+                    meant in self._schema_words
+                    and self.frequency(meant) > 2 * _COMMON_FROM
+                    and not uses
+                    and len(word) > 5
+                ),
                 slips,
                 meant not in self._schema_words,
                 -self.frequency(meant),
@@ -103,7 +110,7 @@ class Speller:
             )
             for meant, slips in found
         )
-        if not ranked or ranked[0][0] > _DEAREST:
+        if not ranked or ranked[0][0] > _DEAREST + _LONG_WORDS * (len(word) > 5 and not self.frequency(word)):
             return word
         meant = ranked[0][-1]
         coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "swishy" is made of "swish"

@@ -71,8 +71,9 @@ def _wholes(text: str, lexicon: Lexicon) -> Iterator[Token]:
         start, end = measure.start, measure.end
         written, after = text[start:end].lower(), words(text[end : end + 20])[:1]
         # "Size 10 in black" and "under 50 pounds" measure nothing.
-        means_in = written.endswith(" in") and any(
-            w in lexicon.grammar.words or lexicon.declared(w) for w in after
+        small = (w for w in after if w in lexicon.grammar.lists["particles"] or w in ("total", "stock"))
+        means_in = written.endswith(" in") and (
+            any(small) or any(len(w) > 1 and {"color", "size"} & {*lexicon.declared(w)} for w in after)
         )
         if measure.sure or not (
             means_in or "pound" in written or "size" in text[max(start - 8, 0) : start].lower()

@@ -1,5 +1,6 @@
 """The wishes of one need as acts, by their stances."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from attrs import evolve
@@ -32,6 +33,7 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUEST
 from shopwalker.state.words import key
 
 _BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
+_NO_LONGER = re.compile(r"any ?more|no longer|after all", re.IGNORECASE)
 _DESCRIBES_FROM = 3  # words that lookup does not know
 
 
@@ -124,18 +126,36 @@ class Wishes:
         if fact.status is Status.HARD and wish.stance is Stance.MAYBE and attribute != CATEGORY:
             yield from [] if message.quoting else [Demote(attribute, value, self._settings.hedged)]
             return
+        noticed = (wish.clause.cued("those") and not wish.clause.cued("question")) or any(
+            m.word in ("seeing", "showing") for m in wish.clause.mentions
+        )
+        if (
+            fact.status is Status.EXCLUDED
+            and noticed
+            and not wish.clause.cued("before:okay", "after:okay", "request")
+        ):
+            yield Exclude(
+                attribute, value, fact.confidence, fact.source, fact.words
+            )  # "two of these are red"
+            return
         restates = any(f.attribute == CATEGORY and self._same(CATEGORY, f.value, value) for f in self._held)
         if (fact.status in _BANNED and wish.hint) or (restates and attribute in (FEATURE, TEXT)):
             return
         if fact.status in _BANNED and (wish.stance is Stance.OK or message.cued("relent")):
             yield Lift(attribute, value)
+            if fact.status is Status.EXCLUDED and wish.stance is Stance.OK and wish.clause.cued("also"):
+                return  # "brown is fine too" asks for no brown
         corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
         others = [f for f in self._held if f != fact and f.source is not Source.PROFILE]
         own = [other for other in others if other.attribute == attribute]
         narrower = [
             f for f in own if attribute == CATEGORY and self._vocabulary.narrows(CATEGORY, f.value, value)
         ]
-        if narrower and not (corrects or wish.quoted or any(not w.wanted for w in self._wishes)):
+        if narrower and not (
+            (corrects and self._facts is message.state.facts)
+            or wish.quoted
+            or any(not w.wanted for w in self._wishes)
+        ):
             return  # "the shoes should be red" does not widen a search for running shoes
         mode, superseded = self._mode(wish, own, corrects)
         if corrects or (quantities(value) and wish.stance is not Stance.OK and not message.quoting):
@@ -199,7 +219,13 @@ class Wishes:
         attribute, value, fact, message = wish.attribute, wish.value, self._fact(wish), self._message
         covered = [other for other in self._held if self._covers(wish, other)]
         replaced = attribute in self._bound
-        if wish.stance is Stance.RELAX:
+        if wish.stance is Stance.RELAX and not _NO_LONGER.search(message.text):
+            if (
+                fact.status is Status.ABSENT
+                and not covered
+                and wish.said.start == wish.clause.mentions[0].start
+            ):
+                yield self._bind(evolve(wish, hint=True), Mode.ADD)  # "blue, though I'm not set on it"
             yield from (Demote(other.attribute, other.value, self._settings.hedged) for other in covered)
             return
         # "Men's, not women's" and "a cap, not a cape" put a slip right.

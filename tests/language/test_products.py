@@ -33,7 +33,7 @@ def needs(talk):
         ("could you tell me the brand?", "p1", "brand", ""),
         ("what is the second one made of?", "p2", "material", ""),
         ("how much is the suede one", "p2", "budget", ""),
-        ("is the rain boot lined?", "p3", "", ""),
+        ("is the rain boot heavy?", "p3", "", ""),
     ],
 )
 def test_a_question_is_about_one_product_and_answers_no_pending_one(talk, said, product, about, value):

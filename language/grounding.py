@@ -1,0 +1,75 @@
+"""A frame set right where the dialogue leaves a move nothing to apply to."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from shopwalker.language.frame import Clause, Framer
+from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
+from shopwalker.language.message import Message
+from shopwalker.language.moves import picked
+from shopwalker.language.nouns import with_noun_phrases
+from shopwalker.language.references import References, describing
+from shopwalker.state import Status
+from shopwalker.state.schema import CATEGORY
+
+_DOUBTFUL = 0.4
+_OF_NAMED, _OF_DISCUSSED = 0.1, 0.5  # how likely a question must be, beside the likeliest move
+_POINTING = ("take", "this", "ordinal", "topic:adding", "topic:basket")
+
+
+def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]:
+    """`listed` says that a list of requirements follows the clauses."""
+    state, references = message.state, References(message)
+    overrides = message.quoting and (listed or message.wishes)
+    for clause in message.clauses:
+        move, options = clause.move, clause.having(Role.VALUE, Role.SIZE, Role.MEASURE)
+        plain = len(options) == len(clause.said) > 0 and all(said.stance is Stance.WANT for said in options)
+        place = all("ordinal" in mention.cues or not mention.key for mention in clause.mentions)
+        if state.asking.variant and (place or (plain and move in (*WISHING, Move.TAKE))):
+            clause = evolve(clause, move=Move.TAKE, moves={Move.TAKE: 1.0})
+        elif move is Move.FIX and [said.role for said in clause.said] == [Role.COUNT] and state.cart:
+            clause = evolve(clause, move=Move.CHANGE, moves={Move.CHANGE: 1.0})
+        elif _is_of_the_product(clause, message):
+            clause = framer.again(clause, Move.ASK)
+        elif _is_request(clause, references):
+            clause = framer.again(clause, Move.WANT)
+        elif move is Move.TAKE and clause.cued("yes") and (state.offer or state.having(Status.CONTRADICTED)):
+            clause = evolve(clause, move=Move.YES)  # "I'll go with that"
+        elif move is Move.PICK and not picked(message):
+            clause = framer.again(clause, Move.LIKE)
+        elif overrides and (move is Move.UNDO or clause.cued("override", "relent", "retract")):
+            # What a quoting shopper takes back is still true of the listing.
+            yield evolve(clause, move=Move.OVERRIDE, said=())
+            kept = tuple(said for said in clause.said if said.stance is not Stance.DROP)
+            clause = evolve(clause, move=Move.WANT, said=kept)
+        yield with_noun_phrases(clause, message.lexicon, opening=not state.wanted(CATEGORY))
+
+
+def _is_of_the_product(clause: Clause, message: Message) -> bool:
+    """A question that may well be about the product under discussion is so: to answer it changes nothing."""
+    browsing, asks = (
+        message.state.browsing,
+        message.text.rstrip().endswith("?") and clause.move is not Move.ASK,
+    )
+    least = _OF_NAMED if browsing.named == browsing.discussed else _OF_DISCUSSED
+    return (
+        asks
+        and bool(browsing.discussed)
+        and clause.moves.get(Move.ASK, 0) > least * clause.moves[clause.move]
+    )
+
+
+def _is_request(clause: Clause, references: References) -> bool:
+    """Whether a move on a product has no product, so that its words describe one to be found."""
+    move, said = clause.move, [mention for each in clause.said for mention in each.mentions]
+    if move in (Move.CHEAPER, Move.DEARER):
+        return any(m.number and "ordinal" not in m.cues for m in clause.mentions) and clause.cued("currency")
+    if move not in (Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT) and (
+        move is not Move.ASK or references.known
+    ):
+        return False
+    if clause.having(*VALUES) and not (clause.having(Role.ITEM) or clause.cued(*_POINTING)):
+        return True
+    spare = len(describing(clause.mentions)) > len(describing(said)) and clause.moves[move] < _DOUBTFUL
+    return spare or bool(describing(said) and not references.products(clause))
