@@ -71,8 +71,14 @@ def on_answer(move: Move, message: Message, others: Sequence[ShopperAct]) -> Ite
         yield Forget(state.offer.attribute, state.offer.value)
     elif state.asking.variant and move is Move.YES and len(state.asking.variant.choices) == 1:
         yield chosen_variant(state.asking.variant, state.asking.variant.choices[0])
-    elif move is Move.YES and not (others or message.asked) and state.need().status is NeedStatus.MET:
+    elif (
+        move is Move.YES
+        and not (others or message.asked or state.asking.variant)
+        and state.need().status is NeedStatus.MET
+    ):
         yield from on_to_next(state) or [Remark(Topic.SMALL_TALK)]
+    elif state.asking.variant and move in (Move.YES, Move.NO):
+        yield Remark(Topic.SMALL_TALK)
     elif not any(getattr(act, "attribute", None) == message.asked for act in others if message.asked):
         yield from _on_question(move, message, alone=not others)
 

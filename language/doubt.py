@@ -73,7 +73,7 @@ def _of_number(clause: Clause, message: Message) -> list[str]:
     if not alone or message.asked in (BUDGET, "size") or not message.state.facts:
         return []
     priced = message.asked and clause.having(*PRICES) and not message.state.wanted(BUDGET)
-    return [] if priced else [f"Under {said[0].text}", f"Size {said[0].text}"]
+    return [] if priced else [f"A price under {said[0].text}", f"Size {said[0].text}"]
 
 
 def _of_stance(clause: Clause, message: Message) -> Iterator[str]:

@@ -20,6 +20,7 @@ _SENTENCE = frozenset(
     {"subject", "question", "greeting", "thanks", "small_talk", "split", "correct", "person", "just_looking"}
 )
 _LOOKS = frozenset({"of color", "of material"})
+_DOZEN = 12
 _KEYWORDS = 14  # mentions at most
 # Without one of these in the message, nothing is being ruled out.
 _AGAINST = frozenset(
@@ -232,6 +233,8 @@ class Framer:
         )
         if limit and (money or not aged) and (money or all(mention.small for mention in (*before, *after))):
             return set(Role) - PRICES | unfit
+        if "near budget" in self._mentions[at].traits and all(m.small for m in after):
+            unfit |= {Role.COUNT} if (self._mentions[at].number or 0) > _DOZEN else set()
         if self._unpriced and of_two and not all(m.small or m.number for m in self._mentions[at : at + 4]):
             return set(PRICES)  # "12-2 cable"
         if (self._unpriced or (self._asked_size and not money)) and not bound:

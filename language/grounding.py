@@ -1,5 +1,6 @@
 """A frame set right where the dialogue leaves a move nothing to apply to."""
 
+import re
 from collections.abc import Iterator
 
 from attrs import evolve
@@ -10,11 +11,12 @@ from shopwalker.language.message import Message
 from shopwalker.language.moves import picked
 from shopwalker.language.nouns import with_noun_phrases
 from shopwalker.language.references import References, describing
-from shopwalker.state import Status
+from shopwalker.state import NeedStatus, Status
 from shopwalker.state.schema import CATEGORY
 
 _DOUBTFUL = 0.4
 _OF_NAMED, _OF_DISCUSSED = 0.1, 0.5  # how likely a question must be, beside the likeliest move
+_ORDERS = re.compile(r"^(and |also |please )?add |(would take|order|buy) (the|#) ")
 _POINTING = ("take", "this", "ordinal", "topic:adding", "topic:basket")
 
 
@@ -28,8 +30,10 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
         place = all("ordinal" in mention.cues or not mention.key for mention in clause.mentions)
         if state.asking.variant and (place or (plain and move in (*WISHING, Move.TAKE))):
             clause = evolve(clause, move=Move.TAKE, moves={Move.TAKE: 1.0})
-        elif move is Move.FIX and [said.role for said in clause.said] == [Role.COUNT] and state.cart:
+        elif move is Move.FIX and _amends(clause, message):
             clause = evolve(clause, move=Move.CHANGE, moves={Move.CHANGE: 1.0})
+        elif move in WISHING and _is_order(clause) and references.products(evolve(clause, move=Move.TAKE)):
+            clause = evolve(clause, move=Move.TAKE, moves={Move.TAKE: 1.0})
         elif _is_of_the_product(clause, message):
             clause = framer.again(clause, Move.ASK)
         elif _is_request(clause, references):
@@ -46,13 +50,43 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
         yield with_noun_phrases(clause, message.lexicon, opening=not state.wanted(CATEGORY))
 
 
+def _amends(clause: Clause, message: Message) -> bool:
+    """Whether a correction is of what was just put in the cart: its number, size or colour."""
+    state, variants = message.state, clause.having(Role.COUNT, Role.SIZE, Role.MEASURE, Role.ITEM)
+    variants += [said for said in clause.having(Role.VALUE) if "of color" in said.mentions[0].traits]
+    plain = len(variants) == len(clause.said) and not any(said.stance is Stance.NOT for said in variants)
+    return (
+        bool(state.cart)
+        and plain
+        and (state.need().status is NeedStatus.MET or bool(clause.having(Role.COUNT)))
+    )
+
+
+def _is_order(clause: Clause) -> bool:
+    """Whether a request names the cart, or opens with a word for buying what it names."""
+    words = " ".join(mention.word for mention in clause.mentions[:5])
+    named = any("name" in mention.traits or "shown" in mention.traits for mention in clause.mentions)
+    orders = bool(_ORDERS.search(words)) and (named or clause.having(Role.SIZE))
+    plain = all(said.stance in (Stance.WANT, Stance.NEW) for said in clause.said) and clause.having(Role.KIND)
+    return bool(
+        plain
+        and (
+            orders
+            or (
+                clause.cued("topic:adding")
+                and any(m.word in ("cart", "trolley") for m in clause.mentions[1:])
+            )
+        )
+    )
+
+
 def _is_of_the_product(clause: Clause, message: Message) -> bool:
     """A question that may well be about the product under discussion is so: to answer it changes nothing."""
     browsing, asks = (
         message.state.browsing,
         message.text.rstrip().endswith("?") and clause.move is not Move.ASK,
     )
-    least = _OF_NAMED if browsing.named == browsing.discussed else _OF_DISCUSSED
+    least = _OF_NAMED if not message.state.wanted(CATEGORY) else _OF_DISCUSSED
     return (
         asks
         and bool(browsing.discussed)

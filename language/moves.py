@@ -27,7 +27,7 @@ from shopwalker.state import (
     Undo,
 )
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET
+from shopwalker.state.schema import BUDGET, FEATURE, ON_SALE
 
 _LONGEST_NAME = 7  # words
 Rule = Callable[[Clause, Message, References], Iterable[ShopperAct]]
@@ -38,6 +38,9 @@ def _always(act: ShopperAct) -> Rule:
 
 
 def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
+    order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
+    if order and clause.topic == "kind":
+        return [Sort(Order(order))]
     kind = next(
         (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key)), ""
     )
@@ -45,6 +48,8 @@ def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]
 
 
 def _shop(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
+    if clause.topic == "discounts" and any(mention.key == ON_SALE for mention in clause.mentions):
+        return [message.bind(FEATURE, ON_SALE)]
     return [
         Remark(Topic.SHOP, products.own_words(clause, message) if clause.topic == "other" else clause.topic)
     ]

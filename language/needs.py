@@ -40,6 +40,7 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
     state, vocabulary = message.state, message.vocabulary
     wishes = [wish for clause, said in message.wishes for wish in wishes_of(clause, said, message)]
     wishes = _with_heads(_within(wishes, message.settings.most_facts), message)
+    wishes = [_given_up(wish, message) for wish in wishes]
     dropped: list[int | None] = []
     for wish in [wish for wish in wishes if wish.attribute == CATEGORY and not wish.wanted]:
         need = set_aside(state, wish.value, vocabulary)
@@ -67,6 +68,17 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
             busy = True
         group.append(wish)
     yield from Wishes(message, facts, group).acts()
+
+
+def _given_up(wish: Wish, message: Message) -> Wish:
+    """ "I already have a lock" ends the need for one."""
+    state, vocabulary = message.state, message.vocabulary
+    needed = any(_names(state.wishes(need).facts, wish.value, vocabulary) for need in state.needs)
+    had = any(m.word in ("already", "found") for m in wish.clause.mentions) and not wish.clause.cued(
+        "request"
+    )
+    ends = wish.attribute == CATEGORY and wish.wanted and needed and had
+    return evolve(wish, said=evolve(wish.said, stances={Stance.DROP: 1.0})) if ends else wish
 
 
 def _within(wishes: list[Wish], most: int) -> list[Wish]:

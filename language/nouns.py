@@ -91,7 +91,7 @@ def _phrase(
         elif own.role is not Role.NONE:
             yield evolve(own, sure=1.0) if hard else own
         elif hard and first.type is not Type.NAME and lexicon.speller.frequency(first.key.split(" ")[0]):
-            yield evolve(own, role=Role.VALUE)
+            yield evolve(own, role=Role.CONTEXT if first.small or "qualities" in first.traits else Role.VALUE)
 
 
 def _is_property(context: Said) -> bool:

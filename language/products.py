@@ -81,10 +81,14 @@ def on_verdict(clause: Clause, message: Message, references: References) -> Iter
 
 def unnamed(message: Message) -> Iterator[ShopperAct]:
     """Takes back the words that named a product, once the shopper wants others like it, or another kind."""
-    for listed in (each for each in message.page if each.id == message.state.browsing.named):
+    for listed in (each for each in message.page if each.discussed):
         words = {*key(f"{listed.title} {listed.words}").split()}
         kinds = {key(said.text) for _, said in message.wishes if said.role is Role.KIND}
-        if message.makes(Move.LIKE) or any(not words.issuperset(kind.split()) for kind in kinds):
+        held = (f.value for f in message.state.wanted(FEATURE) if words.issuperset(key(f.value).split()))
+        by_name = any(0 < len(message.lexicon.titled(value)) < _FEW for value in held)
+        if by_name and (
+            message.makes(Move.LIKE) or any(not words.issuperset(kind.split()) for kind in kinds)
+        ):
             names = (f for f in message.state.wanted() if f.attribute in (BRAND, FEATURE))
             yield from (Forget(f.attribute, f.value) for f in names if words.issuperset(key(f.value).split()))
 
@@ -141,6 +145,9 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
     counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
     count = next((int(n) for said in reversed(counts) for n in _count(said, message)), None)
     variant = _variant(clause.said, wanted=True)
+    if clause.move is Move.CHANGE and not clause.said:
+        count = next(map(int, _count(Said(clause.mentions, Role.COUNT, 1.0, {}), message)), None)
+    recounts = count and not variant and not clause.cued("topic:adding", "also")  # "I need four of those"
     more = (
         bool(lines) and not variant and any(m.word in ("more", "another", "extra") for m in clause.mentions)
     )
@@ -150,7 +157,7 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
         yield ChangeCart(product, lines[0].variant, lines[0].quantity - count)
     elif clause.move is Move.REMOVE or count == 0:
         yield RemoveFromCart(product, variant)
-    elif clause.move is Move.CHANGE and lines:
+    elif (clause.move is Move.CHANGE or recounts) and lines:
         named = _variant(clause.having(Role.ITEM), wanted=True) if len(lines) > 1 else None
         to = _variant(clause.having(*VALUES), wanted=True)
         yield from [ChangeCart(product, _variant(clause.said, wanted=False) or named, count, to)] * bool(

@@ -150,7 +150,7 @@ class References:
         if (
             self._singled
             and clause.move is Move.ASK
-            and it == message.state.browsing.named
+            and not message.state.wanted(CATEGORY)
             and not self._names_fully(sought)
         ):
             return nearby[:1]

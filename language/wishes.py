@@ -148,6 +148,9 @@ class Wishes:
         corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
         others = [f for f in self._held if f != fact and f.source is not Source.PROFILE]
         own = [other for other in others if other.attribute == attribute]
+        mine = [w.value for w in self._wishes if w.wanted and w.attribute == attribute == CATEGORY]
+        if any(self._vocabulary.narrows(CATEGORY, other, value) for other in mine):
+            return  # "earrings, hoops"
         narrower = [
             f for f in own if attribute == CATEGORY and self._vocabulary.narrows(CATEGORY, f.value, value)
         ]

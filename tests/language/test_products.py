@@ -119,8 +119,8 @@ def test_a_product_off_the_page_is_asked_about_by_name(named):
 
 def test_a_number_that_answers_nothing_changes_nothing_and_its_readings_are_sure(talk):
     [act] = talk.say("boots under $80", "7").acts
-    assert act == Unclear(("Under 7", "Size 7")) and talk.state.budget.max == 80
-    assert talk.say("Size 7").facts == {"boots", "7"} and talk.say("Under 7").state.budget.max == 7
+    assert act == Unclear(("A price under 7", "Size 7")) and talk.state.budget.max == 80
+    assert talk.say("Size 7").facts == {"boots", "7"} and talk.say("A price under 7").state.budget.max == 7
 
 
 @pytest.mark.parametrize(("move", "said"), READINGS.items())
@@ -128,3 +128,20 @@ def test_every_reading_that_may_be_offered_is_read_as_its_move(talk, reader, mov
     state = talk.say("boots", "I'll take the first one").note(Asked("color")).state
     [clause] = reader.framed(said.format("red"), state, [Listed("p1", "Boot", 9.0)]).clauses
     assert clause.move is move and clause.moves[move] > 0.6
+
+
+@pytest.mark.parametrize(
+    ("said", "act"),
+    [
+        ("sorry, I meant large", ChangeCart("p2", to="large")),
+        ("actually just one", ChangeCart("p2", quantity=1)),
+    ],
+)
+def test_a_correction_after_adding_amends_the_line(talk, said, act):
+    assert talk.say("boots", "I'll take two of the second one in medium", said).acts == [act]
+
+
+def test_having_a_thing_already_ends_its_need(talk):
+    assert needs(talk.say("a hat", "I also need a belt", "actually I already have a belt")) == [
+        ("in focus", {"hat"})
+    ]
