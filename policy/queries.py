@@ -44,12 +44,8 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
             return Answered(result.text + limit, result.answers, result.comparison)
         case Survey():
             return _only(surveyed(act, belief, index))
-        case Remark(Topic.SHOP, "warranty") if (
-            belief.state.browsing.discussed and "warranty" not in shop.answers
-        ):
-            return _inquired(Inquire(belief.state.browsing.discussed, "warranty"), index, shop)
         case Remark(Topic.SHOP, about):
-            return _only(shop_answer(about, shop))
+            return _of_shop(about, belief.state.browsing.discussed, index, shop)
     return None
 
 
@@ -65,6 +61,18 @@ def _inquired(act: Inquire, index: Index, shop: ShopSettings) -> Answered:
     if general.verdict is not Verdict.UNKNOWN:
         return Answered(f"{answer.text} The shop says: {general.text}", (answer, general))
     return _only(evolve(answer, text=f"{answer.text} {contact(shop)}".strip()))
+
+
+def _of_shop(about: str, discussed: str | None, index: Index, shop: ShopSettings) -> Answered:
+    """What the owner has not said, such as the warranty, the listing under discussion may."""
+    general = shop_answer(about, shop)
+    if general.verdict is not Verdict.UNKNOWN or discussed is None or discussed not in index.catalog:
+        return _only(general)
+    asking = Answerer(index.catalog[discussed], index, words=about)
+    if asking.general:
+        return _only(general)
+    own = asking.answer()
+    return Answered(general.text, (general, own)) if own.verdict is Verdict.UNKNOWN else _only(own)
 
 
 def _only(answer: Answer) -> Answered:

@@ -32,7 +32,8 @@ OUTFITTER = [
     ),
     (
         "flask", "Trail Flask, 750 ml", "Brook", "Flasks",
-        listing("BPA-free lid", "Keeps drinks hot for 12 hours", "Dishwasher safe"), [("", "", 19.99, 9)],
+        listing("BPA-free lid", "Keeps drinks hot for 12 hours", "Dishwasher safe", "Five-year warranty"),
+        [("", "", 19.99, 9)],
     ),
     (
         "lantern", "Dusk Lantern", "Brook", "Lanterns",

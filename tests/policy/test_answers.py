@@ -169,3 +169,10 @@ def test_a_reply_says_what_was_found_and_echoes_no_loose_words(store):
     assert "one match for jackets by Tarn that fit." in message
     assert "hill" not in message
     assert "seams" not in message
+
+
+def test_what_the_owner_has_not_said_is_sought_in_the_listing_under_discussion(store):
+    session = store.start()
+    session.apply([Inquire("flask")])
+    assert "Five-year warranty" in session.apply([Remark(Topic.SHOP, "warranty")]).message
+    assert session.apply([Remark(Topic.SHOP, "returns")]).message.startswith("The shop has not told me that")
