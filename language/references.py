@@ -8,6 +8,7 @@ from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed, Message
 from shopwalker.state import Compare
+from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
 _LAST_PLACE = 10
