@@ -17,6 +17,8 @@ from shopwalker.state.schema import CATEGORY
 _DOUBTFUL = 0.4
 _OF_NAMED, _OF_DISCUSSED = 0.1, 0.5  # how likely a question must be, beside the likeliest move
 _ORDERS = re.compile(r"^(and |also |please )?add |(would take|order|buy) (the|#) ")
+_QUESTIONS = (Move.ASK, Move.COMPARE, Move.RANGE)
+_REQUESTS = ("request", "instead", "change", "no", "before:must", "at_most", "currency")
 _POINTING = ("take", "this", "ordinal", "topic:adding", "topic:basket")
 
 
@@ -24,6 +26,12 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
     """`listed` says that a list of requirements follows the clauses."""
     state, references = message.state, References(message)
     overrides = message.quoting and (listed or message.wishes)
+    asking = any(c.move in _QUESTIONS or _is_of_the_product(c, message) for c in message.clauses)
+    asking = (
+        asking
+        and bool(state.browsing.discussed or message.makes(Move.ASK, Move.COMPARE))
+        and bool(references.known)
+    )
     for clause in message.clauses:
         move, options = clause.move, clause.having(Role.VALUE, Role.SIZE, Role.MEASURE)
         plain = len(options) == len(clause.said) > 0 and all(said.stance is Stance.WANT for said in options)
@@ -36,6 +44,8 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
             clause = evolve(clause, move=Move.TAKE, moves={Move.TAKE: 1.0})
         elif _is_of_the_product(clause, message):
             clause = framer.again(clause, Move.ASK)
+        elif asking and move in (*WISHING, Move.CHEAPER, Move.DEARER) and not clause.cued(*_REQUESTS):
+            clause = evolve(clause, move=Move.CHAT, said=())  # "Nice stripes! How much is it?"
         elif _is_request(clause, references):
             clause = framer.again(clause, Move.WANT)
         elif move is Move.TAKE and clause.cued("yes") and (state.offer or state.having(Status.CONTRADICTED)):

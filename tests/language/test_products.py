@@ -145,3 +145,7 @@ def test_having_a_thing_already_ends_its_need(talk):
     assert needs(talk.say("a hat", "I also need a belt", "actually I already have a belt")) == [
         ("in focus", {"hat"})
     ]
+
+
+def test_a_remark_beside_a_question_is_no_wish(talk):
+    assert talk.say("boots", "Lovely suede! How much is the second one?").facts == {"boots"}
