@@ -26,6 +26,13 @@ def test_the_links_of_a_page_lead_somewhere(page):
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
+def test_the_conversation_in_the_readme_is_a_real_one(demo):
+    [block] = re.findall(r"<!-- conversation -->\n```text\n(.*?)```", PAGES[0].read_text("utf-8"), re.DOTALL)
+    session, turns = demo.start(), re.findall(r"^> (.*)\n((?:[^>].*\n)+)", block, re.MULTILINE)
+    assert len(turns) > 3
+    assert [session.say(said).message for said, _ in turns] == [" ".join(reply.split()) for _, reply in turns]
+
+
 def test_the_defaults_in_the_manual_are_the_defaults_and_all_of_them(tmp_path):
     [block] = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/configuration.md").read_text("utf-8"), re.DOTALL)
     (tmp_path / "defaults.toml").write_text(block)
