@@ -63,7 +63,7 @@ class Pipeline:
     ) -> tuple[Dialogue, Reply]:
         config, index = self.config, self.index
         acts = [winner_first(act, index) for act in acts]
-        heard = dialogue.hear(text, stocked(acts, dialogue.state, index))
+        heard = dialogue.hear(text, stocked(acts, dialogue.met_by(acts), index))
         heard = heard.note(
             intent.upkeep(heard.state, heard.fired, heard.schema, config.intent, config.policy)
         )

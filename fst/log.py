@@ -75,11 +75,15 @@ class Dialogue:
         undos, rest = _undos(said)
         state, standing = self._undoing(len(undos))
         rules = Rules(self.vocabulary, self.tables, self.opening, lambda *given: self._fold(*given)[0])
-        *resolved, end = resolve(rest, state, rules)
+        resolved, end = resolve(rest, state, rules)
         # "Oops, undo that, thanks" is no message for a second undo to take back.
-        if undos and all(isinstance(act, Remark) for act in rest):
+        if undos and end.aside and all(isinstance(act, Remark) for act in rest):
             end = _UNDONE
         return self._message(text, (*undos, *resolved, end), state, standing)
+
+    def met_by(self, acts: Sequence[Act]) -> State:
+        """The state that a message's acts apply to, once its undos have taken effect."""
+        return self._undoing(len(_undos(acts)[0]))[0]
 
     def note(self, acts: Iterable[Act]) -> Self:
         """Add the engine's own acts to the latest turn."""
@@ -146,7 +150,8 @@ class Dialogue:
 
     def _message(self, text: str, said: tuple[Act, ...], state: State, standing: tuple[Turn, ...]) -> Self:
         turn = Turn(text, _undos(said)[1])
-        # An undo has its row, for the reply to go by, but only the log gives it effect.
+        # An undo has its row, for the reply to go by, but only the log gives it effect. A user's own
+        # `step` never meets it.
         undone = step(state, Undo(), self.schema, self.tables)[1] if standing is not self.standing else ()
         state, fired = self._fold(state, _with_sentence(turn, state))
         turns = (*self.turns, Turn(text, said))

@@ -37,9 +37,10 @@ class Rules:
     fold: Fold
 
 
-def resolve(said: Iterable[Act], state: State, rules: Rules) -> tuple[Act, ...]:
-    """The acts to log for one message, its end included."""
+def resolve(said: Iterable[Act], state: State, rules: Rules) -> tuple[list[Act], acts.EndOfMessage]:
+    """The acts to log for one message, and its end."""
     resolved: list[Act] = []
+    before = state
     named: list[int] = []  # the needs that the message names, in its order
     parts = _parts([_checked(act, rules) for act in said])
     for turn, part in parts:
@@ -57,7 +58,9 @@ def resolve(said: Iterable[Act], state: State, rules: Rules) -> tuple[Act, ...]:
             named += [state.focus] * (isinstance(turn, acts.OpenNeed) or (kind and not turn))
     if named and named[0] != state.focus and state.need(named[0]).status is NeedStatus.WAITING:
         resolved.append(acts.FocusNeed(named[0]))
-    return (*resolved, acts.EndOfMessage(aside=all(map(is_aside, resolved))))
+    moving = [act for act in resolved if not is_aside(act)]
+    idle = all(isinstance(act, acts.Signal) for act in moving) and rules.fold(before, moving) == before
+    return resolved, acts.EndOfMessage(aside=idle)
 
 
 def is_aside(act: Act) -> bool:
@@ -84,8 +87,9 @@ def _checked(act: Any, rules: Rules) -> Act:
         if not (signals := rules.tables[machine].signals):
             raise ValueError(f"{act!r} needs tables that add an input to the {machine} machine")
         checked = evolve(act, machine=machine, input=symbol(act.input, signals, f"added input of {machine}"))
-    if (name := getattr(act, "attribute", "")) and name != (own := attribute_named(name, rules.vocabulary)):
-        checked = evolve(checked, attribute=own)
+    field = "about" if isinstance(act, acts.Inquire | acts.Compare | acts.Survey) else "attribute"
+    if (name := getattr(act, field, "")) and name != (own := attribute_named(name, rules.vocabulary)):
+        checked = evolve(checked, **{field: own})
     if isinstance(checked, acts.Exclude) and checked.attribute == BUDGET:
         Range.parse(checked.value)
     resolved: Act = checked

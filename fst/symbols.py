@@ -98,7 +98,11 @@ def opening(state: State) -> NeedInput:
 def chosen_for(act: Accept, state: State) -> Need:
     """The need whose page last held the product, or else the one in focus."""
     shown_in = state.need(state.product(act.product or "").need)
-    return state.need() if shown_in.status is NeedStatus.NONE else shown_in
+    if shown_in.status is not NeedStatus.NONE:
+        return shown_in
+    # A change of wish in another need makes it count as unseen, and it is still on its own need's page.
+    shelved = (need for need in state.needs if need.shelved and act.product in need.shelved.page)
+    return next(shelved, state.need())
 
 
 def accept(act: Accept, state: State) -> PhaseInput:

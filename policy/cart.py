@@ -104,17 +104,20 @@ def stocked(acts: Sequence[Act], state: State, index: Index) -> list[Act]:
 
 
 def _with_additions(acts: Sequence[Act], state: State, catalog: Catalog) -> Iterator[Act]:
-    held = {line.product for line in state.cart} | {a.product for a in acts if isinstance(a, AddToCart)}
+    removed = {act.product for act in acts if isinstance(act, RemoveFromCart)}
+    held = {line.product for line in state.cart if removed.isdisjoint((line.product, None))}
+    held |= {act.product for act in acts if isinstance(act, AddToCart)}
     waiting = state.asking.variant
+    unplaced = waiting.product if waiting else None
     chosen = state.need().status is NeedStatus.MET or any(isinstance(act, Accept) for act in acts)
     for act in acts:
         match act:
             case Accept(str(product)) if product in catalog and product not in held:
                 yield from (act, AddToCart(product))
-            case ChangeCart(product) if product not in held and act.quantity != 0:
+            case ChangeCart(product) if product == unplaced and product not in held and act.quantity != 0:
                 # "Make it a large", after the medium was refused.
                 yield from (Accept(product), AddToCart(product, act.to or act.variant, act.quantity or 1))
-            case AddToCart(product) if waiting and waiting.product == product and not chosen:
+            case AddToCart(product) if product == unplaced and not chosen:
                 yield from (Accept(product), act)  # the choice that was refused is made again
             case _:
                 yield act

@@ -12,7 +12,9 @@ from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
     Asked,
+    Exclude,
     Fact,
+    Forget,
     Mode,
     NeedStatus,
     Offered,
@@ -23,6 +25,7 @@ from shopwalker.state import (
     Source,
     State,
     Status,
+    Withdraw,
 )
 from shopwalker.state.changes import Change, took
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
@@ -77,8 +80,10 @@ def _replaced(state: State, changes: Sequence[Change]) -> Fact | None:
     """A hard value that another has just replaced, and that the shopper may want beside it."""
     moved = [c for c in took(changes, "fact") if c.was.wanted and c.now.status is Status.ABSENT]
     gone: list[Fact] = [c.was for c in moved if c.was.source is not Source.PROFILE]
+    named = [c.was for c in took(changes, "fact") if isinstance(c.act, Exclude | Withdraw | Forget)]
+    turned_down = {(fact.attribute, fact.value) for fact in named}
     if any(fact.attribute == CATEGORY for fact in gone):
         return None
     replacing = {f.attribute for f in state.wanted() if f.turn == state.turn and f.mode is Mode.REPLACE}
     offers = (f for f in gone if f.status is Status.HARD and f.attribute in replacing - {BUDGET, TEXT})
-    return next(offers, None)
+    return next((fact for fact in offers if (fact.attribute, fact.value) not in turned_down), None)

@@ -84,10 +84,9 @@ def wishes_and_choices_move_needs(move: Move) -> bool:
         focus = focus or max(expected, default=0) + 1
         expected[focus] = IN_FOCUS
     elif isinstance(act, Accept):
-        shown_for = before.product(act.product or "").need
-        expected |= {
-            number: MET for number in expected if number == (shown_for if shown_for in expected else focus)
-        }
+        paged = [need.number for need in before.needs if need.shelved and act.product in need.shelved.page]
+        shown_for = [n for n in (before.product(act.product or "").need, *paged, focus) if n in expected]
+        expected |= dict.fromkeys(shown_for[:1], MET)
     return isinstance(act, Restart) or (_statuses(after), after.focus) == (expected, focus)
 
 

@@ -118,7 +118,9 @@ def _phase_if_all_met(run: Run, _: Need) -> Iterable[object]:
 
 def _find(state: State, attribute: str, value: str) -> Need:
     number = attribute or value
-    return state.need(int(number) if number.isdecimal() else None)
+    if number and not number.isdecimal():
+        raise ValueError(f"a need is named by its number, not {number!r}")
+    return state.need(int(number) if number else None)
 
 
 MACHINE = Machine(

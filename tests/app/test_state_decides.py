@@ -7,6 +7,7 @@ from shopwalker.fst import TABLES, FactInput, Row
 from shopwalker.state import (
     Accept,
     Bind,
+    ChangeCart,
     Compare,
     Decline,
     DropNeed,
@@ -15,10 +16,12 @@ from shopwalker.state import (
     OpenNeed,
     OverrideReset,
     Remark,
+    RemoveFromCart,
     Restart,
     Status,
     Topic,
     Undo,
+    Withdraw,
 )
 
 PROFILE = {"preferences": [{"attribute": "color", "value": "green"}]}
@@ -76,6 +79,29 @@ def test_dropping_the_last_unmet_need_starts_no_other_search(demo):
     said = [BOOTS, [Accept()], [OpenNeed(), Bind("category", "hat")]]
     for reply in replies(demo, said, [[DropNeed()], [Remark(Topic.THANKS)]]):
         assert (reply.products, reply.question) == ((), None)
+
+
+@pytest.mark.parametrize("first", [Undo(), RemoveFromCart()])
+def test_a_choice_meets_the_cart_as_its_own_message_leaves_it(demo, first):
+    chosen = Accept(demo.catalog.ids[0])
+    [reply] = replies(demo, [BOOTS, [chosen]], [[first, chosen]])
+    assert [line.quantity for line in reply.cart.lines] == [1]
+
+
+def test_changing_a_line_that_the_cart_lacks_chooses_nothing(demo):
+    assert replies(demo, [BOOTS], [[ChangeCart(demo.catalog.ids[0], quantity=2)]])[0].cart.lines == ()
+
+
+@pytest.mark.parametrize("verb", [Exclude, Withdraw])
+def test_a_value_that_was_turned_down_is_not_offered_again(demo, verb):
+    said = [verb("color", "red"), Bind("color", "black")]
+    assert "keep red" not in replies(demo, [[*BOOTS, Bind("color", "red")]], [said])[0].message
+
+
+def test_more_after_an_undo_turns_the_page(demo):
+    more = Remark(Topic.MORE)
+    [undone] = replies(demo, [BOOTS, [Bind("color", "red")]], [[Undo(), more]])
+    assert undone.products == replies(demo, [BOOTS], [[more]])[0].products
 
 
 def test_an_aside_leaves_a_contradictions_question(demo):

@@ -9,7 +9,7 @@ from shopwalker.fst.laws import Judge
 from shopwalker.fst.tables_file import table_text
 from shopwalker.fst.verifier import search
 from shopwalker.fst.worlds import QUICK
-from shopwalker.state import Bind, Demote, OverrideReset, Shown, Signal, Status, Undo
+from shopwalker.state import Bind, Demote, Exclude, OverrideReset, Shown, Signal, Status, Undo
 
 PINNING = TABLES.extending(
     "fact",
@@ -73,6 +73,10 @@ def test_a_new_state_is_like_a_stock_one_but_for_its_own_rows(messages, status):
 def test_a_new_state_follows_later_changes_to_the_one_that_it_is_like():
     firm = PINNING.replacing(Row(Status.HARD, FactInput.DEMOTE, Status.HARD, why="firm"))
     assert firm.fact.fire("pinned", "demote").to == "pinned"
+
+
+def test_a_signal_that_does_nothing_lets_no_contradiction_lapse():
+    assert talk([Exclude("color", "red")], [RED], [PIN]).state.phase == "contradiction"
 
 
 def test_retrieval_sees_a_new_state_as_the_stock_one():

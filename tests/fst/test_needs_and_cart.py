@@ -112,6 +112,12 @@ def test_choosing_from_an_earlier_page_meets_that_pages_need():
     assert needs(dialogue) == [("met", ["helmet"]), ("in focus", ["lock"])]
 
 
+def test_a_change_of_wish_in_one_need_leaves_anothers_page_its_own():
+    first = talk([HELMET]).note([Shown(["p1"])])
+    dialogue = talk([OpenNeed(), LOCK, RED], [Bind("color", "blue")], [Accept("p1")], dialogue=first)
+    assert [status for status, _ in needs(dialogue)] == ["met", "in focus"]
+
+
 def test_a_dropped_need_leaves_the_list():
     assert needs(talk([HELMET], [OpenNeed(), LOCK], [DropNeed()])) == [("in focus", ["helmet"])]
     assert needs(talk([HELMET, NO_LEATHER], [DropNeed()], [LOCK])) == [("in focus", ["leather", "lock"])]

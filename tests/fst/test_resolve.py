@@ -94,6 +94,10 @@ def test_withdrawing_a_value_takes_its_narrower_ones_and_all_that_hung_on_it():
     assert "9" in facts([*said, Bind("category", "sandals")], [Withdraw("category", "boots")])
 
 
+def test_an_attributes_other_names_count_in_a_question():
+    assert talk([Compare(["p1", "p2"], "Colour")]).state.queries == (Compare(["p1", "p2"], "color"),)
+
+
 def test_an_attributes_other_names_count(demo):
     session = demo.start()
     reply = session.apply([Bind("category", "boots"), Decline("Colour"), Bind("price", "..80")])
