@@ -8,7 +8,7 @@ import numpy as np
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.wording import listed
 from shopwalker.retrieval.grades import Grade
-from shopwalker.retrieval.wishes import Wish
+from shopwalker.retrieval.wishes import Demand
 from shopwalker.state import Fact
 from shopwalker.state.schema import CATEGORY, TEXT
 
@@ -48,10 +48,10 @@ def _lack(plan: Plan, describe: Describe) -> str:
     """Why nothing fits. Listings that are silent do not show that the shop has none."""
     evidence = plan.belief.evidence
 
-    def named(wishes: Sequence[Wish], quote: str = "{}") -> str:
+    def named(wishes: Sequence[Demand], quote: str = "{}") -> str:
         return listed([quote.format(listed(list(map(describe, wish.facts)), "or")) for wish in wishes])
 
-    def meeting(wishes: Sequence[Wish], least: int = Grade.MEETS) -> bool:
+    def meeting(wishes: Sequence[Demand], least: int = Grade.MEETS) -> bool:
         grades = (wish.grades >= min(least, wish.least) for wish in wishes)
         return bool(reduce(np.logical_and, grades, evidence.available).any())
 

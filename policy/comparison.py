@@ -33,7 +33,7 @@ _GIST = 3  # the rows that a message puts into words
 
 
 @frozen
-class Difference:
+class Contrast:
     """One value for each product; None where its listing doesn't say."""
 
     name: str
@@ -44,7 +44,7 @@ class Difference:
 class Comparison:
     products: tuple[str, ...]
     titles: tuple[str, ...]
-    rows: tuple[Difference, ...]
+    rows: tuple[Contrast, ...]
 
 
 @frozen
@@ -153,10 +153,10 @@ def _figures(asking: Sequence[Answerer]) -> list[tuple[float, str]] | None:
     return figures if len(figures) == len(asking) else None
 
 
-def _differences(products: Sequence[Product], index: Index) -> list[Difference]:
+def _differences(products: Sequence[Product], index: Index) -> list[Contrast]:
     cells = [{name: clipped(v, _CELL) for name, v in _cells(product, index) if v} for product in products]
     rows = [
-        Difference(name, tuple(each.get(name) for each in cells))
+        Contrast(name, tuple(each.get(name) for each in cells))
         for name in dict.fromkeys(name for each in cells for name in each)
     ]
     differing = [row for row in rows if len({(value or "").casefold() for value in row.values}) > 1]

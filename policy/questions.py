@@ -13,7 +13,7 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE
-from shopwalker.retrieval.wishes import Wish
+from shopwalker.retrieval.wishes import Demand
 from shopwalker.state import (
     Budget,
     Phase,
@@ -66,7 +66,7 @@ def choose_question(belief: Belief, index: Index, places: Array, settings: Polic
     return None
 
 
-def _unsold(wish: Wish) -> bool:
+def _unsold(wish: Demand) -> bool:
     return wish.wanted and wish.attribute == CATEGORY and not wish.graded.met
 
 

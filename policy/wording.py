@@ -7,7 +7,7 @@ from string import capwords
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Asked, Budget, Fact, State, Status, Vocabulary
-from shopwalker.state.needs import Wishes
+from shopwalker.state.needs import Sought
 from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
@@ -118,7 +118,7 @@ def describe(fact: Fact, currency: str | None = None) -> str:
     return f"no {phrase}" if fact.attribute in _PLAIN else f"not {phrase}"
 
 
-def need_name(wishes: Wishes) -> str:
+def need_name(wishes: Sought) -> str:
     kinds = [fact.value for fact in wishes.wanted(CATEGORY) if not fact.quoted]
     return f"the {listed(kinds, 'or')}" if kinds else "your other search"
 
@@ -141,7 +141,7 @@ def is_firm(fact: Fact) -> bool:
     return fact.status is Status.HARD and fact.attribute not in (TEXT, "style", "use_case")
 
 
-def sought(wishes: Wishes, index: Index, currency: str | None) -> str:
+def sought(wishes: Sought, index: Index, currency: str | None) -> str:
     """The firm wishes as one plural phrase: "brown boots for women, with no leather"."""
     firm = [fact for fact in wishes.wanted() if is_firm(fact) or fact.attribute == CATEGORY]
     vocabulary, kinds = index.vocabulary, wishes.wanted(CATEGORY)

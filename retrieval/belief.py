@@ -1,6 +1,6 @@
 """The belief: a score for each candidate, the sum of a prior and one named term for each kind of evidence.
 
-`Evidence` is what is known of the whole catalog, in arrays that are cheap or kept from earlier turns. It
+`Weighing` is what is known of the whole catalog, in arrays that are cheap or kept from earlier turns. It
 counts what fits and picks the candidates. Only those are weighed in full.
 """
 
@@ -21,7 +21,7 @@ from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.relevance import Relevance
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
 from shopwalker.retrieval.text import stems
-from shopwalker.retrieval.wishes import Wish, graded_wishes
+from shopwalker.retrieval.wishes import Demand, graded_wishes
 from shopwalker.state import Budget, Fact, Order, Source, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
@@ -34,7 +34,7 @@ _FIGURES = re.compile(r"\d+(?:\.\d+)?")
 class Belief:
     """Arrays have one entry for each of `rows`, the candidates. `offers` holds the best offer of each."""
 
-    evidence: "Evidence"
+    evidence: "Weighing"
     rows: Array
     offers: Array
     terms: Mapping[str, Array]
@@ -91,7 +91,7 @@ class Belief:
 
 
 @frozen(slots=False, eq=False)
-class Evidence:
+class Weighing:
     """`leads` are terms with an entry for each product. `available` and `fits` have one for each offer.
 
     `own` are the wishes in the shopper's own words: those that a card explains count once, as the card's.
@@ -102,8 +102,8 @@ class Evidence:
     state: State
     card: CardEvidence
     exact: bool
-    wishes: Sequence[Wish]
-    own: Sequence[Wish]
+    wishes: Sequence[Demand]
+    own: Sequence[Demand]
     available: Array
     filtered: Filtered
     leads: Mapping[str, Array]
@@ -257,7 +257,7 @@ class Searcher:
             leads["liked"] = self._relevance.of_texts((text, settings.liked) for text in said)
         if any(wish.wanted and wish.attribute == BUDGET for wish in filtered.relaxed):
             leads["budget"] = facets.of_products(-settings.filter * _beyond(facets.prices, state.budget))
-        return Evidence(
+        return Weighing(
             index, settings, state, card, exact, wishes, unexplained, available, filtered, leads,
             self._fitting_first,
         ).believed()  # fmt: skip

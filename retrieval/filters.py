@@ -7,7 +7,7 @@ from attrs import frozen
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.settings import BeliefSettings
-from shopwalker.retrieval.wishes import Wish, plainly_read
+from shopwalker.retrieval.wishes import Demand, plainly_read
 from shopwalker.state import Intent, Phase, State
 from shopwalker.state.schema import BUDGET, CATEGORY
 
@@ -17,8 +17,8 @@ class Filtered:
     """The offers that pass, what missing each filter costs, and the filters that would leave nothing."""
 
     passing: Array
-    costs: tuple[tuple[Wish, float], ...]
-    relaxed: tuple[Wish, ...]
+    costs: tuple[tuple[Demand, float], ...]
+    relaxed: tuple[Demand, ...]
 
 
 def buying(state: State) -> bool:
@@ -28,7 +28,7 @@ def buying(state: State) -> bool:
 
 
 def apply_filters(
-    available: Array, wishes: Sequence[Wish], state: State, settings: BeliefSettings
+    available: Array, wishes: Sequence[Demand], state: State, settings: BeliefSettings
 ) -> Filtered:
     passing = left = available
     costs, relaxed, plain = [], [], plainly_read(wishes)
@@ -53,7 +53,7 @@ def apply_filters(
     return Filtered(left if relaxed else passing, tuple(costs), tuple(relaxed))
 
 
-def _firmness(wish: Wish) -> tuple[bool, bool, bool, bool, int]:
+def _firmness(wish: Demand) -> tuple[bool, bool, bool, bool, int]:
     """The order in which filters hold: exclusions, what the thing is, musts, the budget, the latest said."""
     fact = wish.facts[-1]
     return not wish.excluded, fact.attribute != CATEGORY, not fact.must, fact.attribute != BUDGET, -fact.turn

@@ -20,7 +20,7 @@ from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Budget, Fact, Vocabulary
-from shopwalker.state.quantity import Comparison, Quantity, quantities
+from shopwalker.state.quantity import Bound, Quantity, quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE
 from shopwalker.state.words import words
 
@@ -248,7 +248,7 @@ class Grader:
     def _measured(self, phrase: str) -> Array:
         sides = quantities(phrase)
         grades = reduce(np.minimum, map(self._quantified, sides))
-        if len(sides) > 1 and sides[0].comparison is Comparison.EXACTLY:
+        if len(sides) > 1 and sides[0].comparison is Bound.EXACTLY:
             together = reduce(np.intersect1d, (self._measures.sided(*pair) for pair in pairwise(sides)))
             if len({side.amount for side in sides}) < len(sides):
                 grades = np.minimum(grades, Grade.UNKNOWN)  # one side of 12 makes nothing 12 x 12
@@ -260,7 +260,7 @@ class Grader:
     def _quantified(self, wanted: Quantity) -> Array:
         """What a title or an option states outweighs what the prose mentions."""
         grades, compared = self._all(Grade.UNKNOWN), list(self._measures.compared(wanted))
-        if wanted.unit and wanted.comparison is Comparison.EXACTLY:
+        if wanted.unit and wanted.comparison is Bound.EXACTLY:
             # A title may leave the unit out, and a number such as 27.2 hardly needs one.
             titled = self._words.holders(stems(f"{wanted.amount:g}"), Place.TITLE)
             self._mark(grades, titled, Grade.NEAR if 4 * wanted.amount % 1 == 0 else Grade.MEETS)

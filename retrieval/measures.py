@@ -8,7 +8,7 @@ from itertools import combinations
 from shopwalker.retrieval.arrays import Array, Keyed, Lines
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
-from shopwalker.state.quantity import Comparison, Quantity, amount, listed_measures
+from shopwalker.state.quantity import Bound, Quantity, amount, listed_measures
 from shopwalker.state.words import key
 
 _PROSE = 1500  # characters
@@ -29,7 +29,7 @@ def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
         for quantity in measure.quantities:
             if quantity.unit:
                 yield quantity.unit, quantity.amount
-            if quantity.comparison is Comparison.BETWEEN:
+            if quantity.comparison is Bound.BETWEEN:
                 yield quantity.unit, quantity.upper
         for one, other in combinations(measure.quantities[:3], 2):
             yield _sides(one.amount, other.amount), 0
@@ -86,9 +86,9 @@ class Measures:
             holders, amounts, named = self._lines[unit]
             if len(holders):
                 inside = (amounts >= min(low, 1e30)) & (amounts <= min(high, 1e30))
-                if wanted.comparable(_LENGTH) and wanted.comparison is Comparison.AT_LEAST:
+                if wanted.comparable(_LENGTH) and wanted.comparison is Bound.AT_LEAST:
                     inside &= named | (amounts <= min(_SAME_PART * low, 1e30))
-                elif wanted.comparable(_LENGTH) and wanted.comparison is Comparison.AT_MOST:
+                elif wanted.comparable(_LENGTH) and wanted.comparison is Bound.AT_MOST:
                     inside &= named | (amounts >= min(high / _SAME_PART, 1e30))
                 yield holders, inside, named
 

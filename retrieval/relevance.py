@@ -14,7 +14,7 @@ from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, spelled, stems
 from shopwalker.retrieval.words import impacts
 from shopwalker.state import Fact
-from shopwalker.state.quantity import Comparison, quantities
+from shopwalker.state.quantity import Bound, quantities
 from shopwalker.state.schema import BUDGET, CATEGORY
 
 _KEPT = 24_000_000  # bytes of scores
@@ -96,9 +96,7 @@ class Relevance:
         if fact.quoted:
             yield fact.value, 1
         elif sides := quantities(fact.value):
-            yield from (
-                (f"{side.amount:g}", _NUMBER) for side in sides if side.comparison is Comparison.EXACTLY
-            )
+            yield from ((f"{side.amount:g}", _NUMBER) for side in sides if side.comparison is Bound.EXACTLY)
         elif fact.attribute != BUDGET:
             yield fact.value, 1
             same = vocabulary.canonical(fact.attribute, fact.value)

@@ -17,7 +17,7 @@ _TASTES = ("style", "use_case")  # few listings say that boots are for hiking, s
 
 
 @frozen(eq=False)
-class Wish:
+class Demand:
     """An offer need only meet one of `facts`. They are all wanted, or else one is excluded or retracted."""
 
     facts: tuple[Fact, ...]
@@ -71,14 +71,14 @@ def alternatives(facts: Iterable[Fact], vocabulary: Vocabulary) -> list[tuple[Fa
     return [tuple([fact for fact in group if not broader(fact, group)] or group) for group in groups.values()]
 
 
-def graded_wishes(index: Index, state: State, weights: Mapping[Fact, float]) -> list[Wish]:
+def graded_wishes(index: Index, state: State, weights: Mapping[Fact, float]) -> list[Demand]:
     """The exclusions, and the facts that have `weights`. Context is no wish: it only leans the ranking."""
     grader = index.grader
     stated = (f for f in weights if f.attribute != TEXT and (f.wanted or grader.is_facet(f)))
     return [
-        *(Wish((fact,), _exclusion(index, state, fact), 0) for fact in state.having(Status.EXCLUDED)),
+        *(Demand((fact,), _exclusion(index, state, fact), 0) for fact in state.having(Status.EXCLUDED)),
         *(
-            Wish(
+            Demand(
                 group, grader.wanted(*group), max(weights[fact] for fact in group), grader.is_facet(group[0])
             )
             for group in alternatives(stated, index.vocabulary)
@@ -86,7 +86,7 @@ def graded_wishes(index: Index, state: State, weights: Mapping[Fact, float]) -> 
     ]
 
 
-def plainly_read(wishes: Iterable[Wish]) -> bool:
+def plainly_read(wishes: Iterable[Demand]) -> bool:
     """Whether a request leaves no doubt which of its words is the kind, as "table glass top" would."""
     return all(wish.facet for wish in wishes if wish.wanted)
 

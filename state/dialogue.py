@@ -9,7 +9,7 @@ from attrs import asdict, field, frozen
 
 from shopwalker.state.acts import Act, AddToCart, Asked, ChangeCart, Estimate, Offered
 from shopwalker.state.facts import Fact
-from shopwalker.state.needs import Need, Slot, Wishes
+from shopwalker.state.needs import Need, Sought, Slot
 from shopwalker.state.products import Browsing, Item, Line
 
 MOST_NEEDS = 10
@@ -51,7 +51,7 @@ class Asking:
 
 
 @frozen
-class State(Wishes):
+class State(Sought):
     """`turn` counts finished messages, so the message being read is `turn + 1`.
 
     Facts, slots, the estimate and the page are those of the need whose number is `focus`, or of none if
@@ -81,7 +81,7 @@ class State(Wishes):
                 return need
         return Need(1 + max((need.number for need in self.needs), default=0))
 
-    def wishes(self, need: Need) -> Wishes:
+    def wishes(self, need: Need) -> Sought:
         return need.shelved or self
 
     def product(self, id: str) -> Item:

@@ -26,7 +26,7 @@ class Slot:
     label: str = ""
 
 
-class Wishes:
+class Sought:
     """Ways to read the facts and slots of one need. Absent facts and open slots are not stored."""
 
     __slots__ = ()
@@ -92,7 +92,7 @@ class NeedStatus(StrEnum):
 
 
 @frozen
-class Shelved(Wishes):
+class Shelved(Sought):
     """The search of a need that does not have the focus, kept as it was left."""
 
     facts: tuple[Fact, ...] = ()

@@ -32,7 +32,7 @@ _IN_A_PACK = re.compile(r" (?:in|to) (?:a|the|each|one) (?:pack|packet|box|case|
 _NOT_INCHES = re.compile(r"[ -]?(?:\d|one\b|(?:a|an|the|my|stock|total|size)\b)")
 
 
-class Comparison(StrEnum):
+class Bound(StrEnum):
     EXACTLY = "exactly"
     AT_LEAST = "at least"
     AT_MOST = "at most"
@@ -46,24 +46,24 @@ class Quantity:
 
     unit: str
     amount: float
-    comparison: Comparison = Comparison.EXACTLY
+    comparison: Bound = Bound.EXACTLY
     upper: float = 0
 
     def __str__(self) -> str:
-        ends = (self.amount, self.upper) if self.comparison is Comparison.BETWEEN else (self.amount,)
+        ends = (self.amount, self.upper) if self.comparison is Bound.BETWEEN else (self.amount,)
         number = " to ".join(_written(end, self.unit) for end in ends)
         gap = "" if self.unit in _units().attached else " "
         said = f"{self.unit} {number}" if self.unit in ("spf", "upf") else f"{number}{gap}{self.unit}".strip()
-        bare = self.comparison in (Comparison.EXACTLY, Comparison.BETWEEN)
+        bare = self.comparison in (Bound.EXACTLY, Bound.BETWEEN)
         return said if bare else f"{self.comparison} {said}"
 
     def ranges(self) -> Iterator[tuple[str, float, float]]:
         """In each unit that it can be compared with, the least and the most that satisfy it."""
         low, high = {
-            Comparison.AT_LEAST: (self.amount, inf),
-            Comparison.AT_MOST: (0, self.amount),
-            Comparison.BETWEEN: (self.amount, self.upper),
-            Comparison.ABOUT: (self.amount * (1 - _ROUGHLY), self.amount * (1 + _ROUGHLY)),
+            Bound.AT_LEAST: (self.amount, inf),
+            Bound.AT_MOST: (0, self.amount),
+            Bound.BETWEEN: (self.amount, self.upper),
+            Bound.ABOUT: (self.amount * (1 - _ROUGHLY), self.amount * (1 + _ROUGHLY)),
         }.get(self.comparison, (self.amount, self.amount))
         for unit, factor in _units().factors.get(self.unit, {self.unit: 1}).items():
             slack = 1e-6 if factor == 1 else _ROUNDING if low == high else _ROUNDING / 4
@@ -106,7 +106,7 @@ def find_quantities(text: str) -> list[Measure]:
             end, said = after.end(), after[1]
         if packed := _IN_A_PACK.match(text, end):
             end = packed.end()
-        if said in units.comparisons and first.comparison is Comparison.EXACTLY:
+        if said in units.comparisons and first.comparison is Bound.EXACTLY:
             compared = tuple(evolve(each, comparison=units.comparisons[said]) for each in measure.quantities)
             measure = evolve(measure, quantities=compared)
         found.append(evolve(measure, start=start, end=end))
@@ -196,7 +196,7 @@ def _joined(run: list[Measure], link: str) -> Iterator[Measure]:
         whole = tuple(Quantity(side.unit or shared, side.amount) for side in sides)
         yield Measure(run[0].start, run[-1].end, whole)
     elif shared and sides[0].unit in ("", shared) and sides[0].amount < sides[1].amount:
-        between = Quantity(shared, sides[0].amount, Comparison.BETWEEN, sides[1].amount)
+        between = Quantity(shared, sides[0].amount, Bound.BETWEEN, sides[1].amount)
         yield Measure(run[0].start, run[1].end, (between,), run[1].sure)
     else:
         yield from (term for term in run if term.quantities[0].unit)
@@ -228,7 +228,7 @@ class _Units:
         self.leads = tuple(self.before)
         places = {
             place: {
-                said: Comparison(name)
+                said: Bound(name)
                 for name, each in data["comparisons"].items()
                 for said in _listed(each[place])
             }
