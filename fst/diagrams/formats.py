@@ -129,7 +129,7 @@ def dot(graph: Graph) -> str:
     ids = {node.name: f"n{at}" for at, node in enumerate(graph.nodes)}
     out = [
         f"digraph {graph.name} {{",
-        'graph [bgcolor=white pad=0.2 nodesep=0.25 ranksep=0.3 fontname="Helvetica" fontsize=12 labeljust=l',
+        'graph [bgcolor=white pad=0.2 nodesep=0.35 ranksep=0.4 fontname="Helvetica" fontsize=12 labeljust=l',
         f'    label=<{_TABLE}<tr><td height="16"></td></tr><tr><td>{box}</td></tr></table>>]',
         'node [shape=box fontname="Helvetica" fontsize=12 margin=0.08]',
         'edge [fontname="Helvetica" fontsize=12]',
