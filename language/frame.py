@@ -108,9 +108,8 @@ class Framer:
             not tags.isdisjoint(("after:ban", "complaints")) and "start" not in setting,
         )
         self._unfounded = {Stance.NOT} if tags.isdisjoint(_AGAINST) else set()
-        self._unpriced = "start" in setting and tags.isdisjoint(
-            ("spend", "of budget", "currency", "name=budget")
-        )
+        unasked = "start" in setting or (len(mentions) > _DOZEN and "asked-budget" not in setting)
+        self._unpriced = unasked and tags.isdisjoint(("spend", "of budget", "currency", "name=budget"))
 
     def frame(self) -> list[Clause]:
         view, length = self._view, len(self._mentions)

@@ -19,6 +19,7 @@ _OF_NAMED, _OF_DISCUSSED = 0.1, 0.5  # how likely a question must be, beside the
 _ORDERS = re.compile(r"^(and |also |please )?add |(would take|order|buy) (the|#) ")
 _QUESTIONS = (Move.ASK, Move.COMPARE, Move.RANGE)
 _REQUESTS = ("request", "instead", "change", "no", "before:must", "at_most", "currency")
+_BRIEF = 8  # words
 _POINTING = ("take", "this", "ordinal", "topic:adding", "topic:basket")
 
 
@@ -46,7 +47,7 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
             clause = framer.again(clause, Move.ASK)
         elif asking and move in (*WISHING, Move.CHEAPER, Move.DEARER) and not clause.cued(*_REQUESTS):
             clause = evolve(clause, move=Move.CHAT, said=())  # "Nice stripes! How much is it?"
-        elif _is_request(clause, references):
+        elif _is_request(clause, references, asked=message.asked is not None):
             clause = framer.again(clause, Move.WANT)
         elif move is Move.TAKE and clause.cued("yes") and (state.offer or state.having(Status.CONTRADICTED)):
             clause = evolve(clause, move=Move.YES)  # "I'll go with that"
@@ -104,11 +105,24 @@ def _is_of_the_product(clause: Clause, message: Message) -> bool:
     )
 
 
-def _is_request(clause: Clause, references: References) -> bool:
+def _is_request(clause: Clause, references: References, asked: bool) -> bool:
     """Whether a move on a product has no product, so that its words describe one to be found."""
     move, said = clause.move, [mention for each in clause.said for mention in each.mentions]
     if move in (Move.CHEAPER, Move.DEARER):
         return any(m.number and "ordinal" not in m.cues for m in clause.mentions) and clause.cued("currency")
+    # A long answer to a question describes, though it has an "it" or a "chuck" in it.
+    answers = (
+        asked
+        and len(clause.mentions) > _BRIEF
+        and not clause.cued("take", "ordinal", "topic:basket", "question")
+    )
+    opens = (
+        "topic:adding" in clause.mentions[0].topics
+        or any(m.word == "the" for m in said[:1] if move is Move.TAKE)
+        or any("topic:asking" in m.topics for m in clause.mentions[:4])
+    )
+    if answers and not opens and move in (Move.TAKE, Move.ASK, Move.LIKE) and not references.singled:
+        return True
     if move not in (Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT) and (
         move is not Move.ASK or references.known
     ):

@@ -17,6 +17,7 @@ from shopwalker.state.words import key
 
 SIZE, AUDIENCE = "size", "audience"
 _LACKING = re.compile(r"non (.+)|(.+) free")
+_EMPTY = ("filler", "article", "those", "with", "preposition", "another")  # cues of words that name nothing
 _GROWN_FROM = 13  # years, from which children's sizes no longer fit
 _GUESS = 0.5  # a role less likely than this gives only a soft wish
 
@@ -68,6 +69,12 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         for part in _parts(_without(clause, said, message)):
             attribute = _attribute(part, clause, message)
             value = _written(part.mentions)
+            small = all(m.small and m.type is Type.WORD for m in part.mentions) and not clause.listed
+            particle = role is not Role.SIZE and (
+                value in message.grammar.lists["particles"] or value == "new"
+            )
+            if (particle and not clause.listed) or (small and not part.mentions[0].cues.isdisjoint(_EMPTY)):
+                continue
             if key(value) in message.grammar.lists["bargains"] and len(clause.said) < 3:
                 attribute, value = FEATURE, ON_SALE
             guess = role is Role.CONTEXT or (said.sure < _GUESS and part.mentions[0].type is Type.WORD)

@@ -10,7 +10,7 @@ from shopwalker.language.grammar import Grammar
 from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.settings import ReaderSettings
-from shopwalker.state import Bind, Source, State, Vocabulary
+from shopwalker.state import Bind, Fact, Source, State, Vocabulary
 from shopwalker.state.schema import FEATURE, OPEN_QUESTION, TEXT
 
 
@@ -46,6 +46,10 @@ class Message:
     @property
     def wishes(self) -> list[tuple[Clause, Said]]:
         return [(clause, said) for clause in self.clauses if clause.move in WISHING for said in clause.said]
+
+    def is_guess(self, kind: Fact) -> bool:
+        """Whether the reader only guessed at a kind, so that another takes its place unasked."""
+        return kind.confidence <= self.settings.text and not kind.quoted
 
     def makes(self, *moves: Move) -> bool:
         return any(clause.move in moves for clause in self.clauses)

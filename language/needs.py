@@ -6,6 +6,7 @@ from attrs import evolve
 
 from shopwalker.language.labels import Move, Stance
 from shopwalker.language.meanings import Wish, wishes_of
+from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.language.wishes import Wishes
 from shopwalker.state import DropNeed, Fact, FocusNeed, NeedStatus, OpenNeed, State, Vocabulary
@@ -15,7 +16,8 @@ from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 _SURELY_NEW = 0.75
 _JOINERS = frozenset({"and", "or", "plus", "also", "then", "&", "/", "+"})
 _ARTICLES = frozenset({"a", "an", "some", "the"})
-_CHANGES_FROM = 0.6  # how sure of a kind the model must be before an answer to a question changes the product
+_TERSE = 5  # words
+_LEADING = frozenset({"article", "whichever", "also", "another"})
 
 
 def akin(vocabulary: Vocabulary, one: str, other: str) -> bool:
@@ -90,42 +92,116 @@ def _within(wishes: list[Wish], most: int) -> list[Wish]:
 
 def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
     """Of kinds that are not set side by side, one is asked for: the others modify it or are talked about."""
-    kinds = [w for w in wishes if w.attribute == CATEGORY and w.wanted]
     changed: dict[int, Wish] = {}
     head: Wish | None = None
-    for wish in kinds:
+    left = any(
+        w.attribute == CATEGORY and not w.wanted and _names(message.state.facts, w.value, message.vocabulary)
+        for w in wishes
+    )
+    for wish in (wish for wish in wishes if wish.attribute == CATEGORY and wish.wanted):
         between = message.text[head.said.end : wish.said.start].lower().split() if head else []
         listed = wish.stance in (Stance.OK, Stance.BACK) or _is_joined(between, wish) or between == [","]
-        # In a long answer to a question, a noun describes the product in hand.
-        asks = wish.clause.cued("request", "also", "correct") or message.asked in (None, CATEGORY)
-        unsure = (wish.said.sure < _CHANGES_FROM or not asks) and wish.stance is Stance.WANT
-        unsure = unsure and wish.clause.move is Move.WANT
-        # "Mushrooms", where they are on the pizzas and not for sale.
-        part = message.vocabulary.frequency(wish.value) and not message.lexicon.sold(wish.value)
-        part = part and wish.clause.move is Move.WANT and not wish.clause.cued("request", "article", "also")
         if wish.quoted:
             head = wish
-        elif (
-            not head
-            and part
-            and wish.stance is Stance.WANT
-            and any(message.lexicon.sold(f.value) for f in message.state.wanted(CATEGORY))
-        ):
-            changed[id(wish)] = evolve(wish, attribute=FEATURE)
-        elif not head and unsure and message.state.wanted(CATEGORY) and len(wish.clause.mentions) > 4:
-            changed[id(wish)] = evolve(wish, attribute=TEXT, hint=True)
+        elif not ((head and listed) or left or _is_asked_for(wish, message)):
+            changed[id(wish)] = evolve(wish, attribute=FEATURE, hint=len(wish.clause.mentions) > _TERSE)
         elif head and message.makes(Move.FIX) and _names(message.state.facts, head.value, message.vocabulary):
             changed[id(head)], head = evolve(head, attribute=TEXT, hint=True), wish
-        elif head and not between:
+        elif head and (not between or (between[0] == "," and head.said.mentions[0].type is not Type.KIND)):
             changed[id(head)], head = evolve(head, attribute=FEATURE), wish
         elif head and not (listed or akin(message.vocabulary, head.value, wish.value)):
-            ranks = [(min(message.lexicon.sold(each.value), 2), each.said.sure) for each in (head, wish)]
+            ranks = [
+                (_is_requested(w), min(message.lexicon.sold(w.value), 2), w.said.sure) for w in (head, wish)
+            ]
             later = not head.quoted and (wish.clause.move is Move.FIX or ranks[1] > ranks[0])
             lost, head = (head, wish) if later else (wish, head)
             changed[id(lost)] = evolve(lost, attribute=TEXT, hint=True)
         else:
             head = wish
+    if head and not (head.quoted or _is_requested(head) or message.state.wanted(CATEGORY)):
+        before = [m for m in head.clause.mentions if m.start < head.said.start]
+        odd = head.said.mentions[0].type is not Type.KIND or not message.lexicon.sold(head.value)
+        told = len(before) > _TERSE and (odd or _is_oblique(before[-3:]))
+        changed[id(head)] = evolve(head, hint=told)  # a kind out of a story is a guess
     return [changed.get(id(wish), wish) for wish in wishes]
+
+
+def _is_oblique(before: Sequence[Mention]) -> bool:
+    return any(m.cues & {"before:own", "preposition", "for", "with"} or m.word == "in" for m in before)
+
+
+def _is_requested(kind: Wish) -> bool:
+    """Whether a kind is the object of a request: "I need a red …", but not "I need it for …"."""
+    for mention in reversed([m for m in kind.clause.mentions if m.start < kind.said.start][-_TERSE - 2 :]):
+        if "request" in mention.cues:
+            return True
+        if (
+            mention.type is Type.WORD
+            and mention.small
+            and not (mention.cues & _LEADING or mention.word == "new")
+        ):
+            break
+    return False
+
+
+def _is_asked_for(kind: Wish, message: Message) -> bool:
+    """A change of kind forgets much, so with one in hand it takes plain words to name another."""
+    state, lexicon, clause, value = message.state, message.lexicon, kind.clause, kind.value
+    held = [fact.value for fact in state.wanted(CATEGORY)]
+    if (
+        not held
+        or message.asked == CATEGORY
+        or any(_names(state.wishes(n).facts, value, message.vocabulary) for n in state.needs)
+    ):
+        return True
+    known, words = (
+        kind.said.mentions[0].type is Type.KIND,
+        [m for c in message.clauses for m in c.mentions if m.key],
+    )
+    # "Mushrooms", where they are on the pizzas and not for sale.
+    part = message.vocabulary.frequency(value) and not lexicon.sold(value) and any(map(lexicon.sold, held))
+    if (
+        any(
+            not m.small and m.type is not Type.MEASURE
+            for m in clause.beside(kind.said)
+            if m.start == kind.said.end + 1
+        )
+        and len(words) > _TERSE
+    ):
+        return False  # "coffee brown"
+    before = [m for m in clause.mentions if m.start < kind.said.start]
+    if message.asked and _is_oblique(before[-2:]) and not _is_requested(kind):
+        return False
+    if known and len(before) <= _TERSE and all(map(message.is_guess, state.wanted(CATEGORY))):
+        return True
+    if not message.asked:
+        return (known or len(words) <= 2 * _TERSE) and (
+            not part or _is_requested(kind) or clause.cued("article", "also", "correct")
+        )
+    brief, theirs = (
+        len(words) <= 2 * _TERSE,
+        any(m.word in ("he", "she", "it", "they") for m in clause.mentions[:2]),
+    )
+    if (
+        clause.move is Move.FIX
+        or clause.cued("also", "instead")
+        or (kind.stance is Stance.NEW and words[0].word in ("and", "plus", "now", "oh", "next"))
+    ):
+        return (known or brief) and (brief or _is_requested(kind) or clause.cued("instead"))
+    if _is_requested(kind):
+        return (known and not theirs and (brief or bool(lexicon.sold(value)))) or len(words) <= _TERSE
+    plain = not any(m.word == "," for m in clause.mentions) or all(
+        m.type is not Type.WORD or m.small for m in words
+    )
+    countable = value != kind.said.mentions[-1].key or words[0].word in ("a", "an") or len(words) < 3
+    return (
+        len(words) <= _TERSE
+        and plain
+        and countable
+        and not part
+        and (known or bool(lexicon.sold(value)))
+        and not clause.cued("and")
+    )
 
 
 def _is_joined(between: Sequence[str], kind: Wish) -> bool:

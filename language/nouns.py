@@ -108,7 +108,9 @@ def _head(run: Sequence[Mention], owners: Mapping[int, Said], lexicon: Lexicon) 
         for m, role in roles.items()
         if role in meant or (role in _NOUNS and lexicon.sold(m.key) and not m.small)
     ]
-    nouns = [m for m in nouns if m.key not in lexicon.grammar.lists["holders"]] or nouns
+    nouns = [
+        m for m in nouns if m.key not in lexicon.grammar.lists["holders"] and m.type is not Type.NAME
+    ] or nouns
     if not nouns:
         return None
     last = nouns[-1]

@@ -57,7 +57,7 @@ class References:
         discussed = [listed.id for listed in self.known.values() if listed.discussed]
         singled = [*discussed, *filter(self.known.__contains__, (browsing.chosen, browsing.liked))]
         self._it = next(filter(None, [*singled, *self.known]), None)
-        self._singled = bool(singled)
+        self.singled = bool(singled)
 
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
@@ -88,7 +88,7 @@ class References:
             others = [self._it] if items and self._it and self._it not in found else page
             found = list(dict.fromkeys([*found * bool(items), *others]))[: 2 if items else _COMPARED]
         if found:
-            self._it, self._singled = found[-1], True
+            self._it, self.singled = found[-1], True
         return found
 
     def _spotted(self, clause: Clause, items: Sequence[Sequence[Mention]]) -> list[tuple[Mention, ...]]:
@@ -111,8 +111,8 @@ class References:
         if led and shown and any(self._fit(shown, listed) for listed in self.known.values()):
             return shown
         whole = self._message.lexicon.titled(" ".join(mention.text for mention in run))
-        firm = not asks or (whole and (led or not self.known) and (run[1:] or not self._singled))
-        return run if firm and (led or not self._singled) and any("name" in m.traits for m in run) else ()
+        firm = not asks or (whole and (led or not self.known) and (run[1:] or not self.singled))
+        return run if firm and (led or not self.singled) and any("name" in m.traits for m in run) else ()
 
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
         message, words = self._message, {mention.word for mention in mentions}
@@ -147,9 +147,9 @@ class References:
             nearby = [product for product in nearby if product != it]
         if not sought:
             return nearby[:1]
-        vague = words & {"this", "these", "that", "those"} or (self._singled and clause.move is Move.ASK)
+        vague = words & {"this", "these", "that", "those"} or (self.singled and clause.move is Move.ASK)
         if (
-            self._singled
+            self.singled
             and clause.move is Move.ASK
             and not message.state.wanted(CATEGORY)
             and not self._names_fully(sought)

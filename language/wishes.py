@@ -34,6 +34,7 @@ from shopwalker.state.words import key
 
 _BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
 _NO_LONGER = re.compile(r"any ?more|no longer|after all", re.IGNORECASE)
+_BRIEF = 4  # words
 _DESCRIBES_FROM = 3  # words that lookup does not know
 
 
@@ -188,7 +189,11 @@ class Wishes:
             akin = (
                 key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, wish.value) for f in unrelated
             )
-            return (Mode.NARROW, unrelated) if others and all(akin) else (Mode.REPLACE, [])
+            return (
+                (Mode.NARROW, unrelated)
+                if others and (all(akin) or all(map(self._message.is_guess, others)))
+                else (Mode.REPLACE, [])
+            )
         if listed or (not corrects and unrelated and (self._describes or wish.hint)):
             return Mode.ADD, []
         return Mode.NARROW if others and not unrelated and not corrects else Mode.REPLACE, []
@@ -197,7 +202,10 @@ class Wishes:
         settings, must = self._settings, wish.stance is Stance.MUST and wish.attribute != TEXT
         # In a long description, what a product is like in passing is only a hint.
         passing = self._describes and mode is Mode.ADD and wish.clause.move is not Move.FIX and not must
-        if wish.attribute == TEXT:
+        # So is a word that the shop does not know as a value, in all but a brief answer.
+        unknown = wish.said.mentions[0].type in (Type.WORD, Type.KIND) and not must and self._held
+        passing = passing or bool(unknown and self._message.asked and len(wish.clause.mentions) > _BRIEF)
+        if wish.attribute == TEXT or (wish.attribute == CATEGORY and wish.hint):
             confidence = settings.text
         elif wish.attribute != CATEGORY and not (wish.quoted or wish.clause.listed):
             soft = wish.hint or passing or wish.stance is Stance.MAYBE

@@ -9,7 +9,7 @@ from attrs import asdict, field, frozen
 
 from shopwalker.state.acts import Act, AddToCart, Asked, ChangeCart, Estimate, Offered
 from shopwalker.state.facts import Fact
-from shopwalker.state.needs import Need, Sought, Slot
+from shopwalker.state.needs import Need, Slot, Sought
 from shopwalker.state.products import Browsing, Item, Line
 
 MOST_NEEDS = 10
