@@ -107,6 +107,7 @@ class Framer:
             "asked-size" in setting,
             not tags.isdisjoint(("after:ban", "complaints")) and "start" not in setting,
         )
+        self._answers = any(name.startswith("asked") for name in setting)
         self._unfounded = {Stance.NOT} if tags.isdisjoint(_AGAINST) else set()
         unasked = "start" in setting or (len(mentions) > _DOZEN and "asked-budget" not in setting)
         self._unpriced = unasked and tags.isdisjoint(("spend", "of budget", "currency", "name=budget"))
@@ -177,10 +178,13 @@ class Framer:
             purpose = any(m.word == "for" for m in self._mentions[max(at - 2, 0) : at]) and not mention.small
             nothing = odds.get(Role.NONE, 0)
             if nothing > 0.5 and (
-                (content and nothing < _SURELY_NOTHING)
+                (
+                    content
+                    and (nothing < _SURELY_NOTHING or (self._answers and "complaints" not in mention.traits))
+                )
                 or (purpose and move in WISHING and Role.KIND in roles)
             ):
-                odds = {Role.CONTEXT: max(1 - nothing, 0.9 * purpose)}
+                odds = {Role.CONTEXT: max(1 - nothing, 0.9 * (purpose or self._answers))}
             role = Role(next(iter(odds)))
             joins = role is last is not Role.NONE and Type.QUOTE not in (
                 mention.type,

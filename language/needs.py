@@ -120,8 +120,9 @@ def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
             head = wish
     if head and not (head.quoted or _is_requested(head) or message.state.wanted(CATEGORY)):
         before = [m for m in head.clause.mentions if m.start < head.said.start]
-        odd = head.said.mentions[0].type is not Type.KIND or not message.lexicon.sold(head.value)
-        told = len(before) > _TERSE and (odd or _is_oblique(before[-3:]))
+        odd = head.said.mentions[0].type is not Type.KIND and len(head.clause.mentions) > 2 * _TERSE
+        owned = any("before:own" in m.cues for m in before[-1:]) and not message.cued("another", "request")
+        told = odd or owned or (len(before) > _TERSE and _is_oblique(before[-3:]))
         changed[id(head)] = evolve(head, hint=told)  # a kind out of a story is a guess
     return [changed.get(id(wish), wish) for wish in wishes]
 
