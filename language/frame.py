@@ -152,6 +152,11 @@ class Framer:
         for at, phrase in enumerate(phrases):
             features = self._view.of_phrase(phrases, at, move, said[-1].stance if said else None)
             among = set(Stance if phrase.role is Role.KIND else _PLAIN_STANCES) - self._unfounded
+            denied = [m.word for m in self._mentions[max(phrase.start - 1, 0) : phrase.start]] in (
+                ["no"],
+                ["without"],
+            )
+            among -= {Stance.WANT, *OF_NEEDS} if denied and move is Move.WANT else set()
             hedged = (
                 any("before:maybe" in m.cues for m in self._mentions[max(phrase.start - 1, 0) : phrase.start])
                 and phrase.role in VALUES
@@ -172,9 +177,15 @@ class Framer:
                     view.of_mention(at, move, last, roles), self._roles(at, move, bare)
                 )
             # No word is lost: one that may well matter still leans the ranking.
-            content = (
-                move in WISHING and mention.type is Type.WORD and not (mention.small or view.passing(at))
+            content = mention.type is Type.WORD and not view.passing(at)
+            # An answer to a question is all about the product, but for a colour that they own.
+            content = content or (
+                self._answers
+                and mention.type is not Type.NAME
+                and _LOOKS.isdisjoint(mention.traits)
+                and mention.number is None
             )
+            content = content and move in WISHING and not mention.small
             purpose = any(m.word == "for" for m in self._mentions[max(at - 2, 0) : at]) and not mention.small
             nothing = odds.get(Role.NONE, 0)
             if nothing > 0.5 and (

@@ -121,12 +121,7 @@ def _is_request(clause: Clause, references: References, asked: bool) -> bool:
         or any(m.word == "the" for m in said[:1] if move is Move.TAKE)
         or any("topic:asking" in m.topics for m in clause.mentions[:4])
     )
-    if (
-        answers
-        and not opens
-        and move in (Move.TAKE, Move.ASK, Move.LIKE, Move.COMPARE)
-        and not references.singled
-    ):
+    if answers and not opens and move in (Move.TAKE, Move.ASK, Move.LIKE) and not references.singled:
         return True
     if move not in (Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT) and (
         move is not Move.ASK or references.known

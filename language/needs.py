@@ -128,7 +128,9 @@ def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
 
 
 def _is_oblique(before: Sequence[Mention]) -> bool:
-    return any(m.cues & {"before:own", "preposition", "for", "with"} or m.word == "in" for m in before)
+    return any(
+        m.cues & {"before:own", "preposition", "for", "with"} or m.word in ("in", "on") for m in before
+    )
 
 
 def _is_requested(kind: Wish) -> bool:

@@ -34,7 +34,7 @@ from shopwalker.state.words import key
 
 _BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
 _NO_LONGER = re.compile(r"any ?more|no longer|after all", re.IGNORECASE)
-_BRIEF = 4  # words
+_BRIEF = 6  # words
 _DESCRIBES_FROM = 3  # words that lookup does not know
 
 

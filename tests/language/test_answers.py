@@ -154,3 +154,9 @@ def test_references_to_the_page_and_questions_for_the_shop(talk, said, acts):
 @pytest.mark.parametrize(("said", "most"), [("cheaper", 45), ("cheaper than the second one", 72)])
 def test_cheaper_is_measured_from_the_page(talk, said, most):
     assert talk.say("boots", said).state.budget.max == most
+
+
+@pytest.mark.parametrize("said", ["a soft strap with a round face", "some padding on the sides, and light"])
+def test_the_words_of_a_long_answer_lean_the_search_and_keep_the_kind(talk, said):
+    state = talk.say("a leather watch").note(Asked("other")).say(said).state
+    assert {"watch", "leather"} < talk.facts | {fact.value for fact in state.wanted("text")}
