@@ -50,8 +50,9 @@ _IN_DETAIL: tuple[Act, ...] = (
 class World:
     """A few attributes with their values, and every act on them.
 
-    A `detailed` world has every source, musts and decay, and keeps apart states that differ in their phase,
-    question or page. The larger ones leave those to it. Unless `graded`, soft and hard count as one.
+    A `detailed` world has every source, musts and decay, and with one value keeps apart states that differ
+    in their phase, question or page. The others leave those to it. Unless `graded`, soft and hard count
+    as one.
     """
 
     name: str
@@ -61,6 +62,10 @@ class World:
     graded: bool = True
     start: tuple[Act, ...] = ()
     depth: int | None = None
+
+    @property
+    def _staged(self) -> bool:
+        return self.detailed and all(len(values) == 1 for values in self.values.values())
 
     def acts(self) -> Iterator[Act]:
         for attribute, values in self.values.items():
@@ -73,14 +78,14 @@ class World:
                 if self.detailed:
                     yield acts.Demote(attribute, value, decay=True)
             yield from (verb(attribute) for verb in (acts.Forget, acts.Decline, acts.Exhaust, acts.Asked))
-        yield from _FOR_ALL + _IN_DETAIL * self.detailed
+        yield from _FOR_ALL + _IN_DETAIL * self._staged
 
     def probes(self) -> Iterator[Act]:
         """Acts that are checked in every state and not followed.
 
         A lone value needs a rival before anything cascades, and a write shows only if its payload is new.
         """
-        if self.detailed:
+        if self._staged:
             yield acts.Accept("p2")
             yield from (acts.Estimate(intent, 0.9) for intent in acts.Intent)
         for attribute, values in self.values.items():
@@ -115,11 +120,10 @@ class World:
         now = state.turn + 1
         facts = sorted([self._fact_key(fact, now) for fact in state.facts])
         slots = sorted([(s.attribute, s.status, s.turn == now and self._reads_turn(s)) for s in state.slots])
-        if not self.detailed:
+        if not self._staged:
             return (*facts, *slots, state.phase is Phase.CONTRADICTION)
         question = state.question is not None and state.question.attribute != OPEN_QUESTION
-        page = len(self.values) == sum(map(len, self.values.values())) and bool(state.browsing.seen)
-        return (*facts, *slots, state.phase, question, page)
+        return (*facts, *slots, state.phase, question, bool(state.browsing.seen))
 
     def _fact_key(self, fact: Fact, now: int) -> tuple[str | bool, ...]:
         status = fact.status

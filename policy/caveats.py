@@ -55,15 +55,15 @@ def _lack(plan: Plan, describe: Describe) -> str:
         grades = (wish.grades >= min(least, wish.least) for wish in wishes)
         return bool(reduce(np.logical_and, grades, evidence.available).any())
 
+    first = plan.belief.offer(plan.rows[0])
     demands = [wish for wish in evidence.wishes if wish.least]
     kind = [wish for wish in demands if wish.wanted and wish.attribute == CATEGORY]
     if kind and not meeting(kind):
-        if meeting(kind, Grade.NEAR):
+        if meeting(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
             return f"I found nothing listed as {named(kind)}. These come closest."
         stock = " in stock" if kind[0].graded.met else ""
         return f"I found no {named(kind)}{stock} in this shop. These are other things that it has."
     others = [wish for wish in demands if wish not in kind]
-    first = plan.belief.offer(plan.rows[0])
     # What no product of the kind has; or else what the closest one lacks.
     missing = [wish for wish in others if not meeting([*kind, wish])]
     things = named(kind) or "product"

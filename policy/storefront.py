@@ -86,9 +86,9 @@ def _shortfall(belief: Belief) -> Array:
     shortfall = np.float32(_UNFITTING) * ~evidence.fits[belief.offers]
     for wish in evidence.wishes:
         if wish.wanted and wish.attribute == CATEGORY:
-            shortfall += _OTHER_KIND[wish.grades[belief.offers]] * np.float32(
-                1 if wish.graded.met and plainly_read(evidence.wishes) else _DOUBTED
-            )
+            grades = wish.grades[belief.offers]
+            sure = (grades > Grade.MISSES).any() and plainly_read(evidence.wishes)
+            shortfall += _OTHER_KIND[grades] * np.float32(1 if sure else _DOUBTED)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(wish.weight)
     return np.asarray(shortfall)

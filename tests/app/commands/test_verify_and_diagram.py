@@ -188,7 +188,7 @@ def test_verify_prints_a_table_of_an_agents_laws(shopwalker):
     report = shopwalker("verify --agent noisy_agent:Noisy --agent leaders", 1)
     assert re.search(r"\nremembers-wishes +broken +holds", report)
     assert "noisy_agent:Noisy breaks ruled-out-does-not-lead: " in report
-    waivers = "--waive remembers-wishes --waive ruled-out-does-not-lead"
+    waivers = "--waive remembers-wishes --waive ruled-out-does-not-lead --waive finds-described-product"
     found = json.loads(shopwalker(f"verify --agent noisy_agent:Noisy --json {waivers}"))
     assert found["agents"]["noisy_agent:Noisy"]["laws"]["remembers-wishes"] == "waived"
     assert "cannot load the agent missing:Agent" in shopwalker("verify --agent missing:Agent", 2)

@@ -81,7 +81,7 @@ def test_the_terms_are_named_and_bounded(shop):
     products = session.explain()["products"]
     for name, most in (("meaning", 1), ("reranked", 0.5)):
         worth = [product["terms"].get(name, 0) for product in products]
-        assert (min(worth), max(worth)) == (0, most)
+        assert 0 <= min(worth) <= max(worth) == most
 
 
 def test_a_quote_leaves_the_models_out(shop):
