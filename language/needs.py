@@ -113,7 +113,9 @@ def _with_heads(wishes: list[Wish], message: Message) -> list[Wish]:
             ranks = [
                 (_is_requested(w), min(message.lexicon.sold(w.value), 2), w.said.sure) for w in (head, wish)
             ]
-            later = not head.quoted and (wish.clause.move is Move.FIX or ranks[1] > ranks[0])
+            # A lid for a pan is wanted even where the shop has only pans.
+            serves = between[0] == "for" and len(between) < 3 and head.said.mentions[0].type is Type.KIND
+            later = not (head.quoted or serves) and (wish.clause.move is Move.FIX or ranks[1] > ranks[0])
             lost, head = (head, wish) if later else (wish, head)
             changed[id(lost)] = evolve(lost, attribute=TEXT, hint=True)
         else:
