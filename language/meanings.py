@@ -77,6 +77,8 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
                 continue
             if key(value) in message.grammar.lists["bargains"] and len(clause.said) < 3:
                 attribute, value = FEATURE, ON_SALE
+            elif attribute == FEATURE and part.stance is Stance.WANT and not clause.listed:
+                attribute = TEXT if all(map(_is_unverifiable, part.mentions)) else FEATURE
             guess = role is Role.CONTEXT or (said.sure < _GUESS and part.mentions[0].type is Type.WORD)
             yield Wish(
                 clause,
@@ -85,6 +87,11 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
                 value,
                 hint=(guess or _is_of_part(part, clause)) and not clause.listed,
             )
+
+
+def _is_unverifiable(mention: Mention) -> bool:
+    """No listing bears out a small word, or an attribute's bare name."""
+    return (mention.type is Type.WORD and mention.small) or mention.type is Type.NAME
 
 
 def _ranged(clause: Clause, said: Said, message: Message) -> Wish | None:
@@ -127,7 +134,8 @@ def _asks_anew(clause: Clause) -> bool:
 
 def _is_noun(mentions: Sequence[Mention], message: Message) -> bool:
     """ "A new one" names no kind."""
-    return any(m.type is not Type.WORD or m.key not in message.grammar.lists["things"] for m in mentions)
+    things = message.grammar.lists["things"]
+    return any(m.type is not Type.WORD or not (m.key in things or "article" in m.cues) for m in mentions)
 
 
 def _written(mentions: Sequence[Mention]) -> str:

@@ -160,3 +160,13 @@ def test_cheaper_is_measured_from_the_page(talk, said, most):
 def test_the_words_of_a_long_answer_lean_the_search_and_keep_the_kind(talk, said):
     state = talk.say("a leather watch").note(Asked("other")).say(said).state
     assert {"watch", "leather"} < talk.facts | {fact.value for fact in state.wanted("text")}
+
+
+@pytest.mark.parametrize(
+    ("text", "idle"),
+    [("a scarf for a baby shower. please choose pink color.", "color"), ("a wool hat in a six pack", "a")],
+)
+def test_a_word_that_no_listing_could_bear_out_is_no_demand(demo, text, idle):
+    session = demo.start()
+    session.say(text)
+    assert idle not in [fact["value"] for fact in session.snapshot()["facts"]]
