@@ -134,8 +134,7 @@ def _asks_anew(clause: Clause) -> bool:
 
 def _is_noun(mentions: Sequence[Mention], message: Message) -> bool:
     """ "A new one" names no kind."""
-    things = message.grammar.lists["things"]
-    return any(m.type is not Type.WORD or not (m.key in things or "article" in m.cues) for m in mentions)
+    return any(m.type is not Type.WORD or m.key not in message.grammar.lists["things"] for m in mentions)
 
 
 def _written(mentions: Sequence[Mention]) -> str:

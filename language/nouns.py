@@ -101,6 +101,7 @@ def _is_property(context: Said) -> bool:
 def _head(run: Sequence[Mention], owners: Mapping[int, Said], lexicon: Lexicon) -> Mention | None:
     """The last known kind, unless the model's own ends the phrase, or the words are a product's name."""
     roles = {m: own.role for m in run if (own := owners.get(m.start, _WANTED)).stance in WANTING}
+    roles = {m: role for m, role in roles.items() if m.text not in lexicon.grammar.lists["particles"]}
     # A kind among the circumstances is what is wanted only if the shop sells it.
     meant = (Role.KIND, Role.VALUE, Role.BRAND)
     nouns = [
