@@ -76,6 +76,7 @@ def check_agent(
         verbosity=Verbosity.quiet,
         phases=[Phase.generate, Phase.shrink],
         report_multiple_bugs=False,
+        print_blob=False,
         suppress_health_check=list(HealthCheck),
     )
     @given(PROFILES, script)

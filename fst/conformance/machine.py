@@ -44,6 +44,7 @@ class DialogueMachine(RuleBasedStateMachine):
             phases=phases,
             verbosity=Verbosity.quiet,  # or it adds every draw of the conversation that was not shrunk
             report_multiple_bugs=False,
+            print_blob=False,
             suppress_health_check=[HealthCheck.too_slow],
         )
 

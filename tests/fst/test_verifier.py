@@ -130,7 +130,9 @@ def test_an_unreachable_state_and_a_dead_end_are_reported():
 
 
 def test_an_output_without_a_handler_is_reported(monkeypatch):
-    monkeypatch.delitem(verifier.MACHINES["fact"].outputs, FactOutput.CASCADE)
+    fact = verifier.MACHINES["fact"]
+    outputs = {name: output for name, output in fact.outputs.items() if name != FactOutput.CASCADE}
+    monkeypatch.setitem(verifier.MACHINES, "fact", evolve(fact, outputs=outputs))
     monkeypatch.setattr(verifier, "_worlds", lambda *_: [])
     report = verify(quick=True)
     assert "cell hard + replace: nothing handles the output cascade" in report.problems["fact"]
