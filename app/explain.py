@@ -33,9 +33,10 @@ def explain(pipeline: Pipeline, dialogue: Dialogue, target: str | None) -> dict[
         return {"id": catalog.ids[row], "title": catalog.at(row).title, "score": score, "terms": terms}
 
     def rank(row: int) -> int:
-        scores = belief.evidence.weighed(np.arange(len(catalog))).scores
         if belief.holding([row]).any():
             scores, row = belief.scores, int(belief.places([row])[0])
+        else:
+            scores = belief.evidence.weighed(np.arange(len(catalog))).scores
         return 1 + int((scores > scores[row]).sum() + (scores[:row] == scores[row]).sum())
 
     question: dict[str, Any] | None = None

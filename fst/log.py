@@ -135,7 +135,8 @@ class Dialogue:
     def _digests(self, format: int) -> dict[str, list[str]]:
         """What a log of this format says of these rules."""
         if format == FORMAT:
-            return {rules: [self.to_data()[rules]] for rules in ("tables", "schema")}
+            ours = self.to_data()
+            return {rules: [ours[rules]] for rules in ("tables", "schema")}
         schemas = [_schema_digest(self.schema, lacking) for lacking in (released.later_attributes(), ())]
         return {"tables": [_digest(released.behaviours(self.tables))], "schema": schemas}
 
