@@ -2,16 +2,18 @@
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+K = TypeVar("K")
+V = TypeVar("V")
 _SAMPLE = 1000
 
 
@@ -70,6 +72,17 @@ class Numbering(dict[str, int]):
         return np.fromiter(map(digest, self), np.uint64, len(self))
 
 
+class Memo(dict[K, V]):
+    """The results of a function. Looking one up takes half the time of a call through `functools.cache`."""
+
+    def __init__(self, function: Callable[[K], V]) -> None:
+        self._function = function
+
+    def __missing__(self, key: K) -> V:
+        self[key] = value = self._function(key)
+        return value
+
+
 class Keyed:
     """Columns whose lines are grouped by a key. Only the keys' digests are kept, so it opens at once."""
 
@@ -89,8 +102,9 @@ class Keyed:
         """`keys` gives each line's key as a place in `digests`. A key's lines keep their order."""
         order = np.argsort(digests)
         ranks = np.argsort(order).astype(np.int32)[keys]
-        lines = np.argsort(ranks, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(ranks, minlength=len(order)))])
+        lines = np.argsort(ranks, kind="stable")
+        del ranks
         grouped = {f"{name}_column{place}": column[lines] for place, column in enumerate(columns)}
         return {f"{name}_keys": digests[order], f"{name}_starts": starts} | grouped
 

@@ -87,8 +87,12 @@ def hard_and_soft(product: Product) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _earliest(choices: str, text: str) -> str:
-    found = [match for word in choices.split("|") if word in text and (match := _WHOLE[word].search(text))]
-    return min(found, key=re.Match.start)[0] if found else ""
+    first, end = "", len(text)
+    for word in choices.split("|"):
+        # A word that is found leaves less of the text for the others.
+        if (at := text.find(word, 0, end)) >= 0 and (match := _WHOLE[word].search(text, at)):
+            first, end = (word, match.start()) if match.start() < end else (first, end)
+    return first
 
 
 @lru_cache(maxsize=1024)
@@ -105,10 +109,11 @@ def benchmark_name(attribute: str) -> str:
 def card_arrays(products: Sequence[Product]) -> dict[str, Array]:
     items = np.zeros((len(products), 4), np.uint64)
     classes = np.full((len(products), 4), -1, np.int8)
+    coded = lru_cache(maxsize=1 << 12)(lambda item: (digest(item), CLASSES.index(item_class(item))))
     for row, product in enumerate(products):
         hard, soft = hard_and_soft(product)
         for place, item in enumerate(hard + soft):
-            items[row, place], classes[row, place] = digest(item), CLASSES.index(item_class(item))
+            items[row, place], classes[row, place] = coded(item)
     return {"card_items": items, "card_classes": classes}
 
 

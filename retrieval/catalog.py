@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from mmap import ACCESS_READ, mmap
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,23 +14,40 @@ from attrs import fields
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
+# A value is stored as the list of its fields, which is quicker to write and to read than their names.
+_FIELDS = {kind: attrgetter(*(field.name for field in fields(kind))) for kind in (Product, Variant)}
+_TUPLES = [at for at, field in enumerate(fields(Product)) if field.default == ()]
+_VARIANTS = fields(Product).index(fields(Product).variants)
+_SCHEDULE = fields(Variant).index(fields(Variant).schedule)
+_decode = json.JSONDecoder().raw_decode
+
 
 def write_products(path: Path, products: Iterable[Product]) -> Array:
     """Write one product after another, and give the place where each ends."""
-    encode = json.JSONEncoder(default=_filled, separators=(",", ":")).encode
+    encode = json.JSONEncoder(
+        default=lambda value: _FIELDS[type(value)](value), separators=(",", ":"), check_circular=False
+    ).encode
     with path.open("wb") as file:
         return np.cumsum([0, *(file.write(encode(product).encode()) for product in products)])
 
 
-def _filled(value: Product | Variant) -> dict[str, Any]:
-    """Most fields of most products are at their default, which need not be written or read."""
-    named = ((field, getattr(value, field.name)) for field in fields(type(value)))
-    return {field.name: own for field, own in named if own != field.default}
+def _product(stored: bytes) -> Product:
+    cells = _decode(stored.decode())[0]
+    for at in _TUPLES:
+        cells[at] = tuple(cells[at])
+    cells[_VARIANTS] = tuple(map(_variant, cells[_VARIANTS]))
+    return Product(*cells)
 
 
-def _variant(data: dict[str, Any]) -> Variant:
-    data["schedule"] = tuple(map(DatedPrice._make, data.get("schedule", ())))
-    return Variant(**data)
+def _variant(cells: list[Any]) -> Variant:
+    cells[_SCHEDULE] = tuple(map(DatedPrice._make, cells[_SCHEDULE]))
+    return Variant(*cells)
+
+
+def stored_products(path: Path, ends: Array) -> Iterator[Product]:
+    """One after another. A mapped file would count towards the memory of the process, all of it."""
+    with path.open("rb") as file:
+        yield from map(_product, map(file.read, np.diff(ends).tolist()))
 
 
 class Catalog:
@@ -62,7 +80,4 @@ class Catalog:
         return dict(zip(self.ids, range(len(self)), strict=True))
 
     def _read(self, row: int) -> Product:
-        data: dict[str, Any] = json.loads(self._data[self._ends[row] : self._ends[row + 1]])
-        data["variants"] = list(map(_variant, data.get("variants", ())))
-        data |= {name: tuple(value) for name, value in data.items() if isinstance(value, list)}
-        return Product(**data)
+        return _product(self._data[self._ends[row] : self._ends[row + 1]])

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said
@@ -38,8 +38,9 @@ class Enricher:
             if attribute not in (BUDGET, TEXT)
         }
         # Catalogs repeat their names, values and paths without end.
-        self._attribute, self._values = cache(self._attribute_of), cache(self._read)
+        self._attribute, self._values = cache(self._attribute_of), lru_cache(maxsize=1 << 14)(self._read)
         self._path = cache(self._walk)
+        self._multiple = {name for name, attribute in schema.attributes.items() if attribute.multiple}
         self._faceted = self._discover(products) | set(schema.attributes)
         # The spelling to show for each value that the schema does not declare.
         self.labels: dict[tuple[str, str], str] = {}
@@ -57,14 +58,15 @@ class Enricher:
             found[AUDIENCE] = dict.fromkeys(found[AUDIENCE], False) | shelved
         # A brand called Black Diamond makes nothing black.
         self._title(found, product.title.removeprefix(f"{product.brand} "))
-        tags = list(self._prose.said(". ".join(product.tags))) if product.tags else []
-        self._tier(found, (said for said in tags if said[0] == AUDIENCE))
+        if tags := self._prose.said(". ".join(product.tags)) if product.tags else []:
+            self._tier(found, [said for said in tags if said[0] == AUDIENCE])
         prose = ". ".join((*product.features, *product.description))[:_PROSE]
         minor = self._prose.minor_materials(f"{product.title}. {prose}")
         found[MATERIAL].update(dict.fromkeys(minor, False))
-        told = (said for said in self._prose.said(prose) if said[0] not in _NOT_IN_PROSE)
-        self._tier(found, (said for said in told if said[1] not in minor))
-        self._tier(found, (said for said in tags if said[0] not in _NOT_IN_PROSE and said[1] not in minor))
+        for told in filter(None, (self._prose.said(prose), tags)):
+            self._tier(
+                found, [said for said in told if said[0] not in _NOT_IN_PROSE and said[1] not in minor]
+            )
         found[FEATURE].pop(ON_SALE, None)
         if kind:
             found[COLOR].pop(key(kind), None)
@@ -86,9 +88,7 @@ class Enricher:
             for other in (SIZE, COLOR) if attribute not in (SIZE, COLOR, MATERIAL) else ():
                 if key(entry) in self._vocabulary.declared.get(other, ()):
                     self._structured(own, other, entry)
-        added = {
-            a: {**of_product.get(a, {}), **values} for a, values in own.items() if self._schema[a].multiple
-        }
+        added = {a: {**of_product.get(a, {}), **values} for a, values in own.items() if a in self._multiple}
         return of_product | own | added
 
     def _structured(self, found: Found, attribute: str, entry: object) -> None:
@@ -157,7 +157,7 @@ class Enricher:
         return sorted(found, key=lambda facet: facet[2])
 
     def _title(self, found: Found, title: str) -> None:
-        said = list(self._prose.said(title))
+        said = self._prose.said(title)
         sizes = dict.fromkeys(value for attribute, value, _ in said if attribute == SIZE)
         for size in sizes:
             found[SIZE].setdefault(size, len(sizes) == 1 and not found[SIZE])
@@ -165,13 +165,14 @@ class Enricher:
 
     def _tier(self, found: Found, said: Iterable[Said]) -> None:
         """Add what a less reliable part of the listing says: of a settled attribute it can only hint."""
-        settled = {a for a, values in found.items() if any(values.values()) and not self._schema[a].multiple}
-        for attribute, value, confirmed in dict.fromkeys(said):
+        said = dict.fromkeys(said)
+        single = {attribute for attribute, _, _ in said} - self._multiple
+        settled = {a for a in single if a in found and any(found[a].values())}
+        for attribute, value, confirmed in said:
             values = found[attribute]
             if values.get(value, False) is False:
-                known = (other for other in values if values[other])
                 fits = attribute not in settled or any(
-                    self._narrows(attribute, value, other) for other in known
+                    self._narrows(attribute, value, other) for other in values if values[other]
                 )
                 if fits or attribute != COLOR:
                     values[value] = confirmed and fits

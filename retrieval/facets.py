@@ -1,9 +1,11 @@
 """Facets as arrays. They hold on offers: a product's variants in stock, or else the product itself."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache, partial
+from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -47,17 +49,21 @@ def facet_arrays(
     ids: dict[tuple[str, str], int] = {}
     names: list[tuple[str, str]] = []
 
+    @cache
     def number(attribute: str, value: str) -> int:
         if _name(attribute, value) not in ids:
             ids[_name(attribute, value)] = len(names)
             names.append((attribute, value))
         return ids[_name(attribute, value)]
 
-    @cache
-    def tiers(attribute: str, values: tuple[tuple[str, bool | None], ...]) -> list[list[int]]:
-        return [[number(attribute, v) for v in tier] for tier in _tiers(vocabulary, attribute, dict(values))]
+    family = cache(vocabulary.family)
 
-    held: list[list[list[int]]] = [[] for _ in Tier]
+    @lru_cache(maxsize=1 << 13)
+    def tiers(attribute: str, values: tuple[tuple[str, bool | None], ...]) -> list[list[int]]:
+        declared = vocabulary.declared.get(attribute, ())
+        return [[number(attribute, v) for v in tier] for tier in _tiers(attribute, values, family, declared)]
+
+    held = [(array("q", [0]), array("i")) for _ in Tier]  # where each offer's values end, and those
     table: list[tuple[int, int, float, bool]] = []
     for row, product in enumerate(tracked):
         found = enricher.product(product, kinds.add(row, product))
@@ -72,31 +78,44 @@ def facet_arrays(
                 else found
             )
             each = [tiers(attribute, tuple(values.items())) for attribute, values in own.items() if values]
-            for tier, lists in enumerate(held):
-                lists.append(list({value for of_attribute in each for value in of_attribute[tier]}))
+            for (ends, numbers), *tier in zip(held, *each, strict=True):
+                numbers.extend(set(chain.from_iterable(tier)))
+                ends.append(len(numbers))
             table.append((row, place, np.nan if variant.price is None else variant.price, variant.in_stock))
 
     rows, places, prices, stocked = map(np.array, zip(*table, strict=True))
     arrays = {"offer_rows": rows, "offer_places": places, "offer_prices": prices, "offer_stocked": stocked}
     for name, lists in zip(Tier, held, strict=True):
-        own_values = Lists.of(lists)
+        own_values = Lists(*map(np.asarray, lists))
         holders = own_values.inverted(len(names))
         arrays |= {f"{name}_starts": holders.starts, f"{name}_offers": holders.items}
         if name is Tier.CONFIRMED:
             arrays |= {"held_starts": own_values.starts, "held_values": own_values.items}
-            counts = [int(np.count_nonzero(np.diff(rows[holders[i]], prepend=-1))) for i in range(len(names))]
+            counts = _products(rows[holders.items], holders.starts).tolist()
     labels = enricher.labels | _declared_labels(vocabulary.schema)
     values = [(*name, labels.get(name, name[1]), count) for name, count in zip(names, counts, strict=True)]
     filed, data = kinds.written()
     return arrays | filed, data | {"values": values}
 
 
-def _tiers(vocabulary: Vocabulary, attribute: str, values: Mapping[str, bool | None]) -> list[list[str]]:
-    family, declared = partial(vocabulary.family, attribute), vocabulary.declared.get(attribute, ())
-    named = [value for value in values if values[value]]
-    hinted = [value for value in values if values[value] is False]
-    above = [member for value in named for member in family(value)[1:]]
-    hinted = [member for value in hinted for member in family(value)]
+def _products(rows: Array, starts: Array) -> Array:
+    """How many different rows each of some ordered lists holds."""
+    lists = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    firsts = (np.diff(rows, prepend=-1) != 0) | (np.diff(lists, prepend=-1) != 0)
+    return np.bincount(lists[firsts], minlength=len(starts) - 1)
+
+
+def _tiers(
+    attribute: str,
+    values: Sequence[tuple[str, bool | None]],
+    family: Callable[[str, str], list[str]],
+    declared: Container[str],
+) -> list[list[str]]:
+    named = [value for value, confirmed in values if confirmed]
+    above = [member for value in named for member in family(attribute, value)[1:]]
+    hinted = [
+        member for value, confirmed in values if confirmed is False for member in family(attribute, value)
+    ]
     systems = [system(attribute, v) for v in named if attribute != SIZE or v in declared or not v.isalpha()]
     return [[value for value in named if value not in above], named + above + systems, hinted]
 

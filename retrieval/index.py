@@ -28,7 +28,7 @@ from shopwalker.retrieval.lexical import writing_lexical
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.prices import moments, product_at
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.quotes import Quotes, line_arrays
+from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, Phrases, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Schema, Vocabulary
@@ -182,18 +182,26 @@ def _write(
     folder: Path, products: list[Product], schema: Schema, progress: Progress, data: dict[str, Any]
 ) -> None:
     np.save(folder / "product_ends.npy", write_products(folder / "products", products))
-    with writing_lexical(folder, products):
-        arrays, facets = facet_arrays(products, Vocabulary(schema), progress(products, "Indexing"))
+    with writing_lexical(folder, len(products)):
         shelves = defaultdict(list)
         for row, product in enumerate(products):
             shelves[shelf(product)].append(row)
         shelved = Lists.of(list(shelves.values()))
-        arrays |= {
+        data |= {"ids": [product.id for product in products], "shelves": list(shelves)}
+        arrays = {
             "rating_counts": np.array([product.rating_count for product in products], np.float32),
             "ratings": np.array([product.rating or 0 for product in products], np.float32),
             "shelf_starts": shelved.starts,
             "shelf_rows": shelved.items,
         }
-        save(folder, arrays | line_arrays(products) | card_arrays(products))
-        data |= facets | {"ids": [product.id for product in products], "shelves": list(shelves)}
-        (folder / "index.json").write_text(json.dumps(data))
+        save(folder, arrays | card_arrays(products))
+        arrays, facets = facet_arrays(products, Vocabulary(schema), _draining(products, progress))
+        save(folder, arrays)
+        (folder / "index.json").write_text(json.dumps(data | facets))
+
+
+def _draining(products: list[Product], progress: Progress) -> Iterator[Product]:
+    """Empties the list as it goes, which makes room for the index."""
+    products.reverse()
+    for _ in progress(range(len(products)), "Indexing"):
+        yield products.pop()

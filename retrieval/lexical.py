@@ -1,4 +1,4 @@
-"""The half of an index that needs only the listings' words: postings, measures, codes and spellings.
+"""The half of an index that needs only the listings' words: postings, measures, codes, lines, spellings.
 
 A second process writes it for a large catalog, while the first finds the facets. That is a plain command
 and no `multiprocessing`, which would fork the caller's threads or run the caller's script again.
@@ -10,27 +10,34 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import save
-from shopwalker.retrieval.catalog import Catalog
+from shopwalker.retrieval.arrays import Array, save
+from shopwalker.retrieval.catalog import stored_products
 from shopwalker.retrieval.codes import CodesWriter
 from shopwalker.retrieval.measures import MeasuresWriter
 from shopwalker.retrieval.postings import BREAK, PostingsWriter
 from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.quotes import QuotesWriter
 from shopwalker.retrieval.text import writing_phrases
 
 LARGE = 10_000  # products
 
 
+class _Writer(Protocol):
+    def add(self, row: int, product: Product) -> None: ...
+    def arrays(self) -> dict[str, Array]: ...
+
+
 @contextmanager
-def writing_lexical(folder: Path, products: Sequence[Product]) -> Iterator[None]:
+def writing_lexical(folder: Path, count: int) -> Iterator[None]:
     """When the block ends, this half is in the folder, which must hold the products already."""
-    if len(products) <= LARGE:
+    if count <= LARGE:
         yield
     else:
         code = f"import sys, {__name__} as lexical; lexical.write_stored(sys.argv[1])"
@@ -45,26 +52,27 @@ def writing_lexical(folder: Path, products: Sequence[Product]) -> Iterator[None]
                 second.kill()
         # What stopped it will stop us too, with an error that the caller can read.
         shutil.rmtree(folder / "text", ignore_errors=True)
-    _write(folder, products)
+    _write(folder)
 
 
 def write_stored(path: str) -> None:
     gc.disable()
-    ends = np.load(Path(path, "product_ends.npy"))
-    _write(Path(path), Catalog(Path(path, "products"), ends, [""] * (len(ends) - 1), ""))
+    _write(Path(path))
 
 
-def _write(folder: Path, products: Sequence[Product] | Catalog) -> None:
-    measures, codes = MeasuresWriter(), CodesWriter()
+def _write(folder: Path) -> None:
+    ends = np.load(folder / "product_ends.npy")
+    count = len(ends) - 1
+    writers: list[_Writer] = [MeasuresWriter(), CodesWriter(), QuotesWriter()]
     with writing_phrases(folder / "text") as keep:
-        postings = PostingsWriter(keep)
-        for row, product in enumerate(products):
-            postings.add(row, product)
-            measures.add(product)
-            codes.add(row, product)
-    least = 1 + (len(products) > LARGE) + len(products) // 100_000
-    spellings = sorted(postings.spellings.items())
-    common = {word: count for word, count in spellings if count >= least and word.isalpha() and word != BREAK}
-    (folder / "spellings.json").write_text(json.dumps(common))
-    for arrays in (measures.arrays, codes.arrays, postings.arrays):
-        save(folder, arrays())
+        writers.append(postings := PostingsWriter(keep))
+        for row, product in enumerate(stored_products(folder / "products", ends)):
+            for writer in writers:
+                writer.add(row, product)
+    least = 1 + (count > LARGE) + count // 100_000
+    counted = postings.spellings
+    common = sorted(word for word in counted if counted[word] >= least and word.isalpha() and word != BREAK)
+    (folder / "spellings.json").write_text(json.dumps({word: counted[word] for word in common}))
+    counted.clear()
+    while writers:  # each makes room for the next
+        save(folder, writers.pop(0).arrays())

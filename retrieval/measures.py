@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations
 
-from shopwalker.retrieval.arrays import Array, Keyed, Lines
+from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
 from shopwalker.state.quantity import Bound, Quantity, amount, listed_measures
@@ -16,6 +16,7 @@ _PROSE = 1500  # characters
 _PACKAGING = re.compile(r"[Pp]ackag|[Ss]hipping|[Rr]ank|[Dd]ate\b|ASIN|[Mm]odel|UPC")
 _LENGTH = Quantity("mm", 1)
 _SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
+_DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
 Stated = tuple[str, float]  # a unit, or two sides; and an amount
 
@@ -31,8 +32,9 @@ def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
                 yield quantity.unit, quantity.amount
             if quantity.comparison is Bound.BETWEEN:
                 yield quantity.unit, quantity.upper
-        for one, other in combinations(measure.quantities[:3], 2):
-            yield _sides(one.amount, other.amount), 0
+        if len(measure.quantities) > 1:
+            for one, other in combinations(measure.quantities[:3], 2):
+                yield _sides(one.amount, other.amount), 0
 
 
 @lru_cache(maxsize=1 << 12)
@@ -52,12 +54,13 @@ def _column(name: str) -> str:
 class MeasuresWriter:
     def __init__(self) -> None:
         self._lines, self._offers = Lines("if?"), 0
+        self._measuring = Memo[str, bool](lambda name: not _PACKAGING.search(name))
 
-    def add(self, product: Product) -> None:
+    def add(self, row: int, product: Product) -> None:
         found = dict.fromkeys(_stated("\n".join((*product.features, *product.description))[:_PROSE]), False)
         for name, value in product.details.items():
-            if not _PACKAGING.search(name):
-                found |= dict.fromkeys(_of_cell(name, str(value)), False)
+            if self._measuring[name] and _DIGIT.search(cell := str(value)):
+                found |= dict.fromkeys(_of_cell(name, cell), False)
         found |= dict.fromkeys(_stated(product.title, spelled=True), True)
         own = [
             dict.fromkeys((each for cell in variant.options.items() for each in _of_cell(*cell)), True)

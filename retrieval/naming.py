@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Container, Iterator, Sequence
-from functools import cache
+from typing import NamedTuple
 
-from attrs import frozen
-
+from shopwalker.retrieval.arrays import Memo
 from shopwalker.retrieval.titles import naming_phrases, split_purpose
 from shopwalker.state import Vocabulary
 from shopwalker.state.kinds import kind_key
@@ -24,16 +23,14 @@ _TRAILING = frozenset(
 )
 
 
-@frozen
-class Name:
+class Name(NamedTuple):
     """A kind's name as a listing writes it, and its key."""
 
     text: str
     key: str
 
 
-@frozen
-class Naming:
+class Naming(NamedTuple):
     """`heads` are the known kinds that a text says the thing is, and `own` the keys of its last words.
 
     `loose` are known kinds that may be the head, though other words follow. `mentioned` are all the known.
@@ -48,10 +45,10 @@ class Naming:
 
 class Namer:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._kinds, self._singular = vocabulary.kinds, cache(singular)
-        self._endings = {kind_key(name.split()[-1]) for name in self._kinds}
+        self._kinds, self._singular = vocabulary.kinds.keys, Memo(singular).__getitem__
+        self._endings = {kind_key(name.split()[-1]) for name in vocabulary.kinds}
         self._endings |= {
-            end for key in map(kind_key, self._kinds) for end in (key[i:] for i in range(len(key) - 2))
+            end for key in map(kind_key, vocabulary.kinds) for end in (key[i:] for i in range(len(key) - 2))
         }
         # Words for a colour, a material or the like. "Cream" ends "Hand Cream", but not "Sweater Cream".
         declared = (values for name, values in vocabulary.declared.items() if name not in (CATEGORY, BRAND))

@@ -10,7 +10,7 @@ from itertools import chain
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Array, Keyed, Lines, Numbering
+from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, Numbering
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.prose import without_siblings
@@ -45,25 +45,14 @@ def density(level: Array) -> Array:
     return np.where(level > 0, 2 ** (level / 4 - 4), 0)
 
 
-class _Stems(dict[str, tuple[str, bytes]]):
-    """A word's stems, and their numbers as bytes, which are quicker to join than numbers are to append."""
-
-    def __init__(self) -> None:
-        self.numbers = Numbering()
-
-    def __missing__(self, word: str) -> tuple[str, bytes]:
-        stems = stemmed(word)
-        self[word] = found = stems, array("i", map(self.numbers.__getitem__, stems.split())).tobytes()
-        return found
-
-
 class PostingsWriter:
     """`keep` is given each row's stems in order. `spellings` counts the words as they are written."""
 
     def __init__(self, keep: Callable[[int, str], None]) -> None:
         self.spellings: Counter[str] = Counter()
-        self._keep, self._stems, self._options = keep, _Stems(), Lines("i")
-        self._numbers = self._stems.numbers
+        self._keep, self._stems, self._options = keep, Memo(stemmed), Lines("i")
+        # Each word's stems as the bytes of their numbers, which are quicker to join than numbers to append.
+        self._numbers, self._packed = Numbering(), Memo(self._pack)
         self._break, self._free, *self._denials = map(self._numbers.__getitem__, (BREAK, FREE, *DENIALS))
         self._stop = [self._numbers[word] for word in (BREAK, *sorted(STOP))]
         # The words not yet sorted, and for each stretch of them its row, its place and its length.
@@ -94,6 +83,8 @@ class PostingsWriter:
 
     def arrays(self) -> dict[str, Array]:
         self._sort()
+        self._stems.clear()
+        self._packed.clear()
         titles, proses = np.asarray(self._lengths, np.float32).reshape(-1, 2).T
         length = np.minimum(USUAL_LENGTH * titles / max(1, titles.mean()) + 0.5, LEVELS - 1).astype(np.uint16)
         norm = 0.25 + 0.75 * proses / max(1, proses.sum() / max(1, np.count_nonzero(proses)))
@@ -117,7 +108,7 @@ class PostingsWriter:
     def _of_variants(self, product: Product) -> Iterator[tuple[int, list[str]]]:
         """The options' words. Each offer's own are noted, and those that only some variants have."""
         said = [spelled(f" {BREAK} ".join(variant.options.values())) for variant in product.variants]
-        each = [{stem for word in own for stem in self._stems[word][0].split()} for own in said]
+        each = [{stem for word in own for stem in self._stems[word].split()} for own in said]
         varying = set.union(*each) - set.intersection(*each) - {BREAK} if each else set()
         for place in offer_places(product):
             for stem in sorted(varying & each[place]) if varying else ():
@@ -130,11 +121,13 @@ class PostingsWriter:
             self._words.extend(map(self._numbers.__getitem__, sorted(varying)))
 
     def _stretch(self, row: int, place: int, said: list[str]) -> str:
-        stems, numbers = zip(*map(self._stems.__getitem__, (*said, BREAK)), strict=True)
-        before = len(self._words)
-        self._words.frombytes(b"".join(numbers))
+        said, before = [*said, BREAK], len(self._words)
+        self._words.frombytes(b"".join(map(self._packed.__getitem__, said)))
         self._stretches.extend((row, place, len(self._words) - before))
-        return " ".join(stems)
+        return " ".join(map(self._stems.__getitem__, said))
+
+    def _pack(self, word: str) -> bytes:
+        return array("i", map(self._numbers.__getitem__, self._stems[word].split())).tobytes()
 
     def _sort(self) -> None:
         if not self._words:

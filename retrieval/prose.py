@@ -1,11 +1,12 @@
 """The schema's phrases in a listing's running text, less those that mislead."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import compress, product
 from typing import Any
 
+from shopwalker.retrieval.arrays import Memo
 from shopwalker.state import Vocabulary
 from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key, singular, words
@@ -53,9 +54,10 @@ class Prose:
             for phrase, value in phrases.items():
                 node = reduce(lambda node, word: node.setdefault(word, {}), phrase.split(), self._tree)
                 node.setdefault("", []).append((attribute, value))
-        self._singular, self._material = cache(singular), cache(self._first_material)
+        self._singular, self._material = Memo(singular).__getitem__, cache(self._first_material)
 
-    def said(self, text: str) -> Iterator[Said]:
+    def said(self, text: str) -> list[Said]:
+        found: list[Said] = []
         for mark, word in ((". ", _STOP), ("! ", _STOP), ("; ", _STOP), (", ", _PAUSE)):
             text = text.replace(mark, f" {word} ")
         said, skipped = [_STOP, *map(self._singular, words(text)), _STOP], 0
@@ -69,7 +71,10 @@ class Prose:
                 and not denied
                 and (end - start > 1 or len(said[start]) > 1)
             ):
-                yield attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR)
+                found.append(
+                    (attribute, value, said[end] not in _PARTS or attribute not in (MATERIAL, COLOR))
+                )
+        return found
 
     def minor_materials(self, text: str) -> list[str]:
         """A tenth of cashmere makes no cashmere sweater."""

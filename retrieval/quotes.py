@@ -25,14 +25,20 @@ _ENDS = re.compile(r"(?=[;.!?,](?: |$)|[\"\u201d]| and )|$")
 _PIECE = re.compile(r"\S+")
 
 
-def line_arrays(products: Iterable[Product]) -> dict[str, Array]:
-    digests, rows = array("Q"), array("i")
-    for row, product in enumerate(products):
-        lines = {as_item(line).lower() for line in listing_lines(product)}
-        digests.extend(map(digest, lines))
-        rows.extend([row] * len(lines))
-    order = np.argsort(digests, kind="stable")
-    return {"line_digests": np.asarray(digests)[order], "line_rows": np.asarray(rows)[order]}
+class QuotesWriter:
+    def __init__(self) -> None:
+        self._digests, self._rows = array("Q"), array("i")
+        # Many lines are in thousands of listings: "Imported", "Machine Wash".
+        self._digest = lru_cache(maxsize=1 << 12)(lambda line: digest(as_item(line).lower()))
+
+    def add(self, row: int, product: Product) -> None:
+        digests = set(map(self._digest, listing_lines(product)))
+        self._digests.extend(digests)
+        self._rows.extend([row] * len(digests))
+
+    def arrays(self) -> dict[str, Array]:
+        order = np.argsort(self._digests, kind="stable")
+        return {"line_digests": np.asarray(self._digests)[order], "line_rows": np.asarray(self._rows)[order]}
 
 
 class Quotes:

@@ -7,12 +7,12 @@ _PURPOSE = re.compile(
     r" (?:for|fits|compatible with|compatible) (?!(?:wo)?men|kids|boys|girls|ladies|adults)[^,;:|()]*?"
     r"(?=[,;:|()]| [-\u2013] |$)"
 )
-_PAUSE = re.compile(r"[,;:|()\[\]]| [-\u2013\u2014]+ ?|[-\u2013\u2014]+ ")
+_PAUSE = re.compile(r"[,;:|()\[\]]| [-\u2013\u2014]+ ?|[-\u2013\u2014][-\u2013\u2014]* ")
 # "In" starts an afterthought, except as inches and in names such as "built in oven".
 _BOUND = "".join(
-    f"(?<!{word})" for word in (r"\d", " all", "built", "drop", "leave", "plug", "slide", "walk")
+    f"(?<!{word} in )" for word in (r"\d", " all", "built", "drop", "leave", "plug", "slide", "walk")
 )
-_AFTERTHOUGHT = re.compile(rf" (?:with|without|includes?|including|by|for|from) | w/|{_BOUND} in ")
+_AFTERTHOUGHT = re.compile(rf" (?:(?:with|without|includes?|including|by|for|from) |w/|in {_BOUND})")
 
 
 def split_purpose(title: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +53,10 @@ class Kinds:
             above = self._declare(broad)
             for sense in (sense for value in narrow for sense in self._declare(value)):
                 self._parents[sense] = (*self._parents.get(sense, ()), *above)
+
+    @property
+    def keys(self) -> Container[str]:
+        return self._senses.keys()
 
     def __contains__(self, key: object) -> bool:
         return key in self._senses

@@ -121,11 +121,12 @@ def quantities(value: str) -> tuple[Quantity, ...]:
     return found[0].quantities if whole else ()
 
 
-def listed_measures(text: str, *, spelled: bool = False) -> Iterator[Measure]:
+def listed_measures(text: str, *, spelled: bool = False) -> list[Measure]:
     """The measures in a listing. "Up to 160 psi" states 160 psi, so comparisons are not read."""
     return _measures(text.lower(), _ANY_NUMBER if spelled else _NUMBER)
 
 
+@lru_cache(maxsize=1 << 12)
 def amount(number: str) -> float:
     """The value of "1-1/2", "2½", "1,200" or "six"."""
     if number in _SPELLED:
@@ -138,28 +139,34 @@ def amount(number: str) -> float:
     return sum(whole) + above / (below or 1)
 
 
-def _measures(text: str, numbers: re.Pattern[str]) -> Iterator[Measure]:
+# A number with its unit: where it starts and ends, the unit, the amount, and whether the unit is sure.
+# A catalog has millions, of which few become a `Measure`.
+_Term = tuple[int, int, str, float, bool]
+
+
+def _measures(text: str, numbers: re.Pattern[str]) -> list[Measure]:
     """Numbers that "x" or "to" joins are one measure, and share a unit that is said once."""
-    run: list[Measure] = []
-    link = ""
+    found: list[Measure] = []
+    run: list[_Term] = []
+    link, done, units = "", 0, _units()
     for number in numbers.finditer(text):
-        if run and number.start() < run[-1].end:
+        if number.start() < done:
             continue
-        term, joint = _term(text, number), ""
-        if run and term.start - run[-1].end < 8:
-            gap = text[run[-1].end : term.start]
-            between = gap == " and " and text.endswith("between ", 0, run[0].start)
+        term, joint = _term(text, number, units), ""
+        if run and term[0] - done < 8:
+            gap = text[done : term[0]]
+            between = gap == " and " and text.endswith("between ", 0, run[0][0])
             joint = "x" if _TIMES.fullmatch(gap) else "to" if between or _THROUGH.fullmatch(gap) else ""
         if run and (not joint or (link and "to" in (link, joint))):
-            yield from _joined(run, link)
+            found += _joined(run, link)
             run, joint = [], ""
         run.append(term)
-        link = joint
-    yield from _joined(run, link)
+        link, done = joint, term[1]
+    return found + _joined(run, link) if run else found
 
 
-def _term(text: str, number: re.Match[str]) -> Measure:
-    units, (start, end), value = _units(), number.span(), amount(number[0])
+def _term(text: str, number: re.Match[str], units: "_Units") -> _Term:
+    (start, end), value = number.span(), amount(number[0])
     if text[start - 1 : start] == "." and not text[start - 2 : start - 1].isalnum() and number[0].isdecimal():
         start, value = start - 1, float(f".{number[0]}")
     unit, sure = "", True
@@ -186,20 +193,22 @@ def _term(text: str, number: re.Match[str]) -> Measure:
     elif not unit and (lead := text[max(0, start - 14) : start].rstrip(" -:")).endswith(units.leads):
         said = next(said for said in units.leads if lead.endswith(said))
         unit, start = units.before[said], text.rindex(said, 0, start)
-    return Measure(start, end, (Quantity(unit, value),), sure or not unit)
+    return start, end, unit, value, sure or not unit
 
 
-def _joined(run: list[Measure], link: str) -> Iterator[Measure]:
-    sides = [term.quantities[0] for term in run]
-    shared = next((side.unit for side in reversed(sides) if side.unit), "") if link else ""
-    if link == "x":
-        whole = tuple(Quantity(side.unit or shared, side.amount) for side in sides)
-        yield Measure(run[0].start, run[-1].end, whole)
-    elif shared and sides[0].unit in ("", shared) and sides[0].amount < sides[1].amount:
-        between = Quantity(shared, sides[0].amount, Bound.BETWEEN, sides[1].amount)
-        yield Measure(run[0].start, run[1].end, (between,), run[1].sure)
-    else:
-        yield from (term for term in run if term.quantities[0].unit)
+def _joined(run: list[_Term], link: str) -> list[Measure]:
+    if link:
+        starts, ends, units, amounts, sure = zip(*run, strict=True)
+        shared = next(filter(None, reversed(units)), "")
+        if link == "x":
+            sides = tuple(Quantity(unit or shared, side) for unit, side in zip(units, amounts, strict=True))
+            return [Measure(starts[0], ends[-1], sides)]
+        if shared and units[0] in ("", shared) and amounts[0] < amounts[1]:
+            between = Quantity(shared, amounts[0], Bound.BETWEEN, amounts[1])
+            return [Measure(starts[0], ends[1], (between,), sure[1])]
+    return [
+        Measure(start, end, (Quantity(unit, value),), sure) for start, end, unit, value, sure in run if unit
+    ]
 
 
 def _written(number: float, unit: str) -> str:

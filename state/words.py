@@ -5,6 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 _DECIMAL = re.compile(r"\.(?<=\d\.)(?=\d)")
+_FOREIGN = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # a first letter apart is quicker to find
 _FOREIGN_MARK = re.compile(r"[^\x00-\x7f\w]")
 # A table over bytes is several times quicker than a pattern, and this runs on every word of a catalog.
 _SPACED = bytes(b if chr(b).isalnum() or b > 127 else ord(".") if b == 0 else ord(" ") for b in range(256))
@@ -50,13 +51,18 @@ _PLUS = re.compile(r"\+(?<=\w\+)(?!\w)")
 def words(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes: "Women's T-Shirts" is womens, t, shirts."""
     if not text.isascii():
-        text = _FOREIGN_MARK.sub(" ", _DROPPED.sub("", unicodedata.normalize("NFKD", text).lower()))
-        text = text.translate(_PLAIN)
+        text = _FOREIGN.sub(lambda found: _plain(found[0]), text.replace("'", ""))
     if "+" in text:
         text = _PLUS.sub(" plus", text)  # a K7+ is no K7
     return (
         _DECIMAL.sub("\0", text.replace("\0", " ")).encode().lower().translate(_SPACED, b"'").decode().split()
     )
+
+
+@lru_cache(maxsize=1 << 10)
+def _plain(foreign: str) -> str:
+    bare = _DROPPED.sub("", unicodedata.normalize("NFKD", foreign).lower())
+    return _FOREIGN_MARK.sub(" ", bare).translate(_PLAIN)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -13,6 +13,7 @@ from shopwalker.retrieval.files.source import FileReading
 
 # Half of a surrogate pair, left where a listing was cut through an emoji. It cannot be stored or printed.
 _HALF_PAIR = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
+_decode = json.JSONDecoder(strict=False).decode
 _LIST_NAMES = ("products", "items", "catalog", "data", "results", "records", "entries")
 
 
@@ -73,7 +74,7 @@ def _loads(text: str, place: str) -> Any:
     if "\\ud" in text or "\\uD" in text:
         text = _HALF_PAIR.sub(lambda found: found[1] or "\ufffd", text)
     try:
-        value = json.loads(text, strict=False)
+        value = _decode(text)
     except RecursionError:
         raise limits.too_deep(place) from None
     if text.count("{") + text.count("[") > limits.NESTING:
