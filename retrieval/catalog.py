@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from attrs import fields
+from attrs import fields_dict
 
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.product import DatedPrice, Product, Variant
 
 # A value is stored as the list of its fields, which is quicker to write and to read than their names.
-_FIELDS = {kind: attrgetter(*(field.name for field in fields(kind))) for kind in (Product, Variant)}
-_TUPLES = [at for at, field in enumerate(fields(Product)) if field.default == ()]
-_VARIANTS = fields(Product).index(fields(Product).variants)
-_SCHEDULE = fields(Variant).index(fields(Variant).schedule)
+_NAMES = {kind: list(fields_dict(kind)) for kind in (Product, Variant)}
+_FIELDS = {kind: attrgetter(*names) for kind, names in _NAMES.items()}
+_TUPLES = [_NAMES[Product].index(name) for name in ("features", "description", "categories", "tags", "shops")]
+_VARIANTS, _SCHEDULE = _NAMES[Product].index("variants"), _NAMES[Variant].index("schedule")
 _decode = json.JSONDecoder().raw_decode
 
 
