@@ -8,6 +8,8 @@ from pathlib import Path
 from threading import Lock
 from typing import Any
 
+from attrs import evolve
+
 from shopwalker.config import Config, as_config
 from shopwalker.engine import Engine, Paths
 from shopwalker.policy.settings import Objective
@@ -26,7 +28,8 @@ class Agent:
     ) -> None:
         engine = catalog_path if isinstance(catalog_path, Engine) else None
         config = engine.config if engine and config is None else as_config(config)
-        config = config.changed({"policy.objective": config.policy.objective or Objective.BENCHMARK})
+        policy = evolve(config.policy, objective=config.policy.objective or Objective.BENCHMARK)
+        config = evolve(config, policy=policy)
         self._engine = (
             catalog_path.configured(config)
             if isinstance(catalog_path, Engine)

@@ -28,6 +28,7 @@ from shopwalker.state.changes import took
 from shopwalker.state.schema import BRAND, OPEN_QUESTION
 
 _YES_NO = ("yes", "no")
+_NOT_UNDERSTOOD = Remark(Topic.NOT_UNDERSTOOD)
 
 
 def compose(outcome: Outcome, usage: Mapping[str, int], *, brief: bool) -> Reply:
@@ -94,4 +95,4 @@ def _question(outcome: Outcome) -> Question | None:
 
 
 def understood(state: State) -> bool:
-    return not any(isinstance(act, Unclear) or act == Remark(Topic.NOT_UNDERSTOOD) for act in state.queries)
+    return not any(isinstance(act, Unclear) or act == _NOT_UNDERSTOOD for act in state.queries)

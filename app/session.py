@@ -4,14 +4,10 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import Any
 
-from attrs import evolve
-
 from shopwalker.explain import explain
 from shopwalker.fst import Dialogue
-from shopwalker.fst.resolve import attribute_named
 from shopwalker.reply import Reply
-from shopwalker.state import Act, Bind, Exclude
-from shopwalker.state.acts import ShopperAct
+from shopwalker.state import Act
 from shopwalker.turn import Pipeline
 
 
@@ -38,9 +34,9 @@ class Session:
 
     def apply(self, acts: Iterable[Act]) -> Reply:
         """Take a turn whose acts come from a reader of your own."""
-        checked = [self._checked(act) for act in acts]
+        acts = list(acts)
         with self._lock:
-            self._dialogue, reply = self._pipeline.apply(self._dialogue, checked)
+            self._dialogue, reply = self._pipeline.apply(self._dialogue, acts)
         return reply
 
     def snapshot(self) -> dict[str, Any]:
@@ -53,14 +49,3 @@ class Session:
     def explain(self, target: str | None = None) -> dict[str, Any]:
         """How the latest turn came about, and where the product `target` stood in it, as plain JSON data."""
         return explain(self._pipeline, self._dialogue, target)
-
-    def _checked(self, act: Act) -> Act:
-        if not isinstance(act, ShopperAct):
-            raise TypeError(f"{act!r} is not an act of the shopper's")
-        vocabulary = self._pipeline.index.vocabulary
-        named = act.attribute if isinstance(act, Bind | Exclude) else None
-        if isinstance(named, str) and attribute_named(named, vocabulary) not in vocabulary.attributes:
-            raise ValueError(f"{named!r} is no attribute here: there are {', '.join(vocabulary.attributes)}")
-        if isinstance(act, Bind) and act.hard_from == Bind("", "").hard_from:
-            return evolve(act, hard_from=self._pipeline.config.reader.hard_from)
-        return act

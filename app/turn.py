@@ -10,10 +10,11 @@ from attrs import evolve
 from shopwalker.compose import compose
 from shopwalker.config import Config
 from shopwalker.fst import Dialogue
+from shopwalker.fst.resolve import check_shoppers
 from shopwalker.language import Listed, Reader
 from shopwalker.models.advice import Advice, Models
 from shopwalker.policy import intent
-from shopwalker.policy.cart import stocked
+from shopwalker.policy.cart import BUYING, stocked
 from shopwalker.policy.comparison import winner_first
 from shopwalker.policy.decide import decide
 from shopwalker.policy.message import Outcome
@@ -23,13 +24,10 @@ from shopwalker.policy.shop import with_owners_question
 from shopwalker.reply import Reply
 from shopwalker.retrieval.belief import Searcher
 from shopwalker.retrieval.index import Index
-from shopwalker.state import (
-    Act,
-    Remark,
-    State,
-    Topic,
-)
+from shopwalker.state import Act, Bind, Remark, State, Topic
 from shopwalker.state.changes import Change
+from shopwalker.state.copies import changed
+from shopwalker.state.facts import HARD_FROM
 from shopwalker.terminal import progress
 
 LONGEST_MESSAGE = 4000
@@ -56,14 +54,24 @@ class Pipeline:
         return self._take(dialogue, text, self._read(text, dialogue.state, advice), advice, brief)
 
     def apply(self, dialogue: Dialogue, acts: Sequence[Act]) -> tuple[Dialogue, Reply]:
+        for act in acts:
+            check_shoppers(act, self.index.vocabulary)
+        acts = [self._thresholded(act) for act in acts]
         return self._take(dialogue, "", acts, self.models.turn(), brief=False)
+
+    def _thresholded(self, act: Act) -> Act:
+        """A bind that names no threshold of its own takes the configured one."""
+        unset = isinstance(act, Bind) and act.hard_from == HARD_FROM
+        return changed(act, hard_from=self.config.reader.hard_from) if unset else act
 
     def _take(
         self, dialogue: Dialogue, text: str, acts: Sequence[Act], advice: Advice, brief: bool
     ) -> tuple[Dialogue, Reply]:
         config, index = self.config, self.index
         acts = [winner_first(act, index) for act in acts]
-        heard = dialogue.hear(text, stocked(acts, dialogue.met_by(acts), index))
+        if any(isinstance(act, BUYING) for act in acts):
+            acts = stocked(acts, dialogue.met_by(acts), index)
+        heard = dialogue.hear(text, acts)
         heard = heard.note(
             intent.upkeep(heard.state, heard.fired, heard.schema, config.intent, config.policy)
         )

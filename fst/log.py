@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, Self
 
-from attrs import Factory, evolve, field, frozen
+from attrs import Factory, field, frozen
 
 from shopwalker.fst import released
 from shopwalker.fst.resolve import Rules, resolve
@@ -29,6 +29,7 @@ from shopwalker.state import (
     default_schema,
 )
 from shopwalker.state.codec import act_from_data, act_to_data, structure
+from shopwalker.state.copies import changed
 from shopwalker.state.facts import Sentence, Source
 
 FORMAT = 2
@@ -39,7 +40,7 @@ class LogError(ValueError):
     pass
 
 
-@frozen
+@frozen(slots=False)
 class Dialogue:
     """A log with its fold. `opening` holds the profile's acts, which precede every message.
 
@@ -67,7 +68,7 @@ class Dialogue:
             raise LogError("a dialogue cannot be opened after its first message")
         opening = _without(acts, EndOfMessage, Undo)
         state, fired = self._fold(self.state, opening)
-        return evolve(self, opening=self.opening + opening, state=state, fired=self.fired + fired)
+        return changed(self, opening=self.opening + opening, state=state, fired=self.fired + fired)
 
     def hear(self, text: str, acts: Iterable[Act]) -> Self:
         """Resolve the shopper's acts, and take them as one message."""
@@ -90,11 +91,9 @@ class Dialogue:
         if not self.turns:
             return self.open(acts)
         own = _without(acts, EndOfMessage, Undo)
-        turns, standing = (
-            (*log[:-1], Turn(log[-1].text, log[-1].acts + own)) for log in (self.turns, self.standing)
-        )
+        turns, standing = _extended(self.turns, own), _extended(self.standing, own)
         state, fired = self._fold(self.state, own)
-        return evolve(self, turns=turns, standing=standing, state=state, fired=self.fired + fired)
+        return changed(self, turns=turns, standing=standing, state=state, fired=self.fired + fired)
 
     def replay(self, turns: Iterable[Turn]) -> Self:
         dialogue = self
@@ -156,7 +155,7 @@ class Dialogue:
         undone = step(state, Undo(), self.schema, self.tables)[1] if standing is not self.standing else ()
         state, fired = self._fold(state, _with_sentence(turn, state))
         turns = (*self.turns, Turn(text, said))
-        return evolve(self, turns=turns, standing=(*standing, turn), state=state, fired=undone + fired)
+        return changed(self, turns=turns, standing=(*standing, turn), state=state, fired=undone + fired)
 
     def _fold(self, state: State, acts: Iterable[Act]) -> tuple[State, tuple[Fired, ...]]:
         fired: list[Fired] = []
@@ -166,9 +165,14 @@ class Dialogue:
         return state, tuple(fired)
 
 
+def _extended(log: tuple[Turn, ...], acts: tuple[Act, ...]) -> tuple[Turn, ...]:
+    return (*log[:-1], Turn(log[-1].text, log[-1].acts + acts))
+
+
 def _undos(said: Sequence[Act]) -> tuple[tuple[Act, ...], tuple[Act, ...]]:
     """The undos among some acts, and the others."""
-    return tuple(a for a in said if isinstance(a, Undo)), tuple(a for a in said if not isinstance(a, Undo))
+    undos = tuple([act for act in said if isinstance(act, Undo)])
+    return undos, tuple([act for act in said if not isinstance(act, Undo)] if undos else said)
 
 
 def _with_sentence(turn: Turn, state: State) -> Iterable[Act]:
@@ -179,18 +183,18 @@ def _with_sentence(turn: Turn, state: State) -> Iterable[Act]:
     stating = {
         at: act
         for at, act in enumerate(said)
-        if isinstance(act, Bind | Exclude) and act.source is not Source.PROFILE
+        if isinstance(act, (Bind, Exclude)) and act.source is not Source.PROFILE
     }
     sentence = Sentence(
         turn.text,
         state.turn + 1,
         answers=state.question.attribute if state.question else None,
         stated=len({(act.attribute, act.value) for act in stating.values()}),
-        plain=all(isinstance(act, Bind | Remark) for act in said),
-        overrides=OverrideReset() in said,
+        plain=all(isinstance(act, (Bind, Remark)) for act in said),
+        overrides=OverrideReset in map(type, said),
     )
     return (
-        evolve(stating[at], sentence=sentence) if at in stating else act for at, act in enumerate(turn.acts)
+        changed(stating[at], sentence=sentence) if at in stating else act for at, act in enumerate(turn.acts)
     )
 
 

@@ -5,6 +5,7 @@ facts of one sweep move together.
 """
 
 from collections.abc import Callable, Iterable, Mapping
+from types import UnionType
 from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
@@ -20,6 +21,8 @@ _LONGEST_CHAIN = 50  # of outputs that cause outputs; only changed tables that l
 _USUAL_CHAIN = 5
 
 Heard = Iterable[tuple[Any, str]]  # instances, each with an input
+Hears = Callable[["Run", Any], Heard]  # what an act is to a machine
+Hearing = Mapping[type | UnionType, Hears]  # by the kind of act; each entry that fits is heard in turn
 
 
 @frozen(eq=False)
@@ -50,7 +53,7 @@ class Machine:
 
     table: Table
     one_per: str
-    hears: Callable[["Run"], Heard]  # what an act is to this machine
+    hears: Hearing
     outputs: Mapping[str, Output]
     find: Callable[[State, str, str], Any]  # an instance by its name, or with none, the one at hand
     keep: Callable[[State, Any, Any], State]  # the state with a new instance in place of the old
@@ -81,12 +84,14 @@ class Run:
         if row.to != row.state:
             like = table.likes.get(row.to)
             new = changed(old, status=like or row.to, label=row.to if like else "")
-        for name in row.emit:
-            if write := machine.outputs[name].write:
-                new = write(self, new)
-        for name in row.emit:
-            if machine.outputs[name].sends:
-                self._waiting.append((machine.outputs[name], new))
+        if row.emit:
+            outputs = [machine.outputs[name] for name in row.emit]
+            for output in outputs:
+                if output.write:
+                    new = output.write(self, new)
+            for output in outputs:
+                if output.sends:
+                    self._waiting.append((output, new))
         self.fired.append(Fired(table.name, row, *machine.names(old), old, new, self.act))
         if new is not old:
             self.state = machine.keep(self.state, old, new)
@@ -99,7 +104,7 @@ class Run:
         self.state = changed(self.state, **changes)
 
     def browse(self, **changes: Any) -> None:
-        self.change(browsing=changed(self.state.browsing, **changes))
+        self.state = changed(self.state, browsing=changed(self.state.browsing, **changes))
 
     def finish(self) -> None:
         """Send what the outputs send, and what that causes, until nothing is waiting."""

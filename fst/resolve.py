@@ -4,27 +4,28 @@ It checks them, gives each value its one identity, and puts them in the order in
 holds what comes out, so a replay resolves nothing.
 """
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
 from attrs import evolve, frozen
 
+from shopwalker.fst import symbols
 from shopwalker.fst.machines import MACHINES
+from shopwalker.fst.need_table import NeedInput
 from shopwalker.fst.table import symbol
 from shopwalker.fst.tables import Tables
 from shopwalker.state import Act, Fact, NeedStatus, Range, Source, State, Status, Topic, Vocabulary, acts
 from shopwalker.state.codec import check_storable
-from shopwalker.state.dialogue import MOST_FACTS, MOST_NEEDS
+from shopwalker.state.dialogue import MOST_FACTS
 from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
 
 Fold = Callable[[State, Sequence[Act]], State]
-_WORDS_ALONE = re.compile(r"[\w '\N{RIGHT SINGLE QUOTATION MARK}-]+")  # in "k7+" or "1/2" the signs count
-_GAP = re.compile(r"(?<!\d) | (?!\d)")  # a space that parts no two numbers
 _STEERING = (Topic.MORE, Topic.JUST_LOOKING, Topic.DEFLECTION)
 _CHANGES_THE_SEARCH = acts.NeedAct | acts.Restart
+_ASKS_ABOUT = acts.Inquire | acts.Compare | acts.Survey
+_ASIDE = acts.Query | acts.CartAct
 
 
 @frozen
@@ -47,9 +48,10 @@ def resolve(said: Iterable[Act], state: State, rules: Rules) -> tuple[list[Act],
         start = len(resolved)
         if turn:
             resolved += _turning(turn, state, rules)
-            refused = isinstance(turn, acts.OpenNeed) and resolved[start:] and len(state.needs) >= MOST_NEEDS
+            opens = isinstance(turn, acts.OpenNeed) and resolved[start:]
+            refused = opens and symbols.opening(state) is NeedInput.NO_ROOM
             state = rules.fold(state, resolved[start:])
-            part = [act for act in part if isinstance(act, acts.Query | acts.CartAct)] if refused else part
+            part = [act for act in part if isinstance(act, _ASIDE)] if refused else part
         resolved += (part := _within_limit(_ordered(list(_identified(part, state, rules))), state, rules))
         if len(parts) > 1:
             state = rules.fold(state, part)
@@ -66,10 +68,19 @@ def resolve(said: Iterable[Act], state: State, rules: Rules) -> tuple[list[Act],
 def is_aside(act: Act) -> bool:
     """Whether the act leaves the search alone."""
     steers = isinstance(act, acts.Remark) and act.topic in _STEERING
-    return isinstance(act, acts.Query | acts.CartAct) and not steers
+    return isinstance(act, _ASIDE) and not steers
 
 
-def attribute_named(name: str, vocabulary: Vocabulary) -> str:
+def check_shoppers(act: object, vocabulary: Vocabulary) -> None:
+    """What holds of a user's own acts beyond all others: each is a shopper's, and asks for what there is."""
+    if not isinstance(act, acts.ShopperAct):
+        raise TypeError(f"{act!r} is not an act of the shopper's")
+    named = act.attribute if isinstance(act, acts.Bind | acts.Exclude) else None
+    if isinstance(named, str) and _attribute_named(named, vocabulary) not in vocabulary.attributes:
+        raise ValueError(f"{named!r} is no attribute here: there are {', '.join(vocabulary.attributes)}")
+
+
+def _attribute_named(name: str, vocabulary: Vocabulary) -> str:
     """The attribute that goes by this name, or else the name itself."""
     if name in vocabulary.attributes or name == OPEN_QUESTION:
         return name
@@ -87,8 +98,8 @@ def _checked(act: Any, rules: Rules) -> Act:
         if not (signals := rules.tables[machine].signals):
             raise ValueError(f"{act!r} needs tables that add an input to the {machine} machine")
         checked = evolve(act, machine=machine, input=symbol(act.input, signals, f"added input of {machine}"))
-    field = "about" if isinstance(act, acts.Inquire | acts.Compare | acts.Survey) else "attribute"
-    if (name := getattr(act, field, "")) and name != (own := attribute_named(name, rules.vocabulary)):
+    field = "about" if isinstance(act, _ASKS_ABOUT) else "attribute"
+    if (name := getattr(act, field, "")) and name != (own := _attribute_named(name, rules.vocabulary)):
         checked = evolve(checked, **{field: own})
     if isinstance(checked, acts.Exclude) and checked.attribute == BUDGET:
         Range.parse(checked.value)
@@ -118,7 +129,7 @@ def _turning(act: Act, state: State, rules: Rules) -> list[Act]:
             map(_stated, state.facts)
         ):
             return []
-        case acts.OpenNeed() if len(state.needs) >= MOST_NEEDS:
+        case acts.OpenNeed() if symbols.opening(state) is NeedInput.NO_ROOM:
             return [act]
         case acts.OpenNeed() | acts.Restart():
             return [act, *(taste for taste in rules.profile if isinstance(taste, acts.Bind))]
@@ -159,10 +170,10 @@ def _same(one: Fact, other: Fact, vocabulary: Vocabulary) -> bool:
     if ".." in one.value:
         with suppress(ValueError):
             return Range.parse(one.value) == Range.parse(other.value)
-    if one.quoted or other.quoted or not all(_WORDS_ALONE.fullmatch(fact.value) for fact in (one, other)):
+    if one.quoted or other.quoted:
         return False
-    ours, theirs = (_GAP.sub("", vocabulary.canonical(f.attribute, f.value)) for f in (one, other))
-    return ours == theirs != ""
+    identity = vocabulary.identity
+    return identity(one.attribute, one.value) == identity(other.attribute, other.value) != ""
 
 
 def _ordered(part: list[Act]) -> list[Act]:
@@ -173,6 +184,8 @@ def _ordered(part: list[Act]) -> list[Act]:
         rivals: list[Any] = [other for other in part if isinstance(other, by)]
         return any((other.attribute, other.value) == (act.attribute, act.value) for other in rivals)
 
+    if all(isinstance(act, acts.Bind) for act in part):
+        return part
     binds = [at for at, act in enumerate(part) if isinstance(act, acts.Bind)]
     facts = [at for at, act in enumerate(part) if isinstance(act, acts.FactAct)]
 

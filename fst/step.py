@@ -6,8 +6,9 @@ to other machines. The step ends when nothing is left to send.
 """
 
 from collections.abc import Callable
+from functools import cache
 
-from shopwalker.fst.machine import Run
+from shopwalker.fst.machine import Hears, Machine, Run
 from shopwalker.fst.machines import MACHINES
 from shopwalker.fst.table import Fired
 from shopwalker.fst.tables import TABLES, Tables
@@ -20,14 +21,27 @@ def step(
     state: State, act: Act, schema: Schema | None = None, tables: Tables = TABLES
 ) -> tuple[State, tuple[Fired, ...]]:
     """The state after `act`, and the rows that fired. Pure."""
-    if not isinstance(act, Act):
-        raise TypeError(f"{act!r} is not an act")
+    kind: type = type(act)
     run = Run(state, act, schema or default_schema(), tables, MACHINES)
-    for name, machine in MACHINES.items():
-        if not isinstance(act, Signal):
-            for instance, input in machine.hears(run):
-                run.fire(machine, instance, input)
-        elif act.machine == name and act.input in tables[name].signals:
+    if isinstance(act, Signal):
+        if act.machine in MACHINES and act.input in tables[act.machine].signals:
+            machine = MACHINES[act.machine]
             run.fire(machine, machine.find(state, act.attribute, act.value), act.input)
+    elif listeners := _listeners(kind):
+        for machine, hears in listeners:
+            for instance, input in hears(run, act):
+                run.fire(machine, instance, input)
+    else:
+        raise TypeError(f"{act!r} is not an act")
     run.finish()
     return run.state, tuple(run.fired)
+
+
+@cache
+def _listeners(act: type) -> list[tuple[Machine, Hears]]:
+    return [
+        (machine, hears)
+        for machine in MACHINES.values()
+        for kind, hears in machine.hears.items()
+        if issubclass(act, kind)
+    ]

@@ -44,7 +44,7 @@ class Row:
         return {**symbols, "emit": list(map(str, self.emit)), "why": self.why}
 
 
-@frozen
+@frozen(slots=False)
 class Fired:
     """A row that `act` fired, the name of what it moved, and that instance as it `was` and `now` is."""
 

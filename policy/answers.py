@@ -90,7 +90,7 @@ class Answerer:
 
     def overview(self) -> Answer:
         product, told = self.product, ""
-        for sentence in description(product, self._index.catalog):
+        for sentence in description(product, self._index.boilerplate):
             if told and len(told) + len(sentence) > _SUMMARY and len(told) > _SUMMARY / 4:
                 break
             told += f"{sentence.rstrip('.')}. " if sentence[-1] not in "!\u201d" else f"{sentence} "

@@ -15,6 +15,7 @@ from shopwalker.state import Accept, Act, AddToCart, ChangeCart, NeedStatus, Rem
 from shopwalker.state.products import Line
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 
+BUYING = Accept | AddToCart | ChangeCart | RemoveFromCart  # the acts that need `stocked`
 _MOST_CHOICES = 12
 
 
@@ -50,7 +51,12 @@ class Cart:
     currency: str | None = None
 
 
+_EMPTY = Cart()
+
+
 def checked(lines: Sequence[Line], catalog: Catalog) -> Cart:
+    if not lines:
+        return _EMPTY
     fresh = tuple(_checked(line, catalog) for line in lines)
     buying = [line for line in fresh if line.available]
     currencies = {line.currency for line in buying}

@@ -186,7 +186,7 @@ def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
     yield from (
         (spoken(name.lower()).capitalize(), value) for name, value in details(product, codes=False).items()
     )
-    yield "Description", next((s for s in description(product, index.catalog) if s.count(" ") > 3), None)
+    yield "Description", next((s for s in description(product, index.boilerplate) if s.count(" ") > 3), None)
 
 
 def _value(found: Evidence) -> str:

@@ -1,16 +1,14 @@
 """The reply's sentences, in order: answers, the cart, the search and the page."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import TypeVar
-
-from attrs import frozen
 
 from shopwalker.policy.answers import price_of
 from shopwalker.policy.cart import checked
 from shopwalker.policy.caveats import caveats
 from shopwalker.policy.plan import Plan
-from shopwalker.policy.queries import Answered, answered
+from shopwalker.policy.queries import answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
 from shopwalker.policy.variants import variants_of
@@ -69,6 +67,11 @@ _HELP = (
     "I find things in this shop: tell me what you want, what to avoid and what you can spend.",
     "Describe what you are after, in your own words, and change your mind as you like.",
 )
+# The inputs whose rows may have a sentence of their own. Most rows of a turn have none.
+_TOLD = frozenset({
+    "undo", "undone", "restart", "override reset", "lift", "decline", "choose", "sort", "drop", "no room",
+    "recall", "like", "reject",
+})  # fmt: skip
 _ORDERS = {
     Order.BEST: "Best matches first.",
     Order.CHEAPEST: "Cheapest first.",
@@ -77,48 +80,44 @@ _ORDERS = {
 }
 
 
-@frozen(slots=False)
 class Outcome:
     """One turn, to be put into words: the `state` that it leaves, and the rows that led there."""
 
-    state: State
-    changes: Sequence[Change]
-    plan: Plan
-    index: Index
-    shop: ShopSettings
+    def __init__(
+        self, state: State, changes: Sequence[Change], plan: Plan, index: Index, shop: ShopSettings
+    ) -> None:
+        self.state, self.changes, self.plan, self.index = state, changes, plan, index
+        self._inputs = {(change.machine, change.input) for change in changes}
+        self.answered = list(answered(plan.belief, index, shop))
+        self.receipt = Receipt(state, changes, checked(state.cart, index.catalog), index)
 
     @property
     def currency(self) -> str | None:
         return self.index.catalog.at([*self.plan.rows, 0][0]).currency
 
-    @cached_property
-    def answered(self) -> list[Answered]:
-        return list(answered(self.plan.belief, self.index, self.shop))
-
-    @cached_property
-    def receipt(self) -> Receipt:
-        return Receipt(self.state, self.changes, checked(self.state.cart, self.index.catalog), self.index)
-
     @property
     def next_need(self) -> str | None:
         """What to offer, on the turn that meets the need in focus."""
         met = self.state.need().status is NeedStatus.MET and not self.state.asking.variant
-        just = took(self.changes, "need", "choose") or took(self.changes, "product", "add")
+        just = self._took("need", "choose") or self._took("product", "add")
         return next(iter(self._waiting()), None) if met and just else None
 
     def sentences(self) -> Iterator[str]:
         yield from (each.text for each in self.answered)
         yield from filter(None, map(self._remark, self.state.queries))
-        undone = bool(took(self.changes, "phase", "undone"))
-        cart, rows = self.receipt.sentences(), map(self._row, self.changes)
+        undone = self._took("phase", "undone")
+        cart, rows = self.receipt.sentences(), [self._row(c) for c in self.changes if c.input in _TOLD]
         yield from filter(None, [*rows, *cart] if undone else [*cart, *rows])
         moved = [c for c in took(self.changes, "fact") if c.was != c.now and c.input != "restart"]
         turned = [c for c in took(self.changes, "need", "focus") if c.was.status is not c.now.status]
         if any(c.now.source is not Source.PROFILE and not _decayed(c) for c in moved) or turned:
             yield from self._page()
         yield from self._asides(moved)
-        if took(self.changes, "need", "open") and (waiting := self._waiting()):
+        if self._took("need", "open") and (waiting := self._waiting()):
             yield f"{capital(listed(waiting))} can wait until you are ready."
+
+    def _took(self, machine: str, input: str) -> bool:
+        return (machine, input) in self._inputs
 
     def _pick(self, wordings: Sequence[T]) -> T:
         return wordings[(self.state.beat - 1) % len(wordings)]
@@ -153,7 +152,7 @@ class Outcome:
         match change.machine, change.input:
             case "question", "undo":
                 return "I have taken back your last message."
-            case "phase", "undone" if not took(self.changes, "question", "undo"):
+            case "phase", "undone" if not self._took("question", "undo"):
                 return "There was nothing to take back."
             case "phase", "restart" if not change.idle:
                 return "Starting afresh, with your cart as it was." if state.cart else "Starting afresh."
@@ -201,13 +200,13 @@ class Outcome:
     def _page(self) -> Iterator[str]:
         """What was found, told by the typed wishes alone: loose words are not read back."""
         state, fitting = self.state, self.plan.belief.fitting
-        if state.having(Status.CONTRADICTED) or took(self.changes, "product", "add"):
+        if state.having(Status.CONTRADICTED) or self._took("product", "add"):
             return
         wanted = sought(state, self.index, self.currency)
-        if fitting and wanted and not took(self.changes, "product", "recall"):
+        if fitting and wanted and not self._took("product", "recall"):
             several, one = self._pick(_FOUND)
             yield several.format(fitting, wanted) if fitting > 1 else one.format(wanted)
-        if not (fitting and took(self.changes, "product", "recall")):
+        if not (fitting and self._took("product", "recall")):
             yield from caveats(self.plan, partial(describe, currency=self.currency))
 
     def _asides(self, moved: Sequence[Change]) -> Iterator[str]:

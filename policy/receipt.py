@@ -13,6 +13,9 @@ from shopwalker.state.changes import Change, took
 from shopwalker.state.dialogue import MOST_LINES, MOST_OF_A_LINE
 
 _EMPTY = "Your cart is empty."
+_CART, _CHECKOUT = Remark(Topic.CART), Remark(Topic.CHECKOUT)
+_MOVING = ("add", "change", "remove", "remove one")
+_TOLD = (*_MOVING, "sold out", "no room", "no line", "reject")
 
 
 @frozen
@@ -25,26 +28,23 @@ class Receipt:
     @property
     def checkout(self) -> bool:
         """Whether the shopper asks to pay, and there is something to pay for."""
-        return Remark(Topic.CHECKOUT) in self.state.queries and any(
-            line.available for line in self.cart.lines
-        )
+        return _CHECKOUT in self.state.queries and any(line.available for line in self.cart.lines)
 
     def sentences(self) -> Iterator[str]:
-        yield from filter(None, map(self._row, took(self.changes, "product")))
-        asked = {Remark(Topic.CART), Remark(Topic.CHECKOUT)}.intersection(self.state.queries)
-        moved = any(
-            not c.idle for c in took(self.changes, "product", "add", "change", "remove", "remove one")
-        )
+        rows = [change for change in took(self.changes, "product") if change.input in _TOLD]
+        yield from filter(None, map(self._row, rows))
+        asked = _CART in self.state.queries or _CHECKOUT in self.state.queries
+        moved = any(change.input in _MOVING and not change.idle for change in rows)
         lines = self.cart.lines
         if not lines:
-            yield from [_EMPTY] * bool(asked or moved)
+            yield from [_EMPTY] * (asked or moved)
             return
         single = len(lines) == 1 and lines[0].quantity == 1 and took(self.changes, "product", "add", "change")
         if asked or (moved and not single) or took(self.changes, "question", "undo"):
             yield from (line.change for line in lines if line.change)
             if asked and (buying := [self._counted(line) for line in lines if line.available]):
                 yield f"Your cart has {listed(buying)}."
-            yield self._total(bool(asked))
+            yield self._total(asked)
         if self.checkout:
             yield "You can pay for it at the shop's own checkout."
 
@@ -57,8 +57,6 @@ class Receipt:
         return f"The total is {total}." if read_back else f"Your cart comes to {total}."
 
     def _row(self, change: Change) -> str:
-        if change.input == "show":
-            return ""
         act, name = change.act, self._name(change.now.id)
         match change.input, act:
             case "add", AddToCart() if line := self._line(act.product, act.variant):

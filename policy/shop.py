@@ -31,6 +31,8 @@ def with_owners_question(acts: Sequence[Act], text: str, shop: ShopSettings) -> 
 
     One that was read as a question for the shop may repeat them loosely.
     """
+    if not shop.answers:
+        return acts
     general = [act for act in acts if isinstance(act, Remark) and act.topic is Topic.SHOP]
     entry = (
         _closest(text, shop, 0.6, 0 if general else 0.6, fixed=False)

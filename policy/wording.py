@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import permutations
 from string import capwords
 
 from shopwalker.retrieval.index import Index
@@ -132,8 +133,9 @@ def brand_name(value: str, index: Index) -> str:
 
 def is_typed(fact: Fact, vocabulary: Vocabulary) -> bool:
     """Whether a wish has a known meaning. Loose words are not read back: they would only echo the shopper."""
-    known = key(fact.value) in vocabulary.declared.get(FEATURE, ()) or quantities(fact.value)
-    return not fact.quoted and fact.attribute != TEXT and (fact.attribute != FEATURE or bool(known))
+    if fact.quoted or fact.attribute != FEATURE:
+        return not fact.quoted and fact.attribute != TEXT
+    return key(fact.value) in vocabulary.declared.get(FEATURE, ()) or bool(quantities(fact.value))
 
 
 def is_firm(fact: Fact) -> bool:
@@ -145,16 +147,21 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
     """The firm wishes as one plural phrase: "brown boots for women, with no leather"."""
     firm = [fact for fact in wishes.wanted() if is_firm(fact) or fact.attribute == CATEGORY]
     vocabulary, kinds = index.vocabulary, wishes.wanted(CATEGORY)
-    broad = [kind for kind in kinds if any(vocabulary.narrows(CATEGORY, k.value, kind.value) for k in kinds)]
-    firm = [fact for fact in firm if fact not in broad or len(broad) == len(kinds)]
+    pairs = permutations(kinds, 2)
+    broad = {kind for other, kind in pairs if vocabulary.narrows(CATEGORY, other.value, kind.value)}
+    if 0 < len(broad) < len(kinds):
+        firm = [fact for fact in firm if fact not in broad]
     typed = [fact for fact in firm if is_typed(fact, vocabulary)]
     banned = [describe(f, currency) for f in wishes.having(Status.EXCLUDED) if f.attribute != TEXT]
     if not firm and not banned:
         return ""
+    attributes = {fact.attribute for fact in typed}
 
     def told(attribute: str, form: str, written: Callable[[str], str] = str) -> str:
+        if attribute not in attributes:
+            return ""
         values = [written(fact.value) for fact in typed if fact.attribute == attribute]
-        return form.format(listed(values, "and" if attribute == FEATURE else "or")) if values else ""
+        return form.format(listed(values, "and" if attribute == FEATURE else "or"))
 
     parts = {
         "color": told("color", "{}"),

@@ -8,7 +8,7 @@ from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,7 @@ from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, r
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.kinds import ProductKinds
 from shopwalker.retrieval.lexical import writing_lexical
+from shopwalker.retrieval.listing import boilerplate
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.prices import moments, product_at
 from shopwalker.retrieval.product import Product
@@ -80,6 +81,10 @@ class Index:
     @property
     def reports(self) -> list[FileReport]:
         return [structure(report, FileReport) for report in self._reports]
+
+    @cached_property
+    def boilerplate(self) -> frozenset[str]:
+        return boilerplate(self.catalog)
 
     def _frequency(self, word: str) -> int:
         def least(said: Sequence[str]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from shopwalker.retrieval.catalog import Catalog
 from shopwalker.retrieval.product import Product
@@ -35,11 +35,16 @@ def details(product: Product, *, codes: bool = True) -> dict[str, str]:
     return {name: cell for name, cell in cells.items() if cell}
 
 
-def description(product: Product, catalog: Catalog) -> list[str]:
-    """The sentences, then the bullet points, that describe this product and not the whole shop."""
+def boilerplate(catalog: Catalog) -> frozenset[str]:
+    """The sentences and bullet points that describe the whole shop, as many of its listings have them."""
     sample = [catalog.at(row) for row in range(0, len(catalog), 1 + len(catalog) // _SAMPLE)]
     counts = Counter(line for other in sample for line in {*_prose(other), *other.features})
-    own = (line for line in (*_prose(product), *product.features) if counts[line] < max(3, len(sample) / 5))
+    return frozenset(line for line, count in counts.items() if count >= max(3, len(sample) / 5))
+
+
+def description(product: Product, boilerplate: Container[str]) -> list[str]:
+    """The sentences, then the bullet points, that describe this product and not the whole shop."""
+    own = (line for line in (*_prose(product), *product.features) if line not in boilerplate)
     return [" ".join(line.split()) for line in own if _tells(line) and len(words(line)) > 1]
 
 

@@ -56,7 +56,7 @@ class Intent(StrEnum):
     UNSURE = "unsure"
 
 
-@frozen
+@frozen(slots=False)
 class Bind:
     """The shopper wants this value. Without a `mode`, a single attribute is replaced, a multiple added to.
 
@@ -107,7 +107,7 @@ class Withdraw:
     value: str
 
 
-@frozen
+@frozen(slots=False)
 class Exclude:
     attribute: str
     value: str

@@ -3,6 +3,8 @@
 import json
 from enum import Enum
 from functools import cache
+from math import isfinite
+from types import UnionType
 from typing import Any, TypeVar, get_args
 
 import cattrs
@@ -94,8 +96,25 @@ def act_from_data(data: Any) -> Act:
     return act
 
 
+@cache
+def _field_types(kind: Any) -> list[tuple[str, tuple[Any, ...]]]:
+    stored = (each for each in fields(kind) if each.eq)
+    return [(f.name, get_args(f.type) if isinstance(f.type, UnionType) else (f.type,)) for f in stored]
+
+
+def _plainly_storable(act: Act) -> bool:
+    kind: type = type(act)
+    for name, kinds in _field_types(kind):
+        value = getattr(act, name)
+        if type(value) not in kinds or (type(value) is float and not isfinite(value)):
+            return False
+    return True
+
+
 def check_storable(act: Act) -> None:
     """Raise unless the act would come back from a stored log."""
+    if _plainly_storable(act):
+        return
     try:
         structure(json.loads(json.dumps(unstructure(act), allow_nan=False)), type(act))
     except (TypeError, ValueError) as error:

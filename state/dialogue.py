@@ -35,7 +35,7 @@ class QuestionStatus(StrEnum):
     WHICH_VARIANT = "which variant"
 
 
-@frozen
+@frozen(slots=False)
 class Asking:
     """The position of the question machine, and what it remembers."""
 
@@ -50,7 +50,7 @@ class Asking:
     label: str = ""
 
 
-@frozen
+@frozen(slots=False)
 class State(Sought):
     """`turn` counts finished messages, so the message being read is `turn + 1`.
 

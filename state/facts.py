@@ -53,7 +53,7 @@ class Sentence:
     overrides: bool = False
 
 
-@frozen
+@frozen(slots=False)
 class Fact:
     """Under extended tables, `label` is the user's own state, and `status` the stock one that it is like."""
 

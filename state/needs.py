@@ -18,7 +18,7 @@ class SlotStatus(StrEnum):
     EXHAUSTED = "exhausted"
 
 
-@frozen
+@frozen(slots=False)
 class Slot:
     attribute: str
     status: SlotStatus = SlotStatus.OPEN
@@ -46,7 +46,7 @@ class Sought:
         return Slot(attribute)
 
     def wanted(self, attribute: str | None = None) -> list[Fact]:
-        return [f for f in self.facts if attribute in (None, f.attribute) and f.wanted]
+        return [f for f in self.facts if (attribute is None or f.attribute == attribute) and f.wanted]
 
     def having(self, status: Status) -> list[Fact]:
         return [f for f in self.facts if f.status is status]
@@ -104,7 +104,7 @@ class Shelved(Sought):
     chosen: str | None = None
 
 
-@frozen
+@frozen(slots=False)
 class Need:
     """`moves` holds the turns that moved its search: its own clock, which asides and undos do not advance.
 

@@ -16,7 +16,7 @@ class ProductStatus(StrEnum):
     IN_CART = "in the cart"
 
 
-@frozen
+@frozen(slots=False)
 class Item:
     """A product that has come up. It has been shown so many `times`, last in this `turn` and `need`."""
 
@@ -28,7 +28,7 @@ class Item:
     label: str = ""
 
 
-@frozen
+@frozen(slots=False)
 class Line:
     """One variant in the cart, with its price when it was put there."""
 
@@ -39,7 +39,7 @@ class Line:
     price: float | None = None
 
 
-@frozen
+@frozen(slots=False)
 class Browsing:
     """What was shown, and what the shopper made of it.
 

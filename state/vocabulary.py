@@ -1,7 +1,8 @@
 """The words of a schema and a catalog together: all that a reader knows of the shop."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from attrs import field, frozen
 
@@ -9,6 +10,9 @@ from shopwalker.state.kinds import Kind, Kinds, kind_key
 from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import CATEGORY, Schema
 from shopwalker.state.words import key
+
+_WORDS_ALONE = re.compile(r"[\w '\N{RIGHT SINGLE QUOTATION MARK}-]+")
+_GAP = re.compile(r"(?<!\d) | (?!\d)")  # a space that parts no two numbers
 
 
 @frozen
@@ -92,6 +96,16 @@ class Vocabulary:
             return key(self.kinds.usual(phrase) or phrase)
         normal = key(phrase)
         return self.declared.get(attribute, {}).get(normal, normal)
+
+    @cached_property
+    def identity(self) -> Callable[[str, str], str]:
+        """What all the spellings of an attribute's value share, or "" if its signs count, as in "k7+"."""
+
+        @lru_cache(maxsize=1 << 12)
+        def identity(attribute: str, value: str) -> str:
+            return _GAP.sub("", self.canonical(attribute, value)) if _WORDS_ALONE.fullmatch(value) else ""
+
+        return identity
 
     def meanings(self, phrase: str) -> list[Meaning]:
         normal, found = key(phrase), []

@@ -1,57 +1,65 @@
 """The fact machine at work."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FACT, FactInput, FactOutput
-from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
+from shopwalker.fst.machine import Heard, Hearing, Hears, Machine, Output, Run, Send, swapped
 from shopwalker.fst.need_table import NeedInput
 from shopwalker.fst.phase_table import PhaseInput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SlotInput
 from shopwalker.state import Fact, Mode, Slot, Source, Status, acts
 from shopwalker.state.copies import changed
+from shopwalker.state.facts import Sentence
 from shopwalker.state.needs import Need
 
 SOFTENED = 0.5  # the confidence of a wish that came out of a contradiction
 _SENTENCES = 4  # that a fact remembers
 
 
-def _hears(run: Run) -> Heard:
-    state, act = run.state, run.act
-    match act:
-        case acts.Forget(attribute, None):
-            yield from ((fact, FactInput.FORGET) for fact in state.facts if fact.attribute == attribute)
-        case acts.Bind(attribute, value):
-            yield (fact := state.fact(attribute, value)), symbols.bind(fact, act, run.now)
-        case acts.Demote(attribute, value):
-            yield (fact := state.fact(attribute, value)), symbols.demote(fact, act)
-        case acts.Withdraw(attribute, value):
-            yield (fact := state.fact(attribute, value)), symbols.withdraw(fact, state)
-        case acts.Forget(attribute, str(value)):
-            yield state.fact(attribute, value), FactInput.FORGET
-        case acts.Exclude(attribute, value):
-            yield state.fact(attribute, value), FactInput.EXCLUDE
-        case acts.Lift(attribute, value):
-            yield state.fact(attribute, value), FactInput.LIFT
+def _named(classify: Callable[[Fact, Any, Run], FactInput]) -> Hears:
+    def hears(run: Run, act: Any) -> Heard:
+        fact = run.state.fact(act.attribute, act.value)
+        return [(fact, classify(fact, act, run))]
+
+    return hears
+
+
+def _forgotten(run: Run, act: acts.Forget) -> Heard:
+    if act.value is not None:
+        return [(run.state.fact(act.attribute, act.value), FactInput.FORGET)]
+    return [(fact, FactInput.FORGET) for fact in run.state.facts if fact.attribute == act.attribute]
+
+
+_HEARS: Hearing = {
+    acts.Bind: _named(lambda fact, act, run: symbols.bind(fact, act, run.now)),
+    acts.Demote: _named(lambda fact, act, _: symbols.demote(fact, act)),
+    acts.Withdraw: _named(lambda fact, _, run: symbols.withdraw(fact, run.state)),
+    acts.Exclude: _named(lambda *_: FactInput.EXCLUDE),
+    acts.Lift: _named(lambda *_: FactInput.LIFT),
+    acts.Forget: _forgotten,
+}
 
 
 def _record(run: Run, fact: Fact) -> Fact:
     act = run.act
     if isinstance(act, acts.Signal):
         return changed(fact, confidence=1.0, turn=run.now)
-    if not isinstance(act, acts.Bind | acts.Exclude):
+    if not isinstance(act, (acts.Bind, acts.Exclude)):
         return fact
     turn = 0 if act.source is Source.PROFILE else run.now
     said = (fact.attribute, fact.value, fact.status, act.confidence, turn, act.words, act.source)
-    sentences = tuple(filter(None, [act.sentence]))
+    sentences: tuple[Sentence, ...] = (act.sentence,) if act.sentence else ()
     if isinstance(act, acts.Exclude):
         return Fact(*said, sentences=sentences, label=fact.label)
     mode = act.mode or (Mode.ADD if run.schema[act.attribute].multiple else Mode.REPLACE)
     ban = None
     if fact.status is Status.CONTRADICTED:
         ban = fact.ban or changed(fact, status=Status.EXCLUDED, label="")
-    sentences = tuple(dict.fromkeys(fact.sentences + sentences))[-_SENTENCES:]
+    if fact.sentences:
+        sentences = tuple(dict.fromkeys(fact.sentences + sentences))[-_SENTENCES:]
     must = act.must and fact.status is not Status.SOFT
     return Fact(*said, mode, must, act.quoted, ban, sentences, fact.label)
 
@@ -110,7 +118,7 @@ _RECONSIDER = Send("need", NeedInput.RECONSIDER, _need_if_stated)
 MACHINE = Machine(
     FACT,
     "attribute and value, in a need",
-    _hears,
+    _HEARS,
     {
         FactOutput.RECORD: Output("keeps the act's confidence, words, sentence, source and turn", _record),
         FactOutput.FIRM: Output("records, with more confidence than before", _firm),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FactInput
-from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
+from shopwalker.fst.machine import Hearing, Machine, Output, Run, Send, swapped
 from shopwalker.fst.machines.phase import contradicted
 from shopwalker.fst.need_table import NEED, NeedInput, NeedOutput
 from shopwalker.fst.phase_table import PhaseInput
@@ -14,26 +14,18 @@ from shopwalker.state import NeedStatus, Source, State, Status, acts
 from shopwalker.state.copies import changed
 from shopwalker.state.needs import Need, Shelved
 
-
-def _hears(run: Run) -> Heard:
-    state = run.state
-    match run.act:
-        case acts.EndOfMessage(False, False):
-            yield state.need(), NeedInput.MOVE
-        case acts.Shown():
-            yield state.need(), NeedInput.SHOW
-        case acts.Sort():
-            yield state.need(), NeedInput.SORT
-        case acts.Reconsider():
-            yield state.need(), NeedInput.RECONSIDER
-        case acts.Accept():
-            yield symbols.chosen_for(run.act, state), NeedInput.CHOOSE
-        case acts.OpenNeed():
-            yield state.need(0), symbols.opening(state)
-        case acts.FocusNeed(number):
-            yield state.need(number), NeedInput.FOCUS
-        case acts.DropNeed(number):
-            yield state.need(number), NeedInput.DROP
+_HEARS: Hearing = {
+    acts.EndOfMessage: lambda run, act: (
+        [] if act.undone or act.aside else [(run.state.need(), NeedInput.MOVE)]
+    ),
+    acts.Shown: lambda run, _: [(run.state.need(), NeedInput.SHOW)],
+    acts.Sort: lambda run, _: [(run.state.need(), NeedInput.SORT)],
+    acts.Reconsider: lambda run, _: [(run.state.need(), NeedInput.RECONSIDER)],
+    acts.Accept: lambda run, act: [(symbols.chosen_for(act, run.state), NeedInput.CHOOSE)],
+    acts.OpenNeed: lambda run, _: [(run.state.need(0), symbols.opening(run.state))],
+    acts.FocusNeed: lambda run, act: [(run.state.need(act.need), NeedInput.FOCUS)],
+    acts.DropNeed: lambda run, act: [(run.state.need(act.need), NeedInput.DROP)],
+}
 
 
 def _inherited(state: State) -> Shelved:
@@ -126,7 +118,7 @@ def _find(state: State, attribute: str, value: str) -> Need:
 MACHINE = Machine(
     NEED,
     "thing being shopped for",
-    _hears,
+    _HEARS,
     {
         NeedOutput.ADOPT: Output("makes the search at hand its own", _adopt),
         NeedOutput.TAKE_FOCUS: Output(

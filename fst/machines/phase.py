@@ -6,7 +6,7 @@ from attrs import frozen
 
 from shopwalker.fst import symbols
 from shopwalker.fst.fact_table import FactInput
-from shopwalker.fst.machine import Heard, Machine, Output, Run, Send
+from shopwalker.fst.machine import Hearing, Hears, Machine, Output, Run, Send
 from shopwalker.fst.need_table import NeedInput
 from shopwalker.fst.phase_table import PHASE, PhaseInput, PhaseOutput
 from shopwalker.fst.product_table import ProductInput
@@ -24,7 +24,7 @@ _INTENT = {
 }
 
 
-@frozen
+@frozen(slots=False)
 class Stage:
     """The machine's one instance."""
 
@@ -32,32 +32,32 @@ class Stage:
     label: str
 
 
-def _input(act: acts.Act, state: State) -> PhaseInput | None:
-    match act:
-        case acts.EndOfMessage():
-            return symbols.ending(act)
-        case acts.Estimate(intent):
-            return _INTENT[intent]
-        case acts.Accept():
-            return symbols.accept(act, state)
-        case acts.Decline(name) | acts.Exhaust(name) | acts.Asked(name) if name != OPEN_QUESTION:
-            return None
-        case acts.Exhaust():
-            return PhaseInput.NOTHING_MORE
-        case acts.Asked() | acts.Shown() | acts.Offered():
-            return PhaseInput.REPLY
-        case acts.Like() | acts.Reject() | acts.Recall() | acts.Sort() | acts.Reconsider():
-            return PhaseInput.REFER
-        case acts.OverrideReset():
-            return PhaseInput.OVERRIDE_RESET
-        case acts.Restart():
-            return PhaseInput.RESTART
-    return PhaseInput.REMARK if isinstance(act, acts.Query | acts.Decline) else None
+def _stage(state: State, *_: str) -> Stage:
+    return Stage(state.phase, state.phase_label)
 
 
-def _hears(run: Run) -> Heard:
-    input = _input(run.act, run.state)
-    return [(run.at_hand("phase"), input)] if input else []
+def _always(input: PhaseInput) -> Hears:
+    return lambda run, _: [(_stage(run.state), input)]
+
+
+def _if_open(input: PhaseInput) -> Hears:
+    """A question on an attribute is its slot's matter."""
+    return lambda run, act: [(_stage(run.state), input)] if act.attribute == OPEN_QUESTION else []
+
+
+_HEARS: Hearing = {
+    acts.EndOfMessage: lambda run, act: [(_stage(run.state), symbols.ending(act))],
+    acts.Estimate: lambda run, act: [(_stage(run.state), _INTENT[act.intent])],
+    acts.Accept: lambda run, act: [(_stage(run.state), symbols.accept(act, run.state))],
+    acts.Asked: _if_open(PhaseInput.REPLY),
+    acts.Decline: _if_open(PhaseInput.REMARK),
+    acts.Exhaust: _if_open(PhaseInput.NOTHING_MORE),
+    acts.Shown | acts.Offered: _always(PhaseInput.REPLY),
+    acts.Like | acts.Reject | acts.Recall | acts.Sort | acts.Reconsider: _always(PhaseInput.REFER),
+    acts.OverrideReset: _always(PhaseInput.OVERRIDE_RESET),
+    acts.Restart: _always(PhaseInput.RESTART),
+    acts.Query: _always(PhaseInput.REMARK),
+}
 
 
 def _record(run: Run, stage: Stage) -> Stage:
@@ -83,7 +83,7 @@ def contradicted(run: Run, _: object) -> Iterable[Fact]:
 MACHINE = Machine(
     PHASE,
     "dialogue",
-    _hears,
+    _HEARS,
     {
         PhaseOutput.RECORD: Output("keeps the estimate of intent", _record),
         PhaseOutput.RETRACT: Output(
@@ -127,6 +127,6 @@ MACHINE = Machine(
         ),
         PhaseOutput.ADVANCE: Output("counts the turn", _advance),
     },
-    find=lambda state, *_: Stage(state.phase, state.phase_label),
+    find=_stage,
     keep=lambda state, _, new: changed(state, phase=new.status, phase_label=new.label),
 )

@@ -1,9 +1,9 @@
 """The product machine at work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from shopwalker.fst import symbols
-from shopwalker.fst.machine import Heard, Machine, Output, Run, Send
+from shopwalker.fst.machine import Heard, Hearing, Machine, Output, Run, Send
 from shopwalker.fst.product_table import PRODUCT, ProductInput, ProductOutput
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.state import ProductStatus, State, Topic, acts
@@ -11,32 +11,32 @@ from shopwalker.state.copies import changed
 from shopwalker.state.products import Item, Line
 
 
-def _inputs(act: acts.Act, state: State) -> dict[str, ProductInput]:
-    match act:
-        case acts.Shown(products):
-            return dict.fromkeys(products, ProductInput.SHOW)
-        case acts.Compare(products):
-            return dict.fromkeys(products, ProductInput.INQUIRE)
-        case acts.Inquire(str(product)) | acts.Remark(Topic.PRICE | Topic.DETAILS, product) if product:
-            return {product: ProductInput.INQUIRE}
-        case acts.Recall(product):
-            return {product: ProductInput.RECALL}
-        case acts.Like(product):
-            return {product: ProductInput.LIKE}
-        case acts.Reject(product):
-            return {product: ProductInput.REJECT}
-        case acts.AddToCart(product):
-            return {product: symbols.add(act, state)}
-        case acts.ChangeCart(product):
-            return {product: symbols.change(act, state)}
-        case acts.RemoveFromCart(named, variant):
-            ids = [line.product for line in state.cart] if named is None else [named]
-            return {id: symbols.remove(id, variant, state) for id in ids}
-    return {}
+def _each(run: Run, ids: Iterable[str | None], input: ProductInput) -> Heard:
+    return [(run.state.product(id), input) for id in dict.fromkeys(ids) if id is not None]
 
 
-def _hears(run: Run) -> Heard:
-    return ((run.state.product(id), input) for id, input in _inputs(run.act, run.state).items())
+def _remarked(run: Run, act: acts.Remark) -> Heard:
+    about = act.about if act.topic in (Topic.PRICE, Topic.DETAILS) else None
+    return _each(run, [about or None], ProductInput.INQUIRE)
+
+
+def _removed(run: Run, act: acts.RemoveFromCart) -> Heard:
+    ids = dict.fromkeys(line.product for line in run.state.cart) if act.product is None else [act.product]
+    return [(run.state.product(id), symbols.remove(id, act.variant, run.state)) for id in ids]
+
+
+_HEARS: Hearing = {
+    acts.Shown: lambda run, act: _each(run, act.products, ProductInput.SHOW),
+    acts.Compare: lambda run, act: _each(run, act.products, ProductInput.INQUIRE),
+    acts.Inquire: lambda run, act: _each(run, [act.product or None], ProductInput.INQUIRE),
+    acts.Remark: _remarked,
+    acts.Recall: lambda run, act: [(run.state.product(act.product), ProductInput.RECALL)],
+    acts.Like: lambda run, act: [(run.state.product(act.product), ProductInput.LIKE)],
+    acts.Reject: lambda run, act: [(run.state.product(act.product), ProductInput.REJECT)],
+    acts.AddToCart: lambda run, act: [(run.state.product(act.product), symbols.add(act, run.state))],
+    acts.ChangeCart: lambda run, act: [(run.state.product(act.product), symbols.change(act, run.state))],
+    acts.RemoveFromCart: _removed,
+}
 
 
 def _see(run: Run, item: Item) -> Item:
@@ -104,7 +104,7 @@ def _keep(state: State, _: Item, new: Item) -> State:
 MACHINE = Machine(
     PRODUCT,
     "product that has come up",
-    _hears,
+    _HEARS,
     {
         ProductOutput.SEE: Output("counts it as shown, for the need in focus", _see),
         ProductOutput.UNSEE: Output(

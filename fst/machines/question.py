@@ -1,7 +1,10 @@
 """The question machine at work."""
 
+from collections.abc import Callable
+from typing import Any
+
 from shopwalker.fst import symbols
-from shopwalker.fst.machine import Heard, Machine, Output, Run
+from shopwalker.fst.machine import Heard, Hearing, Hears, Machine, Output, Run
 from shopwalker.fst.question_table import QUESTION, QuestionInput, QuestionOutput
 from shopwalker.state import Stock, Topic, acts
 from shopwalker.state.copies import changed
@@ -9,31 +12,35 @@ from shopwalker.state.dialogue import Asking
 from shopwalker.state.schema import OPEN_QUESTION
 
 
-def _inputs(run: Run) -> list[QuestionInput]:
-    match act := run.act:
-        case acts.EndOfMessage(False, False):
-            return [symbols.move_on(run.state, run.now)]
-        case acts.Asked(attribute):
-            return [QuestionInput.ASK] * (attribute == OPEN_QUESTION)  # a slot poses the others
-        case acts.Offered():
-            return [QuestionInput.OFFER]
-        case acts.Decline() | acts.Exhaust():
-            return [QuestionInput.SHRUG]
-        case acts.Remark(Topic.DEFLECTION):
-            return [QuestionInput.SHRUG, QuestionInput.QUERY]
-        case acts.Remark(Topic.FAREWELL | Topic.CHECKOUT):
-            return [QuestionInput.FAREWELL]
-        case acts.AddToCart() | acts.ChangeCart() if act.stock is Stock.READY:
-            return [QuestionInput.NAME_VARIANT]
-        case acts.AddToCart() | acts.ChangeCart():
-            return [QuestionInput.ASK_VARIANT] * bool(act.choices)
-        case acts.Undo():
-            return [QuestionInput.UNDO]
-    return [QuestionInput.QUERY] * isinstance(act, acts.Query)
+def _when(input: QuestionInput, holds: Callable[[Any], object] = lambda act: True) -> Hears:
+    return lambda run, act: [(run.state.asking, input)] if holds(act) else []
 
 
-def _hears(run: Run) -> Heard:
-    return ((run.state.asking, input) for input in _inputs(run))
+def _ending(run: Run, act: acts.EndOfMessage) -> Heard:
+    return [] if act.undone or act.aside else [(run.state.asking, symbols.move_on(run.state, run.now))]
+
+
+def _carting(run: Run, act: acts.AddToCart | acts.ChangeCart) -> Heard:
+    if act.stock is Stock.READY:
+        return [(run.state.asking, QuestionInput.NAME_VARIANT)]
+    return [(run.state.asking, QuestionInput.ASK_VARIANT)] if act.choices else []
+
+
+def _querying(run: Run, act: acts.Query) -> Heard:
+    leaving = isinstance(act, acts.Remark) and act.topic in (Topic.FAREWELL, Topic.CHECKOUT)
+    return [(run.state.asking, QuestionInput.FAREWELL if leaving else QuestionInput.QUERY)]
+
+
+_HEARS: Hearing = {
+    acts.EndOfMessage: _ending,
+    acts.Asked: _when(QuestionInput.ASK, lambda act: act.attribute == OPEN_QUESTION),  # a slot poses the rest
+    acts.Offered: _when(QuestionInput.OFFER),
+    acts.Decline | acts.Exhaust: _when(QuestionInput.SHRUG),
+    acts.Remark: _when(QuestionInput.SHRUG, lambda act: act.topic is Topic.DEFLECTION),
+    acts.Query: _querying,
+    acts.AddToCart | acts.ChangeCart: _carting,
+    acts.Undo: _when(QuestionInput.UNDO),
+}
 
 
 def _pose(run: Run, asking: Asking) -> Asking:
@@ -68,7 +75,7 @@ def _note(run: Run, asking: Asking) -> Asking:
 MACHINE = Machine(
     QUESTION,
     "dialogue",
-    _hears,
+    _HEARS,
     {
         QuestionOutput.POSE: Output("keeps the question and its options", _pose),
         QuestionOutput.PROPOSE: Output("keeps the value that is offered", _propose),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from shopwalker.fst.fact_table import FactInput
-from shopwalker.fst.machine import Heard, Machine, Output, Run, Send, swapped
+from shopwalker.fst.machine import Hearing, Hears, Machine, Output, Run, Send, swapped
 from shopwalker.fst.machines.fact import renew
 from shopwalker.fst.question_table import QuestionInput
 from shopwalker.fst.slot_table import SLOT, SlotInput, SlotOutput
@@ -12,13 +12,16 @@ from shopwalker.state.copies import changed
 from shopwalker.state.dialogue import Asking
 from shopwalker.state.schema import OPEN_QUESTION
 
-_INPUTS = {Asked: SlotInput.ASK, Decline: SlotInput.DECLINE, Exhaust: SlotInput.EXHAUST}
+
+def _its_slot(input: SlotInput) -> Hears:
+    return lambda run, act: [] if act.attribute == OPEN_QUESTION else [(run.state.slot(act.attribute), input)]
 
 
-def _hears(run: Run) -> Heard:
-    act = run.act
-    if type(act) in _INPUTS and act.attribute != OPEN_QUESTION:
-        yield run.state.slot(act.attribute), _INPUTS[type(act)]
+_HEARS: Hearing = {
+    Asked: _its_slot(SlotInput.ASK),
+    Decline: _its_slot(SlotInput.DECLINE),
+    Exhaust: _its_slot(SlotInput.EXHAUST),
+}
 
 
 def _its_question(run: Run, slot: Slot) -> Iterable[Asking]:
@@ -33,7 +36,7 @@ def _its_facts(run: Run, slot: Slot) -> Iterable[Fact]:
 MACHINE = Machine(
     SLOT,
     "attribute, in a need",
-    _hears,
+    _HEARS,
     {
         SlotOutput.POSE: Output(
             "makes it the pending question", sends=(Send("question", QuestionInput.ASK),)
