@@ -10,6 +10,7 @@ import tempfile
 import time
 import zlib
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -108,12 +109,16 @@ def _age(path: Path) -> float:
 
 
 def _checksums(folder: Path) -> dict[str, int]:
-    checksums = {}
-    for path in folder.rglob("*"):
-        if path.is_file() and path.name != _CHECKSUMS and path.suffix != ".lock":
-            checksum = 0
-            with path.open("rb") as file:
-                while block := file.read(1 << 20):
-                    checksum = zlib.crc32(block, checksum)
-            checksums[path.relative_to(folder).as_posix()] = checksum
-    return checksums
+    files = [p for p in folder.rglob("*") if p.is_file() and p.name != _CHECKSUMS and p.suffix != ".lock"]
+    files.sort(key=os.path.getsize, reverse=True)
+    with ThreadPoolExecutor(2) as pool:
+        sums = pool.map(_checksum, files)
+        return {path.relative_to(folder).as_posix(): each for path, each in zip(files, sums, strict=True)}
+
+
+def _checksum(path: Path) -> int:
+    checksum, block = 0, memoryview(bytearray(1 << 18))
+    with path.open("rb", buffering=0) as file:
+        while length := file.readinto(block):
+            checksum = zlib.crc32(block[:length], checksum)
+    return checksum

@@ -1,22 +1,25 @@
 """Facets as arrays. They hold on offers: a product's variants in stock, or else the product itself."""
 
+import json
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Array, Lists
+from shopwalker.retrieval.arrays import Array, Keyed, Lists, Numbering
 from shopwalker.retrieval.enrich import Enricher
 from shopwalker.retrieval.kinds import KindsWriter
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.prose import SIZE
 from shopwalker.state import Schema, Vocabulary
 from shopwalker.state.words import key
+
+Value = tuple[str, str, str, int]  # its attribute, key, label and number of products
 
 
 class Tier(StrEnum):
@@ -46,15 +49,14 @@ def facet_arrays(
 ) -> tuple[dict[str, Array], dict[str, Any]]:
     """The arrays, and the plain data, that `Facets` is opened from. `tracked` yields `products` again."""
     enricher, kinds = Enricher(vocabulary, products), KindsWriter(vocabulary, products)
-    ids: dict[tuple[str, str], int] = {}
+    ids = Numbering()
     names: list[tuple[str, str]] = []
 
     @cache
     def number(attribute: str, value: str) -> int:
-        if _name(attribute, value) not in ids:
-            ids[_name(attribute, value)] = len(names)
+        if (found := ids[_name(attribute, value)]) == len(names):
             names.append((attribute, value))
-        return ids[_name(attribute, value)]
+        return found
 
     family = cache(vocabulary.family)
 
@@ -94,8 +96,20 @@ def facet_arrays(
             counts = _products(rows[holders.items], holders.starts).tolist()
     labels = enricher.labels | _declared_labels(vocabulary.schema)
     values = [(*name, labels.get(name, name[1]), count) for name, count in zip(names, counts, strict=True)]
+    counted: dict[str, dict[str, int]] = defaultdict(dict)
+    for attribute, value, _, count in filter(_counts, values):
+        counted[attribute][value] = count
+    numbers = np.arange(len(names), dtype=np.int32)
+    arrays |= Keyed.arrays("values", ids.digests(), numbers, numbers)
+    # As bytes, to be parsed when first needed: a start would spend a tenth of its time on them.
+    arrays["value_list"] = np.frombuffer(json.dumps(values).encode(), np.uint8)
     filed, data = kinds.written()
-    return arrays | filed, data | {"values": values}
+    return arrays | filed, data | {"counts": counted}
+
+
+def _counts(value: Value) -> bool:
+    """Whether it is a value that some product has, and not a mere system."""
+    return bool(value[3]) and not value[1].startswith("#")
 
 
 def _products(rows: Array, starts: Array) -> Array:
@@ -120,8 +134,8 @@ def _tiers(
     return [[value for value in named if value not in above], named + above + systems, hinted]
 
 
-def _name(attribute: str, value: str) -> tuple[str, str]:
-    return attribute, value.replace(" ", "")  # 58cm is 58 cm
+def _name(attribute: str, value: str) -> str:
+    return f"{attribute}\t{value.replace(' ', '')}"  # 58cm is 58 cm
 
 
 def _declared_labels(schema: Schema) -> dict[tuple[str, str], str]:
@@ -139,26 +153,27 @@ class Facets:
         self.prices, self.stocked = arrays["offer_prices"], arrays["offer_stocked"]
         self.firsts = np.flatnonzero(np.diff(self.rows, prepend=-1))
         self._offers = Lists(np.append(self.firsts, len(self.rows)), np.arange(len(self.rows)))
-        # Each value's attribute, key, label and number of products.
-        self.values: Sequence[tuple[str, str, str, int]] = data["values"]
         self.held = Lists(arrays["held_starts"], arrays["held_values"])
         self._holders = {tier: Lists(arrays[f"{tier}_starts"], arrays[f"{tier}_offers"]) for tier in Tier}
         # Whether listings name a value themselves, unlike a mere heading such as "sleeve length".
         self.named = 5 * np.diff(self._holders[Tier.NAMED].starts) > np.diff(
             self._holders[Tier.CONFIRMED].starts
         )
-        self._ids: dict[tuple[str, str], int] = {}
-        counts: dict[str, dict[str, int]] = defaultdict(dict)
-        for number, (attribute, value, _, count) in enumerate(self.values):
-            self._ids[_name(attribute, value)] = number
-            if count and not value.startswith("#"):
-                counts[attribute][value] = count
-        self.counts, self.filled = dict(counts), cache(self._filled)
+        self._numbers, self._value_list = Keyed(arrays, "values"), arrays["value_list"]
+        self.counts: Mapping[str, Mapping[str, int]] = data["counts"]
+        self.filled, self.number = cache(self._filled), lru_cache(maxsize=1 << 12)(self._number)
+
+    @cached_property
+    def values(self) -> Sequence[Value]:
+        return list(map(tuple, json.loads(self._value_list.tobytes())))
 
     def holders(self, attribute: str, value: str, tier: Tier = Tier.CONFIRMED) -> Array:
         """The offers that have a value, given by its key."""
-        number = self._ids.get(_name(attribute, value))
+        number = self.number(attribute, value)
         return np.empty(0, np.int32) if number is None else self._holders[tier][number]
+
+    def _number(self, attribute: str, value: str) -> int | None:
+        return next(iter(self._numbers[_name(attribute, value)][0].tolist()), None)
 
     @property
     def varied(self) -> bool:
@@ -170,7 +185,7 @@ class Facets:
 
     def _filled(self, attribute: str) -> float:
         """The share of products that have some value of an attribute."""
-        numbers = [self._ids[_name(attribute, value)] for value in self.counts.get(attribute, ())]
+        numbers = [at for at, value in enumerate(self.values) if value[0] == attribute and _counts(value)]
         having = np.zeros(len(self.firsts), bool)
         having[self.rows[self._holders[Tier.CONFIRMED].gather(numbers)[0]]] = True
         return float(having.mean())

@@ -1,13 +1,11 @@
 """The index of some catalog files: built once, cached on disk, and shared read-only."""
 
-import gc
 import hashlib
 import json
 import time
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,6 +20,7 @@ from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.codes import Codes
 from shopwalker.retrieval.facets import Facets, facet_arrays
 from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, read_catalogs
+from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.kinds import ProductKinds
 from shopwalker.retrieval.lexical import writing_lexical
@@ -113,10 +112,10 @@ class Index:
         return map(self.catalog.at, self.text.nearest(" ".join(said), 3))
 
 
+@uncollected()
 def open_index(paths: Sequence[Path], settings: FileSettings, schema: Schema, progress: Progress) -> Index:
     content = _content(paths)
 
-    @_uncollected()
     def build(folder: Path) -> None:
         now = time.time()
         products, reports = read_catalogs(paths, settings, now)
@@ -138,7 +137,7 @@ def current(index: Index, progress: Progress) -> Index:
     if (passed := bisect(index.moments, now)) == index.passed:
         return index
 
-    @_uncollected()
+    @uncollected()
     def build(folder: Path) -> None:
         products = [product_at(product, now) for product in index.catalog]
         _write(folder, products, schema, progress, _origin(index.content, index.reports, products, now))
@@ -154,18 +153,6 @@ def _origin(content: str, reports: list[FileReport], products: list[Product], no
     digest = hashlib.sha256(f"{content} {changes[passed - 1]}".encode()).hexdigest() if passed else content
     origin = {"content": content, "digest": digest, "reports": unstructure(reports)}
     return origin | {"moments": changes, "passed": passed}
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """A build makes millions of objects and no garbage, yet looking for it takes a fifth of the time."""
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if collecting:
-            gc.enable()
 
 
 def _short(text: str) -> str:

@@ -1,6 +1,5 @@
 """The general vocabulary of kinds: what things are called, and what each is a kind of."""
 
-import re
 import tomllib
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -113,18 +112,22 @@ def _general() -> tuple[
     def enter(department: str, entry: str) -> Sense:
         given = entry.split(" = ")
         sense = Sense(department, given[0])
+        had = names.get(sense, ())
         for name in given:
-            if name not in names.get(sense, ()):
-                names[sense] = (*names.get(sense, ()), name)
-                if sense not in (known := senses.get(key := kind_key(name), ())):
+            if name not in had:
+                had += (name,)
+                # As `kind_key`, but quicker, since the file has only small letters, digits and hyphens.
+                key = singular("".join(map(singular, name.replace("-", " ").split())))
+                if sense not in (known := senses.get(key, ())):
                     senses[key] = (*known, sense)
+        names[sense] = had
         return sense
 
     departments = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text("utf-8"))
     for department, kinds in departments.items():
         for broad, narrow in kinds.items():
             above = () if broad == "*" else (enter(department, broad),)
-            for entry in re.split(", |\n", narrow):
+            for entry in narrow.replace("\n", ", ").split(", "):
                 sense = enter(department, entry)
-                parents[sense] = (*parents.get(sense, ()), *above)
+                parents[sense] = parents.get(sense, ()) + above
     return senses, names, parents
