@@ -6,6 +6,7 @@ in this turn are the page, and the sum over all of them is the worth of the ques
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,6 +23,7 @@ from shopwalker.state.schema import OPEN_QUESTION
 _WORTH = [[hit_score(turn, rank) for rank in range(1, RANKS + 1)] + [0] for turn in range(TURNS + 1)]
 _CANDIDATES = TURNS * RANKS
 _ANSWERS = 3  # after so many, a shopper has said all that there is to say
+_OPEN = Ask(OPEN_QUESTION, "a shopper with words of their own can answer this one best")
 Groups = Sequence[Sequence[int]]  # for this turn and each later one, the group of each candidate
 
 
@@ -33,19 +35,19 @@ def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     if cards and len(held := np.flatnonzero(belief.holding(cards.rows) & (seen == 0))):
         likeliest = belief.rows[held[top(belief.scores[held], _CANDIDATES)]]
         cards = cards.only(cards.rows.searchsorted(likeliest))
-        rows, (ask, groups) = cards.rows, _card_question(cards, belief, index, settings)
+        rows, (ask, page) = cards.rows, _card_question(cards, belief, index, settings)
     else:
-        rows = belief.rows[top(belief.scores, _CANDIDATES)]
-        asking = state.phase is not Phase.EXPLORING
-        ask = (
-            Ask(OPEN_QUESTION, "a shopper with words of their own can answer this one best")
-            if asking
-            else None
-        )
-        parts = [round(settings.split**answers) for answers in range(_ANSWERS + 1 if asking else 1)]
-        groups = [[place % count for place in range(len(rows))] for count in parts]
-    page = _fill(groups, state.turn)[1] if settings.plan_width else range(min(RANKS, len(rows)))
-    return Plan(belief, [int(rows[place]) for place in page], ask)
+        rows, asking = belief.rows[top(belief.scores, _CANDIDATES)], state.phase is not Phase.EXPLORING
+        ask = _OPEN if asking else None
+        page = _split_page(len(rows), min(state.turn, TURNS), settings.split, _ANSWERS if asking else 0)
+    return Plan(belief, rows[page if settings.plan_width else slice(RANKS)].tolist(), ask)
+
+
+@lru_cache(maxsize=256)
+def _split_page(count: int, turn: int, split: float, answers: int) -> list[int]:
+    """The page, if each of some answers splits the candidates into so many parts."""
+    parts = [round(split**given) for given in range(answers + 1)]
+    return _fill([[place % each for place in range(count)] for each in parts], turn)[1]
 
 
 def _seen(belief: Belief, index: Index, settings: PolicySettings) -> Array:
@@ -63,23 +65,22 @@ def _seen(belief: Belief, index: Index, settings: PolicySettings) -> Array:
 
 def _card_question(
     cards: Cards, belief: Belief, index: Index, settings: PolicySettings
-) -> tuple[Ask | None, Groups]:
+) -> tuple[Ask | None, list[int]]:
     state = belief.state
     chances = np.exp(settings.popular * index.popularity[cards.rows])
     chances /= chances.sum()
-    silence: Groups = [[0] * len(chances)]
     if not cards.untold.any():
-        return None, silence
-    classes = [CLASSES[number] for number in np.unique(cards.classes[cards.untold])]
+        return None, _split_page(len(chances), min(state.turn, TURNS), 1, 0)
+    classes = [CLASSES[number] for number in sorted(set(cards.classes[cards.untold].tolist()))]
     askable = [name for name in classes if state.slot(name).status in (SlotStatus.OPEN, SlotStatus.FILLED)]
     planning = settings.plan_questions and len(chances) > 2
     outcomes = _groups(cards, [OPEN_QUESTION, *(askable if planning else ())])
-    worth = {name: float(chances @ _fill(groups, state.turn)[0]) for name, groups in outcomes.items()}
+    filled = {name: _fill(groups, state.turn) for name, groups in outcomes.items()}
+    worth = {name: float(chances @ worths) for name, (worths, _) in filled.items()}
     best = max(worth, key=lambda name: round(worth[name], 6))
     gains = {name: round(worth[name] - worth[OPEN_QUESTION], 5) for name in worth}
-    return Ask(
-        best, "its answers split the likely cards best; gains are against the open one", (), gains
-    ), outcomes[best]
+    why = "its answers split the likely cards best; gains are against the open one"
+    return Ask(best, why, (), gains), filled[best][1]
 
 
 def _groups(cards: Cards, questions: Sequence[str]) -> dict[str, Groups]:

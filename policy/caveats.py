@@ -10,7 +10,7 @@ from shopwalker.policy.wording import listed
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.wishes import Demand
 from shopwalker.state import Fact
-from shopwalker.state.schema import CATEGORY, TEXT
+from shopwalker.state.schema import TEXT
 
 _TIED = 1e-3
 Describe = Callable[[Fact], str]
@@ -57,7 +57,7 @@ def _lack(plan: Plan, describe: Describe) -> str:
 
     first = plan.belief.offer(plan.rows[0])
     demands = [wish for wish in evidence.wishes if wish.least]
-    kind = [wish for wish in demands if wish.wanted and wish.attribute == CATEGORY]
+    kind = [wish for wish in demands if wish.kind]
     if kind and not meeting(kind):
         if meeting(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
             return f"I found nothing listed as {named(kind)}. These come closest."

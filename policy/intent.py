@@ -24,6 +24,9 @@ from shopwalker.state import (
 from shopwalker.state.changes import Change, took
 from shopwalker.state.schema import TEXT
 
+_LOOKING, _DEFLECTION = Remark(Topic.JUST_LOOKING), Remark(Topic.DEFLECTION)
+_HESITANT = (Decline, Demote, Forget, Withdraw, OverrideReset)
+
 
 def upkeep(
     state: State, changes: Sequence[Change], schema: Schema, intent: IntentSettings, policy: PolicySettings
@@ -31,8 +34,8 @@ def upkeep(
     """An aside or an undo is evidence of nothing."""
     if took(changes, "need", "move"):
         yield from decay(state, schema, policy)
-        if intent.enabled and (state.focus or Remark(Topic.JUST_LOOKING) in state.queries):
-            yield estimate(state, list(dict.fromkeys(change.act for change in changes)), intent)
+        if intent.enabled and (state.focus or _LOOKING in state.queries):
+            yield estimate(state, list({id(c.act): c.act for c in changes}.values()), intent)
 
 
 def estimate(state: State, acts: Sequence[Act], settings: IntentSettings) -> Estimate:
@@ -55,22 +58,18 @@ def _observations(
     if binds := [act for act in acts if isinstance(act, Bind) and act.attribute != TEXT]:
         sure = [1.0 if bind.must else max(0.0, 2 * bind.confidence - 1) for bind in binds]
         yield sum(sure) / len(sure), settings.confidence_noise
-    if Remark(Topic.JUST_LOOKING) in acts:
+    if _LOOKING in acts:
         yield 0.0, settings.looking_noise
-    if any(
-        isinstance(act, Decline | Demote | Forget | Withdraw | OverrideReset)
-        or act == Remark(Topic.DEFLECTION)
-        for act in acts
-    ):
+    if _DEFLECTION in acts or any(isinstance(act, _HESITANT) for act in acts):
         yield 0.0, settings.hesitation_noise
 
 
 def decay(state: State, schema: Schema, settings: PolicySettings) -> Iterator[Demote]:
-    """Soften the wishes that have gone unmentioned. Nobody's size fades for not being repeated."""
+    """Soften, twice, the wishes that go unmentioned. Nobody's size fades for not being repeated."""
     for fact in state.wanted() if settings.decay < 1 else ():
         lasting = (
             fact.must or fact.quoted or fact.source is Source.PROFILE or not schema[fact.attribute].decays
         )
         age = state.since(fact.turn)
-        if not lasting and age and age % settings.decay_after == 0:
+        if not lasting and age in (settings.decay_after, 2 * settings.decay_after):
             yield Demote(fact.attribute, fact.value, round(fact.confidence * settings.decay, 4), decay=True)

@@ -13,7 +13,6 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE
-from shopwalker.retrieval.wishes import Demand
 from shopwalker.state import (
     Budget,
     Phase,
@@ -35,11 +34,8 @@ def choose_question(belief: Belief, index: Index, places: Array, settings: Polic
     """`places` are those of the candidates to ask about, the best first."""
     state, rows = belief.state, belief.rows[places]
     # A question would not bring what the shop lacks.
-    if (
-        len(rows) < 3
-        or state.phase is Phase.EXPLORING
-        or any(_unsold(wish) for wish in belief.evidence.wishes)
-    ):
+    unsold = any(wish.kind and not wish.graded.met for wish in belief.evidence.wishes)
+    if unsold or len(rows) < 3 or state.phase is Phase.EXPLORING:
         return None
     chances = np.exp(_TEMPER * (belief.scores[places] - belief.scores[places].max()), dtype=float)
     chances /= chances.sum()
@@ -64,10 +60,6 @@ def choose_question(belief: Belief, index: Index, places: Array, settings: Polic
     if gains[OPEN_QUESTION] > 0 and (asked is None or state.since(asked) > _OPEN_AGAIN):
         return Ask(OPEN_QUESTION, "no attribute pays, yet much is left off the page", (), gains)
     return None
-
-
-def _unsold(wish: Demand) -> bool:
-    return wish.wanted and wish.attribute == CATEGORY and not wish.graded.met
 
 
 def _aimless(belief: Belief, attribute: str) -> bool:

@@ -16,7 +16,6 @@ from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.retrieval.wishes import plainly_read
 from shopwalker.state import Demote, Order, Phase, Remark, Topic
 from shopwalker.state.changes import Change, took
-from shopwalker.state.schema import CATEGORY
 
 _ASKED_ABOUT = 150  # the candidates from which a question is chosen
 _VARIED = 30  # those among which a page is varied
@@ -26,7 +25,7 @@ _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
 _WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
-_DOUBTED = 0.03  # what is left of the cost of another kind, when the kind may have been misread
+_DOUBTED = 0.0  # what is left of the cost of another kind, when the kind may have been misread
 
 
 def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: PolicySettings) -> Plan:
@@ -71,7 +70,7 @@ def _related(belief: Belief) -> Array:
     """A short page is better than one filled up with things that have little to do with the request."""
     evidence = belief.evidence
     related = evidence.closest[belief.offers]
-    kinds = [wish for wish in evidence.wishes if wish.wanted and wish.attribute == CATEGORY]
+    kinds = [wish for wish in evidence.wishes if wish.kind]
     if not (kinds and kinds[0].graded.met) or "text" not in belief.terms or not related.any():
         return np.ones_like(related)
     text = belief.terms["text"]
@@ -85,12 +84,12 @@ def _shortfall(belief: Belief) -> Array:
     evidence = belief.evidence
     shortfall = np.float32(_UNFITTING) * ~evidence.fits[belief.offers]
     for wish in evidence.wishes:
-        if wish.wanted and wish.attribute == CATEGORY:
+        if wish.kind:
             grades = wish.grades[belief.offers]
             sure = (grades > Grade.MISSES).any() and plainly_read(evidence.wishes)
             shortfall += _OTHER_KIND[grades] * np.float32(1 if sure else _DOUBTED)
         elif wish.wanted:
-            shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(wish.weight)
+            shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
     return np.asarray(shortfall)
 
 

@@ -50,6 +50,8 @@ def best(scores: Array, count: int) -> Array:
 
 def top(scores: Array, count: int) -> Array:
     """The places of the highest scores, best first."""
+    if len(scores) <= _SAMPLE:
+        return (-scores).argsort(kind="stable")[:count]
     places = best(scores, count)
     return places[np.argsort(-scores[places], kind="stable")]
 

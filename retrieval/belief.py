@@ -5,8 +5,9 @@ counts what fits and picks the candidates. Only those are weighed in full.
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from math import log
 from typing import Self
 
 import numpy as np
@@ -90,9 +91,22 @@ class Belief:
         return self.evidence.choose(np.array(rows, np.intp))
 
 
+@frozen(eq=False)
+class Sparse:
+    """A term that few products have: some arrays of rows, in order, each with what it is worth."""
+
+    parts: Sequence[tuple[Array, float]]
+
+    def take(self, rows: Array) -> Array:
+        term = np.zeros(len(rows), np.float32)
+        for holders, worth in self.parts:
+            term[among(rows, holders)] += worth
+        return term
+
+
 @frozen(slots=False, eq=False)
 class Weighing:
-    """`leads` are terms with an entry for each product. `available` and `fits` have one for each offer.
+    """`leads` and `quoted` are terms of products. `available` and `fits` have an entry for each offer.
 
     `own` are the wishes in the shopper's own words: those that a card explains count once, as the card's.
     """
@@ -107,6 +121,7 @@ class Weighing:
     available: Array
     filtered: Filtered
     leads: Mapping[str, Array]
+    quoted: Mapping[str, Sparse]
     fitting_first: bool
 
     @property
@@ -118,8 +133,8 @@ class Weighing:
     def fits(self) -> Array:
         fits = self.available
         for wish in self.wishes:
-            if wish.least:
-                fits = fits & (wish.grades >= wish.least)
+            if wish.least and not (fits := fits & (wish.grades >= wish.least)).any():
+                break
         # What is for children says so as a rule, so beside such listings a silent one is for adults.
         for wish in (wish for wish in self.wishes if wish.attribute == AUDIENCE and wish.hard):
             if all(_for_children(fact, self.index.vocabulary) for fact in wish.facts):
@@ -144,12 +159,16 @@ class Weighing:
             chosen = chosen & (text >= _RELEVANT * (text * chosen).max())
         return chosen
 
+    def weight(self, wish: Demand) -> float:
+        return max(fact.confidence * _emphasis(fact, self.state, self.settings) for fact in wish.facts)
+
     def believed(self) -> Belief:
         return self.weighed(self._candidates())
 
     def weighed(self, rows: Array) -> Belief:
         offers = self.choose(rows)
-        terms = {name: lead.take(rows) for name, lead in self.leads.items()} | self._of_offers(offers)
+        terms = {name: term.take(rows) for name, term in (*self.leads.items(), *self.quoted.items())}
+        terms |= self._of_offers(offers)
         return Belief(self, rows, offers, terms, sum(terms.values(), np.zeros(len(rows), np.float32)))
 
     def choose(self, rows: Array) -> Array:
@@ -180,40 +199,50 @@ class Weighing:
         for wish, cost in self.filtered.costs:
             terms["filters"] -= np.float32(cost) * (wish.grades[offers] == Grade.MISSES)
         for wish in self.own:
-            if wish.facet:
-                rarity = np.log(len(wish.grades) / (1 + wish.graded.met))
+            if not (wish.excluded or wish.facts[0].quoted):
+                rarity = log(len(wish.grades) / (1 + wish.graded.met))
                 meets = settings.meets * (1 + settings.selectivity * rarity)
-                weight = wish.weight * (settings.category if wish.attribute == CATEGORY else 1)
-                worths = np.array([-settings.misses, 0, settings.near * meets, meets], np.float32)
-                terms["facets"] = terms.get("facets", 0) + (np.float32(weight) * worths)[wish.grades[offers]]
+                weight = self.weight(wish) * (settings.category if wish.attribute == CATEGORY else 1)
+                weight *= 1 if wish.facet else settings.worded
+                worths = [weight * worth for worth in (-settings.misses, 0, settings.near * meets, meets)]
+                term = np.array(worths, np.float32).take(wish.grades.take(offers))
+                terms["facets"] = terms.get("facets", 0) + term
         if not self.exact and (tastes := [f for f in self.state.wanted() if f.source is Source.PROFILE]):
             met = sum(index.grader.wanted(fact).grades[offers] == Grade.MEETS for fact in tastes)
             terms["profile"] = np.asarray(met * (settings.profile / len(tastes)), np.float32)
         return terms
 
     def _candidates(self) -> Array:
-        """The best by a rough score, in which a grade is worth a point, and those that the state names."""
+        """The best by a rough score, and those that the state names."""
         index, browsing = self.index, self.state.browsing
-        facets, count = index.facets, CANDIDATES + len(browsing.seen)
-        named = index.catalog.rows([*browsing.page, browsing.named])
+        count = CANDIDATES + len(browsing.seen)
         if len(index.catalog) <= count:
             return np.arange(len(index.catalog))
-        points = self.filtered.passing.view(np.int8) * np.int8(50 if self.fitting_first else 4)
-        for wish in [wish for wish in self.own if wish.wanted][:8]:
-            points += wish.grades
-            if wish.attribute == CATEGORY:
-                points += wish.grades * np.int8(5 if self.fitting_first else 1)
-        if self.fitting_first:
-            points += self.fits.view(np.int8) * np.int8(10)
-        rough = facets.of_products(points).astype(np.float32)
-        for lead in self.leads.values():
-            rough += lead
-        rows = [best(rough, count), np.array(named, np.intp)]
+        rows = [np.array(index.catalog.rows([*browsing.page, browsing.named]), np.intp)]
+        if pools := self.card.pools(len(browsing.seen), count):
+            rows += (pool[best(self._rough(pool), count)] if len(pool) > count else pool for pool in pools)
+        else:
+            rough = self._rough(slice(None))
+            for holders, worth in (part for term in self.quoted.values() for part in term.parts):
+                rough[holders] += worth
+            rows.append(best(rough, count))
         if browsing.order is not Order.BEST and len(offers := np.flatnonzero(self.closest)):
             ahead = -self.sort_keys(offers)
-            rows.append(facets.rows[offers[best(np.nan_to_num(ahead, nan=-np.inf), count)]])
+            rows.append(index.facets.rows[offers[best(np.nan_to_num(ahead, nan=-np.inf), count)]])
         ordered = np.sort(np.concatenate(rows))
-        return ordered[np.diff(ordered, prepend=-1) > 0]
+        return np.concatenate([ordered[:1], ordered[1:][ordered[1:] > ordered[:-1]]])
+
+    def _rough(self, rows: Array | slice) -> Array:
+        """The leads, and a point for each grade of a facet."""
+        points = self.filtered.passing.view(np.int8) * np.int8(50 if self.fitting_first else 4)
+        for wish in [wish for wish in self.own if wish.wanted][:8]:
+            points += wish.grades * np.int8(6 if self.fitting_first else 2) if wish.kind else wish.grades
+        if self.fitting_first:
+            points += self.fits.view(np.int8) * np.int8(30)
+        rough = self.index.facets.of_products(points)[rows].astype(np.float32)
+        for lead in self.leads.values():
+            rough += lead[rows]
+        return rough
 
     def sort_keys(self, offers: Array) -> Array:
         """What the shopper's order goes by, least first."""
@@ -233,11 +262,11 @@ class Searcher:
     def believe(self, state: State) -> Belief:
         index, settings, facets = self._index, self._settings, self._index.facets
         card = index.cards.evidence(state, settings.retracted) if settings.card else CardEvidence()
-        stated = {fact: weight for fact in state.facts if (weight := self._weight(fact, state))}
-        own = {fact: weight for fact, weight in stated.items() if fact.turn not in card.turns}
+        stated = [fact for fact in state.facts if _emphasis(fact, state, settings)]
+        own = [fact for fact in stated if fact.turn not in card.turns]
         exact = bool(stated) and all(fact.quoted for fact in own if fact.wanted)
         wishes = graded_wishes(index, state, stated)
-        unexplained = [wish for wish in wishes if any(fact.turn not in card.turns for fact in wish.facts)]
+        unexplained = [w for w in wishes if not card.turns.issuperset([fact.turn for fact in w.facts])]
 
         available = facets.stocked
         if rejected := index.catalog.rows(state.browsing.rejected):
@@ -245,38 +274,35 @@ class Searcher:
             available[facets.offers_of(np.array(rejected))[0]] = False
         filtered = apply_filters(available, unexplained, state, settings)
 
-        leads = {"prior": self._prior}
+        leads, quoted = {"prior": self._prior}, {}
         if card.fits:
-            leads["card"] = self._sum((rows, CERTAIN * weight) for rows, weight in card.fits)
-        if quotes := [(index.quotes.holders(f.attribute, f.value), w) for f, w in stated.items() if f.quoted]:
-            leads["quotes"] = self._sum((rows, settings.quote * weight) for rows, weight in quotes)
+            quoted["card"] = Sparse([(rows, CERTAIN * weight) for rows, weight in card.fits])
+        if quotes := [self._quote(fact, state) for fact in stated if fact.quoted]:
+            quoted["quotes"] = Sparse(quotes)
         if any(fact.attribute != BUDGET for fact in own):
-            leads["text"] = self._relevance.of_facts(own)
+            leads["text"] = self._relevance.of_facts((f, _emphasis(f, state, settings)) for f in own)
         for liked in map(index.catalog.at, index.catalog.rows([state.browsing.liked])):
-            said = (liked.title, *liked.categories[-1:])
-            leads["liked"] = self._relevance.of_texts((text, settings.liked) for text in said)
+            leads["liked"] = self._relevance.of_texts((liked.title, *liked.categories[-1:]), settings.liked)
         if any(wish.wanted and wish.attribute == BUDGET for wish in filtered.relaxed):
             leads["budget"] = facets.of_products(-settings.filter * _beyond(facets.prices, state.budget))
         return Weighing(
-            index, settings, state, card, exact, wishes, unexplained, available, filtered, leads,
+            index, settings, state, card, exact, wishes, unexplained, available, filtered, leads, quoted,
             self._fitting_first,
         ).believed()  # fmt: skip
 
-    def _weight(self, fact: Fact, state: State) -> float:
-        """Confidence and recency. Only what the shopper wants, or once wanted, has any."""
-        if fact.source is Source.PROFILE or not (fact.wanted or fact.status is Status.RETRACTED):
-            return 0
-        settings = self._settings
-        if fact.wanted and fact.must:
-            return settings.must * fact.confidence
-        age = 0 if fact.attribute == CATEGORY or settings.recency == 1 else state.since(fact.turn)
-        return (1 if fact.wanted else settings.retracted) * fact.confidence * settings.recency**age
+    def _quote(self, fact: Fact, state: State) -> tuple[Array, float]:
+        worth = self._settings.quote * fact.confidence * _emphasis(fact, state, self._settings)
+        return self._index.quotes.holders(fact.attribute, fact.value), worth
 
-    def _sum(self, parts: Iterable[tuple[Array, float]]) -> Array:
-        term = np.zeros(len(self._index.catalog), np.float32)
-        for rows, worth in parts:
-            np.add.at(term, rows, np.float32(worth))
-        return term
+
+def _emphasis(fact: Fact, state: State, settings: BeliefSettings) -> float:
+    """Only what the shopper wants, or once wanted, has any."""
+    if fact.source is Source.PROFILE or not ((wanted := fact.wanted) or fact.status is Status.RETRACTED):
+        return 0
+    if wanted and fact.must:
+        return settings.must
+    age = 0 if settings.recency == 1 or fact.attribute == CATEGORY else state.since(fact.turn)
+    return (1 if wanted else settings.retracted) * settings.recency**age
 
 
 def _for_children(fact: Fact, vocabulary: Vocabulary) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from attrs import frozen
 
 from shopwalker.retrieval.arrays import Array, digest
+from shopwalker.retrieval.kept import kept
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Fact, Phase, SlotStatus, State, Status
 from shopwalker.state.facts import Sentence
@@ -31,7 +32,10 @@ _TESTS = {
     "style": re.compile("department|style|fit|sleeve|neck"),
     "use_case": re.compile("hiking|running|gym|winter|outdoor|work"),
 }
-_SHELVES = 16  # whose cards are kept
+_CARD_BYTES = 44
+_BITS = np.array([1, 2, 4, 8], np.uint8)
+# For each set of a card's four places, as bits: the first and the second of them, or 4 for none.
+_FIRST_TWO = np.array([[*(at for at in range(4) if bits >> at & 1), 4, 4][:2] for bits in range(16)]).T
 _MANY = 100  # cards, among which it pays to look for an item before asking who would say it
 CLASSES = (*_TESTS, FEATURE)
 ASKABLE = (*CLASSES, CATEGORY, BRAND, OPEN_QUESTION)  # the ten names that a question may have
@@ -44,8 +48,8 @@ def hit_score(turn: int, rank: int) -> float:
 def shelf(product: Product) -> str:
     """The last two parts of the category path."""
     parts = (part.strip() for category in product.categories for part in category.split(","))
-    kept = [part for part in parts if part and part.lower() not in ("clothing", "clothing shoes & jewelry")]
-    return " ".join(kept[-2:]) or "clothing item"
+    named = [part for part in parts if part and part.lower() not in ("clothing", "clothing shoes & jewelry")]
+    return " ".join(named[-2:]) or "clothing item"
 
 
 def listing_lines(product: Product) -> list[str]:
@@ -72,12 +76,12 @@ def card(product: Product) -> tuple[str, ...]:
         items.insert(1, f"color: {color}")
     if product.listed_price:
         items.append(f"budget around ${product.listed_price}")
-    kept: dict[str, None] = {}
+    taken: dict[str, None] = {}
     for item in filter(None, map(as_item, items)):
-        kept[item] = None
-        if len(kept) == 4:
+        taken[item] = None
+        if len(taken) == 4:
             break
-    return tuple(kept) or (as_item(product.title or "product"),)
+    return tuple(taken) or (as_item(product.title or "product"),)
 
 
 def hard_and_soft(product: Product) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -126,21 +130,20 @@ class Cards:
     classes: Array
     untold: Array
 
-    def only(self, kept: Array) -> "Cards":
-        return Cards(self.rows[kept], self.items[kept], self.classes[kept], self.untold[kept])
+    def only(self, places: Array) -> "Cards":
+        return Cards(*[each.take(places, 0) for each in (self.rows, self.items, self.classes, self.untold)])
 
     def answers(self, question: str) -> tuple[Array, Array]:
         """The first and the second item that each product's shopper would give."""
         fitting = self.untold
         if question != OPEN_QUESTION:
             fitting = fitting & (self.classes == ASKABLE.index(benchmark_name(question)))
-        place = np.cumsum(fitting, axis=1) * fitting
-        return (self.items * (place == 1)).sum(axis=1), (self.items * (place == 2)).sum(axis=1)
+        places = _FIRST_TWO.take(fitting.view(np.uint8) @ _BITS, 1)
+        first, second = self.items.take(places + np.arange(0, self.items.size, 4), mode="clip") * (places < 4)
+        return first, second
 
-    def told(self, *said: Array) -> "Cards":
-        untold = self.untold
-        for item in said:
-            untold = untold & (self.items != item[:, None])
+    def told(self, first: Array, second: Array) -> "Cards":
+        untold = self.untold & (self.items != first[:, None]) & (self.items != second[:, None])
         return Cards(self.rows, self.items, self.classes, untold)
 
 
@@ -156,38 +159,51 @@ class CardEvidence:
     turns: frozenset[int] = frozenset()
     cards: Cards | None = None
 
+    def pools(self, seen: int, count: int) -> list[Array]:
+        """While cards explain all and the shelf is not used up, the rows among which the best `count` are."""
+        pools: list[Array] = []
+        for rows, _ in reversed(self.fits if self.cards and len(self.fits[0][0]) > seen else ()):
+            pools.append(rows)
+            if len(rows) >= count:
+                break
+        return pools
+
 
 class CardModel:
     def __init__(self, arrays: Mapping[str, Array], shelves: Mapping[str, Array]) -> None:
         self._items, self._classes, self._shelves = arrays["card_items"], arrays["card_classes"], shelves
-        self._shelved = lru_cache(maxsize=_SHELVES)(self._on_shelf)
-
-    def _on_shelf(self, shelf: str) -> Cards:
-        rows = self._shelves[shelf]
-        items = self._items[rows]
-        return Cards(rows, items, self._classes[rows], items != 0)
+        self._after = kept(self._explained, lambda cards: _CARD_BYTES * len(cards.rows) if cards else 0)
 
     def evidence(self, state: State, retracted: float) -> CardEvidence:
         """What the facts say of the card. `retracted` is the weight of a sentence that was taken back."""
         shelves = [f for f in state.wanted(CATEGORY) if f.quoted and f.words in self._shelves]
         if not shelves:
             return CardEvidence()
-        shelf, cards = shelves[-1], self._shelved(shelves[-1].words)
-        fits, explained = [(cards.rows, 1.0)], {shelf.turn}
+        shelf, heard = shelves[-1], list[Sentence]()
+        cards = self._after(shelf.words, shelf.turn)
+        fits, explained = [(self._shelves[shelf.words], 1.0)], {shelf.turn}
         for sentence, facts in _told(state, shelf):
-            if facts:
-                whole = len(facts) == sentence.stated
-                found = _explain(cards, sentence, opening=sentence.turn == shelf.turn) if whole else None
-                if found is None:
-                    return CardEvidence(tuple(fits), frozenset(explained - {sentence.turn}))
-            else:
-                found = cards.only(cards.answers(sentence.answers or OPEN_QUESTION)[0] == 0)
+            whole = not facts or len(facts) == sentence.stated
+            if not whole or not (found := self._after(shelf.words, shelf.turn, *heard, sentence)):
+                return CardEvidence(tuple(fits), frozenset(explained - {sentence.turn}))
             weight = retracted if any(fact.status is Status.RETRACTED for fact in facts) else 1.0
             if weight and len(found.rows):
-                fits += [(found.rows, weight)] * (len(found.rows) < len(cards.rows))
+                fits += [(found.rows, weight)] * (len(found.rows) < len(fits[-1][0]))
                 cards = found
+                heard.append(sentence)
             explained.add(sentence.turn)
         return CardEvidence(tuple(fits), frozenset(explained), cards)
+
+    def _explained(self, shelf: str, turn: int, *heard: Sentence) -> Cards | None:
+        """The cards of a shelf, named in `turn`, whose shopper would have said some sentences."""
+        if not heard:
+            items = self._items.take(rows := self._shelves[shelf], 0)
+            return Cards(rows, items, self._classes.take(rows, 0), items != 0)
+        *earlier, sentence = heard
+        cards = self._after(shelf, turn, *earlier)
+        if cards and not sentence.text:
+            return cards.only(np.flatnonzero(cards.answers(sentence.answers or OPEN_QUESTION)[0] == 0))
+        return cards and _explain(cards, sentence, opening=sentence.turn == turn)
 
 
 def _told(state: State, shelf: Fact) -> list[tuple[Sentence, list[Fact]]]:
@@ -216,7 +232,7 @@ def _explain(cards: Cards, sentence: Sentence, *, opening: bool) -> Cards | None
         for one, two in endings[tells]:
             fit |= (first == one) & (second == two)
         if fit.any():
-            return (cards.told(first, second) if tells else cards).only(fit)
+            return (cards.told(first, second) if tells else cards).only(np.flatnonzero(fit))
     return None
 
 

@@ -33,7 +33,7 @@ def apply_filters(
     passing = left = available
     costs, relaxed, plain = [], [], plainly_read(wishes)
     for wish in sorted(wishes, key=_firmness):
-        kind, strict = wish.wanted and wish.attribute == CATEGORY, wish.excluded or wish.must
+        kind, strict = wish.kind, wish.excluded or wish.must
         filters = strict or (plain and wish.hard and buying(state))
         # A kind that does not filter still counts: "boots under $5" has failed if it finds only socks.
         if not (filters or (kind and wish.graded.met)) or not wish.graded.missed:

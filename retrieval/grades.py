@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import pairwise
 from typing import Self
 
@@ -12,6 +12,7 @@ from attrs import frozen
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.codes import WHOLE_PRODUCT, Codes
 from shopwalker.retrieval.facets import Facets, Tier, system
+from shopwalker.retrieval.kept import kept
 from shopwalker.retrieval.kinds import Filing, ProductKinds
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.postings import DENIALS, FREE, Place
@@ -25,7 +26,6 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE
 from shopwalker.state.words import words
 
 _RANGE = re.compile(r"(\d{1,30}(\.\d+)?)?\.\.(\d{1,30}(\.\d+)?)?")
-_KEPT = 24_000_000  # bytes of grades
 _EVERYWHERE = 0.25  # the share of its listings that name what a whole shop is about
 
 
@@ -66,7 +66,7 @@ class Grader:
         self._vocabulary, self._facets, self._kinds, self._words = vocabulary, facets, kinds, words
         self._measures, self._codes, self._quotes = measures, codes, quotes
         # A turn mostly repeats the facts of the one before.
-        self._kept = lru_cache(maxsize=max(32, min(1024, _KEPT // len(facets.rows))))(self._graded)
+        self._kept = kept(self._graded, lambda graded: graded.grades.nbytes)
 
     def wanted(self, *alternatives: Fact) -> Graded:
         named = ((fact.attribute, fact.value, fact.quoted) for fact in alternatives)

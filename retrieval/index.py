@@ -57,7 +57,7 @@ class Index:
         self.catalog = Catalog(folder / "products", arrays["product_ends"], data["ids"], data["digest"])
         self.ratings, self.popularity = arrays["ratings"], np.log1p(arrays["rating_counts"], dtype=np.float32)
         self.facets, self._codes = Facets(arrays, data), Codes(arrays)
-        self.text = Words(arrays, Phrases(folder / "text"), len(self.catalog))
+        self.text = Words(arrays, Phrases(folder / "text"), spellings, len(self.catalog))
         shelved = Lists(arrays["shelf_starts"], arrays["shelf_rows"])
         self.shelves = {name: shelved[number] for number, name in enumerate(data["shelves"])}
         self.cards = CardModel(arrays, self.shelves)

@@ -59,16 +59,17 @@ class Quotes:
         # What stands between quotes is mostly said again and again.
         self._gap = lru_cache(maxsize=256)(lambda text: tuple(self._loose(text, 0, len(text))))
         self._shelves: dict[str, list[str]] = {}
-        self._shelved: dict[str, list[Array]] = {}
+        self._shelved: dict[str, Array] = {}
         for name in sorted(shelves, key=len, reverse=True):
-            self._shelved.setdefault(name.lower(), []).append(shelves[name])
+            twin = self._shelved.get(name.lower())
+            self._shelved[name.lower()] = shelves[name] if twin is None else np.union1d(twin, shelves[name])
             if " " in name:
                 self._shelves.setdefault(name.split()[0].lower(), []).append(name)
 
     def holders(self, attribute: str, value: str) -> Array:
-        """The rows on a shelf, or with a line in their listing, given in lower case."""
+        """The rows on a shelf, or with a line in their listing, given in lower case. They are in order."""
         if attribute == CATEGORY and value in self._shelved:
-            return np.concatenate(self._shelved[value])
+            return self._shelved[value]
         wanted = np.uint64(digest(value))
         return self._rows[self._digests.searchsorted(wanted) : self._digests.searchsorted(wanted, "right")]
 

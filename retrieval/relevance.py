@@ -1,15 +1,17 @@
-"""How well each listing's words match the shopper's: one fielded score, in which a word counts once."""
+"""How well each listing's words match the shopper's, whatever attribute or strength they were read as."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import groupby, pairwise
-from operator import attrgetter
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.kept import kept
 from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, spelled, stems
 from shopwalker.retrieval.words import impacts
@@ -17,97 +19,116 @@ from shopwalker.state import Fact
 from shopwalker.state.quantity import Bound, quantities
 from shopwalker.state.schema import BUDGET, CATEGORY
 
-_KEPT = 24_000_000  # bytes of scores
 _TELLING = 8  # the words of one text that are searched for, rarest first
+_SENTENCE = 60  # the words of a sentence whose order counts
 _PARTED = 0.6  # the weight of each half of a word that listings write as two
-_NUMBER = 0.3  # that of a measure's bare number
+_USUAL = 0.5  # that of the vocabulary's word for the shopper's
+_FIGURE = 0.35  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
-Step = tuple[
-    tuple[tuple[Term, float], ...], tuple[tuple[str, str, float], ...]
-]  # a turn's terms and measures
+
+
+class Wording(NamedTuple):
+    """As much of a fact as its score depends on."""
+
+    attribute: str
+    value: str
+    words: str
+    quoted: bool
+    weight: float
+
+
+class Step(NamedTuple):
+    """What is left of one message. It is `whole` if it only asked for things, and all of them still hold."""
+
+    wordings: tuple[Wording, ...]
+    sentence: str = ""
+    whole: bool = False
+
+
+class Summed(NamedTuple):
+    scores: Array
+    counted: Mapping[Term, float]
 
 
 class Relevance:
     def __init__(self, index: Index, settings: BeliefSettings) -> None:
         self._index, self._settings, self._impacts = index, settings, impacts(settings)
-        self._terms, self._neighbours = (
-            lru_cache(maxsize=1 << 12)(self._of_text),
-            lru_cache(maxsize=256)(self._side_by_side),
-        )
-        self._scores = lru_cache(maxsize=max(4, min(256, _KEPT // (4 * len(index.catalog)))))(self._summed)
+        self._terms = lru_cache(maxsize=1 << 12)(self._of_text)
+        self._summed = kept(self._sum, lambda summed: summed.scores.nbytes + 50 * len(summed.counted))
 
-    def of_facts(self, weights: Mapping[Fact, float]) -> Array:
+    def of_facts(self, weighed: Iterable[tuple[Fact, float]]) -> Array:
         """The result is shared, and must not be changed."""
-        turns = groupby(sorted(weights, key=attrgetter("turn")), attrgetter("turn"))
-        counted: dict[Term, float] = {}
-        steps = []
-        for facts in (list(each) for _, each in turns):
-            said = [(text, weights[fact] * share) for fact in facts for text, share in self._wordings(fact)]
-            sentences = {sentence.text for fact in facts for sentence in fact.sentences[-1:]}
-            measures = tuple((fact.attribute, fact.value, weights[fact]) for fact in facts if _measures(fact))
-            steps.append((self._added(counted, said, sorted(sentences)), measures))
-        return self._scores(*steps)
+        turns: dict[int, list[tuple[Fact, float]]] = defaultdict(list)
+        for each in weighed:
+            turns[each[0].turn].append(each)
+        return self._summed(*(_step(turns[turn]) for turn in sorted(turns))).scores
 
-    def of_texts(self, said: Iterable[tuple[str, float]]) -> Array:
-        return self._scores((self._added({}, said, ()), ()))
+    def of_texts(self, texts: Iterable[str], weight: float) -> Array:
+        return self._summed(Step(tuple(Wording("", text, "", True, weight) for text in texts))).scores
 
-    def _added(
-        self, counted: dict[Term, float], said: Iterable[tuple[str, float]], sentences: Iterable[str]
-    ) -> tuple[tuple[Term, float], ...]:
-        """Each word counts with its greatest weight. So do two that stood side by side in a sentence."""
-        weights: dict[Term, float] = {}
-        for text, weight in said:
-            for term, share in self._terms(text):
-                weights[term] = max(weights.get(term, 0), weight * share)
-        for sentence in sentences:
-            for first, second, joined in self._neighbours(sentence):
-                if weight := min(weights.get((first,), 0), weights.get((second,), 0)):
-                    weights.setdefault((first, second), weight)
-                    weights.setdefault((joined,), weight)
-        added = {
-            term: more for term, weight in weights.items() if (more := weight - counted.get(term, 0)) > 0
-        }
-        counted.update({term: weights[term] for term in added})
-        return tuple(added.items())
-
-    def _summed(self, *steps: Step) -> Array:
-        """The sum up to the turn before is mostly kept, so that a turn pays only for its own words."""
-        index, words, text = self._index, self._index.text, self._settings.text
-        *earlier, (terms, measures) = steps
-        scores = self._scores(*earlier).copy() if earlier else np.zeros(len(index.catalog), np.float32)
-        for term, weight in terms:
+    def _sum(self, *steps: Step) -> Summed:
+        """Each word counts once, with its greatest weight. A turn adds its own to the sum of those before."""
+        index, words, settings = self._index, self._index.text, self._settings
+        *earlier, step = steps
+        before = self._summed(*earlier) if earlier else Summed(np.zeros(len(index.catalog), np.float32), {})
+        scores, counted = before.scores.copy() if earlier else before.scores, dict(before.counted)
+        for term, weight in self._weights(step).items():
+            if (more := weight - counted.get(term, 0)) <= 0:
+                continue
+            counted[term] = weight
             if len(term) == 1:
                 rows, codes = words.postings(*term)
                 worth = self._impacts.take(codes)
-                np.add.at(scores, rows, np.multiply(worth, weight * words.rarity(len(rows)), out=worth))
-            elif self._settings.phrase and len(rows := words.titled(*term)):
-                rarity = sum(words.rarity(words.frequency(stem)) for stem in term)
-                scores[rows] += np.float32(weight * self._settings.phrase * text * rarity)
-        for attribute, value, weight in measures:
-            graded = index.grader.wanted(Fact(attribute, value))
-            met = np.float32(weight * _MEASURE * text * words.rarity(min(graded.met, len(scores))))
-            scores += met * (index.facets.of_products(graded.grades) == Grade.MEETS)
-        return scores
+                worth *= more * words.rarity(len(rows)) * (1 + settings.naming * words.naming(*term))
+                np.add.at(scores, rows, worth)
+            elif settings.phrase and len(rows := words.titled(*term)):
+                scores[rows] += np.float32(more * settings.phrase * settings.text)
+        for measure in filter(_measures, step.wordings):
+            graded = index.grader.wanted(Fact(measure.attribute, measure.value))
+            worth = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
+            scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(worth)
+        return Summed(scores, counted)
 
-    def _wordings(self, fact: Fact) -> Iterator[tuple[str, float]]:
+    def _weights(self, step: Step) -> dict[Term, float]:
+        weights: dict[Term, float] = {}
+        for wording in step.wordings:
+            for text, part in self._texts(wording):
+                for term, share in self._terms(text):
+                    weights[term] = max(weights.get(term, 0), wording.weight * part * share)
+        said = [word for word in spelled(step.sentence)[:_SENTENCE] if word not in STOP]
+        ordered = [stem for word in said for stem in stems(word)]
+        if step.whole and self._settings.unread:
+            read = {stem for each in step.wordings for stem in (*stems(each.value), *stems(each.words))}
+            unread = self._index.text.rarest([stem for stem in ordered if stem not in read], _TELLING)
+            weights = {(stem,): self._settings.unread for stem in unread} | weights
+        for one, other in pairwise(ordered):
+            if (one,) in weights and (other,) in weights:
+                weights[one, other] = max(wording.weight for wording in step.wordings)
+        for one, other in pairwise(said):
+            weight = min(weights.get(stems(one), 0), weights.get(stems(other), 0))
+            if weight and (joined := self._index.text.joined(one, other)):
+                weights.setdefault(stems(joined), weight)
+        return weights
+
+    def _texts(self, wording: Wording) -> Iterator[tuple[str, float]]:
         """The shopper's word, and the vocabulary's for the same thing."""
-        vocabulary = self._index.vocabulary
-        if fact.quoted:
-            yield fact.value, 1
-        elif sides := quantities(fact.value):
-            yield from ((f"{side.amount:g}", _NUMBER) for side in sides if side.comparison is Bound.EXACTLY)
-        elif fact.attribute != BUDGET:
-            yield fact.value, 1
-            same = vocabulary.canonical(fact.attribute, fact.value)
-            if same in vocabulary.declared.get(fact.attribute, ()):
-                yield same, 1
-            elif (usual := vocabulary.kinds.usual(fact.value)) and fact.attribute == CATEGORY:
-                yield usual, 1
+        vocabulary, (attribute, value, *_) = self._index.vocabulary, wording
+        if wording.quoted:
+            yield value, 1
+        elif sides := quantities(value):
+            yield from [(value, _FIGURE)] * (sides[0].comparison is Bound.EXACTLY)
+        elif attribute != BUDGET:
+            yield value, 1
+            same = vocabulary.canonical(attribute, value)
+            if same in vocabulary.declared.get(attribute, ()):
+                yield same, _USUAL
+            elif attribute == CATEGORY and (usual := vocabulary.kinds.usual(value)):
+                yield usual, _USUAL
 
     def _of_text(self, text: str) -> list[tuple[Term, float]]:
         words = self._index.text
-        telling = words.rarest(text, _TELLING)
+        telling = words.rarest(stems(text), _TELLING)
         found: list[tuple[Term, float]] = [((stem,), 1) for stem in telling]
         found += [(pair, 1) for pair in _pairs(stems(text)) if set(pair) <= set(telling)]
         for other in words.respellings(text):
@@ -116,19 +137,18 @@ class Relevance:
             found += [(pair, 1) for pair in _pairs(other)]
         return found
 
-    def _side_by_side(self, sentence: str) -> list[tuple[str, str, str]]:
-        """A sentence's stems in pairs, each with the stem of the two as one word, or else the first again."""
-        said = spelled(sentence)[:60]
-        joined = {
-            stems(f"{first} {second}"): stems(word)[0]
-            for first, second in pairwise(said)
-            if (word := self._index.text.joined(first, second))
-        }
-        return [(*pair, joined.get(pair, pair[0])) for pair in _pairs(stems(sentence))]
+
+def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
+    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
+    first = weighed[0][0]
+    if not first.sentences:
+        return Step(wordings)
+    sentence, wanted = first.sentences[-1], sum([fact.wanted for fact, _ in weighed])
+    return Step(wordings, sentence.text, sentence.plain and wanted == sentence.stated)
 
 
-def _measures(fact: Fact) -> bool:
-    return fact.attribute != CATEGORY and not fact.quoted and bool(quantities(fact.value))
+def _measures(wording: Wording) -> bool:
+    return wording.attribute != CATEGORY and not wording.quoted and bool(quantities(wording.value))
 
 
 def _pairs(said: Iterable[str]) -> Iterator[tuple[str, str]]:

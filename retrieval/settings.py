@@ -23,8 +23,11 @@ class BeliefSettings:
     kind: float = weight(0.66, 0.0, 1.5)  # one only in a category, a tag or an option
     # What the title's head noun adds. Below this range an accessory can outrank the item.
     head: float = weight(0.45, 0.4, 1.0, part=0.0)
-    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # two words side by side in the title
+    phrase: float = weight(2.6, 0.0, 5.0, part=0.0)  # two words side by side in the title
+    naming: float = weight(1.5, 0.0, 3.0, part=0.0)  # what a word adds for being the name of a kind of thing
+    unread: float = weight(0.6, 0.0, 1.0, part=0.0)  # a word of a request that became no fact
     meets: float = weight(1.88, 0.1, 3.0)  # a confirmed facet
+    worded: float = weight(0.6, 0.0, 1.0, part=0.0)  # any other wish, against a facet
     near: float = weight(0.6, 0.1, 0.9)  # the share of that for a near or merely mentioned one
     selectivity: float = weight(0.0, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
     misses: float = weight(3.1, 0.1, 4.0)  # a facet with another value

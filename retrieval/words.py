@@ -1,6 +1,6 @@
 """What the listings' words say: who has a word or a phrase, and one fielded score in which it counts once."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, reduce
 from itertools import pairwise
 from math import log
@@ -11,11 +11,13 @@ from shopwalker.retrieval.arrays import Array, Keyed, among, digest
 from shopwalker.retrieval.postings import LEVELS, PAIRING, USUAL_LENGTH, Place, density
 from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, Phrases, spelled, stemmed, stems
+from shopwalker.state.words import singular
 
 _SATURATION = 1.2  # BM25's k1
 _FIELD = 8  # how many uses in the prose a field's weight of 1 stands for
 _SHORTNESS = 0.4  # BM25's b, for titles
 _RARER = 20  # how much rarer than a word its parted spelling may be
+_SAMPLE = 1000  # listings
 _FOR = 0.5  # the share of the title's weight that its "for ..." has
 
 
@@ -32,12 +34,13 @@ def impacts(settings: BeliefSettings) -> Array:
 
 
 class Words:
-    def __init__(self, arrays: Mapping[str, Array], phrases: Phrases, products: int) -> None:
+    def __init__(self, arrays: Mapping[str, Array], phrases: Phrases, spellings: Container[str], products: int) -> None:
         self._pairs, self._options = Keyed(arrays, "pairs"), Keyed(arrays, "options")
-        self._phrases, self._products = phrases, products
+        self._phrases, self._spellings, self._products = phrases, spellings, products
         # The rows that have a stem, in order, and their codes. These are views, which hold no memory.
         self.postings = lru_cache(maxsize=1 << 13)(Keyed(arrays, "words").__getitem__)
         self.respellings = lru_cache(maxsize=1 << 12)(self._respellings)
+        self.naming = lru_cache(maxsize=1 << 13)(self._naming)
 
     def frequency(self, stem: str) -> int:
         return len(self.postings(stem)[0])
@@ -46,9 +49,15 @@ class Words:
         """BM25's inverse document frequency."""
         return log(1 + (self._products - holders + 0.5) / (holders + 0.5))
 
-    def rarest(self, text: str, count: int) -> list[str]:
-        """The most telling stems of a text, among those that some listing has."""
-        telling = [stem for stem in dict.fromkeys(stems(text)) if stem not in STOP and self.frequency(stem)]
+    def _naming(self, stem: str) -> float:
+        """The share of a word's listings in which it says what the thing is, as "lamp" does and "cosy" not."""
+        codes = self.postings(stem)[1]
+        sample = codes[:: 1 + len(codes) // _SAMPLE]
+        return np.count_nonzero(sample & (Place.LABEL | Place.HEAD)) / (1 + len(sample))
+
+    def rarest(self, said: Iterable[str], count: int) -> list[str]:
+        """The most telling of some stems, among those that some listing has."""
+        telling = [stem for stem in dict.fromkeys(said) if stem not in STOP and self.frequency(stem)]
         return sorted(telling, key=self.frequency)[:count]
 
     def holders(self, said: Sequence[str], places: int = Place.AFFIRMED) -> Array:
@@ -92,7 +101,7 @@ class Words:
 
     def nearest(self, text: str, count: int) -> list[int]:
         """The best of the rows that have most of a text's rarest words."""
-        telling = self.rarest(text, 7)
+        telling = self.rarest(stems(text), 7)
         return self._phrases.best(telling, count, least=len(telling) // 2 + 1) if len(telling) > 3 else []
 
     def _respellings(self, text: str) -> list[tuple[str, ...]]:
@@ -111,15 +120,17 @@ class Words:
     def joined(self, first: str, second: str) -> str | None:
         """Two words as one, if listings write them so."""
         word = first + second
-        plain = word.isalpha() and len(word) > 4 and second != "s"
-        return word if plain and all(map(self.frequency, stems(word))) else None
+        return word if len(word) > 4 and second != "s" and self._written(word) else None
+
+    def _written(self, word: str) -> bool:
+        return word in self._spellings or f"{word}s" in self._spellings or singular(word) in self._spellings
 
     def _parted(self, word: str) -> str | None:
         if not 5 < len(word) < 24 or not word.isalpha():
             return None
         found, least = [], self.frequency(stemmed(word)) // _RARER
         for cut in range(3, len(word) - 2):
-            if self.frequency(head := stemmed(word[:cut])) > least:
-                found.append((len(self.titled(head, stemmed(word[cut:]))), f"{word[:cut]} {word[cut:]}"))
+            if self._written(head := word[:cut]) and self._written(tail := word[cut:]):
+                found.append((len(self.titled(stemmed(head), stemmed(tail))), f"{head} {tail}"))
         count, parted = max(found, default=(0, ""))
         return parted if count > least else None

@@ -27,7 +27,7 @@ def rewriting(belief: Belief, index: Index) -> Task[Array]:
     """Its answer becomes a term: how many and how rare of its words a listing has, less the banned."""
 
     def term(answer: Any) -> Array:
-        words = index.text.rarest(structure(answer["search"], str), _SEARCH_WORDS)
+        words = index.text.rarest(stems(structure(answer["search"], str)), _SEARCH_WORDS)
         if not words:
             raise ValueError("no listing has any of the search words")
         banned = {stem for value in ruled_out(belief.state) for stem in stems(value)}
