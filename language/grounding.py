@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from shopwalker.language.frame import Clause, Framer
+from shopwalker.language.frame import Clause
+from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.message import Message
 from shopwalker.language.moves import picked
-from shopwalker.language.nouns import with_noun_phrases
 from shopwalker.language.references import References, describing
 from shopwalker.state import NeedStatus, Status
 from shopwalker.state.schema import CATEGORY
@@ -58,7 +58,7 @@ def grounded(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]
             yield evolve(clause, move=Move.OVERRIDE, said=())
             kept = tuple(said for said in clause.said if said.stance is not Stance.DROP)
             clause = evolve(clause, move=Move.WANT, said=kept)
-        yield with_noun_phrases(clause, message.lexicon, opening=not state.wanted(CATEGORY))
+        yield clause
 
 
 def _amends(clause: Clause, message: Message) -> bool:

@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from shopwalker.language.features import View
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.mentions import find_mentions
 from shopwalker.language.tokens import tokenise
 from shopwalker.state import Schema, Vocabulary
+
+_BREAKS = frozenset({"stop", "question", "comma", "colon", "split", "subject", "and"})
 
 
 @frozen
@@ -29,7 +30,7 @@ def _lexicon() -> Lexicon:
 @lru_cache(maxsize=1 << 10)
 def habits(text: str) -> Habits:
     mentions = find_mentions(text, tokenise(text, _lexicon()), _lexicon())
-    edges = [0, *View(mentions, ()).seams(), len(mentions)]
+    edges = [0, *(at for at, m in enumerate(mentions) if m.cues & _BREAKS), len(mentions)]
     parts = [mentions[start:end] for start, end in pairwise(edges) if start < end]
     cued = [
         (text[part[0].start : part[-1].end], {tag for m in part for tag in m.cues | m.topics})

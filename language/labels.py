@@ -60,6 +60,11 @@ TOPICS = {
     Move.SORT: ("cheapest", "dearest", "rating", "best"),
 }
 WISHING = frozenset({Move.WANT, Move.FIX})
+# The moves in which the phrases matter.
+WITH_ROLES = WISHING | {
+    *(Move.ASK, Move.COMPARE, Move.RANGE, Move.TAKE, Move.CHANGE, Move.REMOVE),
+    *(Move.LIKE, Move.REJECT, Move.SHOW, Move.CHEAPER, Move.DEARER, Move.PICK),
+}
 
 
 class Role(StrEnum):
@@ -104,3 +109,7 @@ class Stance(StrEnum):
 
 OF_NEEDS = frozenset({Stance.NEW, Stance.BACK})
 WANTING = frozenset({Stance.WANT, Stance.MUST, Stance.MAYBE, Stance.OK, *OF_NEEDS})
+
+# The labels of each of the model's decisions, in the order of its scores.
+MOVES, ROLES, STANCES = tuple(Move), tuple(Role), tuple(Stance)
+ALL_TOPICS = tuple(dict.fromkeys(topic for topics in TOPICS.values() for topic in topics))

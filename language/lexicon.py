@@ -50,12 +50,14 @@ class Lexicon:
 
     def mostly_means(self, phrase: str) -> tuple[str, ...]:
         """The attributes that a phrase is a value of in the catalog, and seldom a mere word."""
+        if not (listed := self.listed(phrase)):
+            return ()
         parts = phrase.split()
         # "No closure" and "black leather" are better read word by word.
         hides = parts[0] in ("no", "not") or any(map(self.declared, parts))
         return tuple(
             name
-            for name in self.listed(phrase)
+            for name in listed
             if (name == BRAND and self._is_distinctive(phrase, name))
             or (
                 name != BRAND and not hides and (self._is_curated(name) or self._is_distinctive(phrase, name))

@@ -1,21 +1,20 @@
 """Tokens to mentions, by lookup alone. What a mention does in its sentence is for the frame to decide."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import StrEnum, auto
+from itertools import takewhile
 
 from attrs import frozen
 
-from shopwalker.language.grammar import CLASSES, Grammar
+from shopwalker.language.grammar import CLASSES
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.tokens import MEASURE, Token
 from shopwalker.state.schema import CATEGORY
-from shopwalker.state.words import key
+from shopwalker.state.words import key, singular
 
 _LONGEST = 5  # words in a value
 _FEW = 6  # products, fewer than which share a name
-_OF_NUMBERS = frozenset(
-    {"at_most", "at_least", "or_less", "or_more", "about", "raise", "lower", "size", "count"}
-)
+_COMMON = 200  # listings, from which a word is no name
 
 
 class Type(StrEnum):
@@ -58,109 +57,86 @@ class Mention:
 
 
 def find_mentions(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[Mention]:
-    grammar = lexicon.grammar
-    words = [token.word for token in tokens]
+    grammar, words = lexicon.grammar, [token.word for token in tokens]
     cues, topics, mentions, at = grammar.cues(words), grammar.topics(words), [], 0
-    figures = {
-        near
-        for at, token in enumerate(tokens)
-        if token.key[:1].isdigit() or token.number
-        for near in range(at - 6, at + 7)
-    }
-    cues = [own if at in figures else own - _OF_NUMBERS for at, own in enumerate(cues)]  # "a floor pump"
     while at < len(tokens):
         token = tokens[at]
-        end, type_, phrase, attributes = _look_up(tokens, at, lexicon, grammar)
-        run = tokens[at:end]
-        shown = token.shown + "".join(("-" if each.joined else " ") + each.shown for each in run[1:])
+        end, type_, phrase, attributes = _look_up(tokens, at, lexicon)
+        shown, word, alone = token.shown, token.word, end == at + 1
+        for each in tokens[at + 1 : end]:
+            shown, word = f"{shown}{'-' if each.joined else ' '}{each.shown}", f"{word} {each.word}"
         if type_ in (Type.VALUE, Type.KIND):
             shown = shown if "brand" in attributes else shown.removesuffix("'s")
             shown = shown if key(shown) == phrase else phrase
         elif type_ is Type.MEASURE and attributes:
             shown = phrase
+        small = not token.key or (alone and bool(cues[at]))
+        traits = _traits(token.word, phrase, type_, attributes, lexicon) if token.key else ()
+        if text[token.start : token.end].istitle() and word != "i":
+            traits += ("capital",) * text[max(token.start - 2, 0) : token.start].strip().islower()
         mention = Mention(
             type_,
             token.start,
-            run[-1].end,
+            tokens[end - 1].end,
             shown,
             phrase,
-            " ".join(each.word for each in run),
-            small=not token.key or (len(run) == 1 and bool(cues[at])),
-            familiar=len(run) == 1 and token.word in grammar.words,
+            word,
+            small=small,
+            familiar=alone and word in grammar.words,
             joined=token.joined,
             attributes=attributes,
-            number=token.number if len(run) == 1 else None,
+            number=token.number if alone else None,
             products=token.products,
-            cues=cues[at] & cues[end - 1] if type_ is not Type.WORD or len(run) == 1 else frozenset(),
+            cues=cues[at] if alone else frozenset() if type_ is Type.WORD else cues[at] & cues[end - 1],
             topics=topics[at],
-            traits=tuple(_traits(text, token, type_, attributes, phrase, lexicon)),
+            traits=traits,
         )
         mentions.append(mention)
         at = end
     return mentions
 
 
-def _look_up(
-    tokens: Sequence[Token], start: int, lexicon: Lexicon, grammar: Grammar
-) -> tuple[int, Type, str, tuple[str, ...]]:
+def _look_up(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> tuple[int, Type, str, tuple[str, ...]]:
     """The end, the type, the key and the attributes of the longest known phrase at `start`."""
-    token = tokens[start]
-    if token.quote:
-        return start + 1, Type.QUOTE, key(token.shown), (token.quote.attribute,)
-    if token.word == MEASURE:
-        listed = lexicon.measured(token.shown)
-        return start + 1, Type.MEASURE, listed or token.key, lexicon.listed(listed or "")
-    plain = Type.WORD if token.number is None else Type.NUMBER
-    found, phrase, content = (start + 1, plain, token.key, lexicon.listed(token.key)), "", False
+    first, grammar = tokens[start], lexicon.grammar
+    if first.quote:
+        return start + 1, Type.QUOTE, first.key, (first.quote.attribute,)
+    if first.word == MEASURE:
+        listed = lexicon.measured(first.shown)
+        return start + 1, Type.MEASURE, listed or first.key, lexicon.listed(listed or "")
+    found = start + 1, Type.WORD if first.number is None else Type.NUMBER, first.key, lexicon.listed(first.key)
+    phrase, content, noun = "", False, first.word not in grammar.lists["particles"]
     for end, token in enumerate(tokens[start : start + _LONGEST], start + 1):
-        if (
-            token.quote
-            or token.products
-            or token.word == MEASURE
-            or not (token.key or (phrase and token.word == "and"))
-        ):
+        if token.quote or token.products or token.word == MEASURE:
+            break
+        if not token.key and not (phrase and token.word == "and"):
             break
         phrase = lexicon.extended(phrase, token.key)
         content = content or not (token.word in grammar.in_phrases or lexicon.declared(token.key))
-        if not token.key or (end == start + 1 and plain is Type.NUMBER):
+        if not token.key or (token is first and token.number is not None):
             continue
         if name := lexicon.named(phrase):
             found = end, Type.NAME, phrase, (name,)
         elif attributes := lexicon.declared(phrase) or (content and lexicon.mostly_means(phrase)):
             found = end, Type.KIND if attributes[0] == CATEGORY else Type.VALUE, phrase, attributes
-        elif tokens[start].word not in grammar.lists["particles"] and (kind := lexicon.kind(phrase)):
-            found = (end, Type.KIND, phrase, (CATEGORY,)) if kind.general else found
+        elif noun and singular(phrase.replace(" ", "")) in lexicon.vocabulary.kinds:
+            found = end, Type.KIND, phrase, (CATEGORY,)
     # An unknown word with hyphens is one word, whatever its parts may mean: "cut-out", "no-tie".
-    stop = next(
-        (at for at in range(start + 1, min(start + _LONGEST, len(tokens))) if not tokens[at].joined), None
-    )
-    run = tokens[start : stop or start + _LONGEST]
-    if (
-        start + len(run) > found[0]
-        and run[-1].word != "ish"
-        and run[0].word != "must"
-        and all(each.key.isalpha() for each in run)
-    ):
+    run = [first, *takewhile(lambda token: token.joined, tokens[start + 1 : start + _LONGEST])]
+    if start + len(run) > found[0] and run[-1].word != "ish" and first.word != "must":
         phrase = " ".join(each.key for each in run)
-        return start + len(run), Type.WORD, phrase, lexicon.listed(phrase)
+        if phrase.replace(" ", "").isalpha():
+            return start + len(run), Type.WORD, phrase, lexicon.listed(phrase)
     return found
 
 
-def _traits(
-    text: str, token: Token, type_: Type, attributes: Sequence[str], phrase: str, lexicon: Lexicon
-) -> Iterator[str]:
-    yield from (name for name in CLASSES if token.word in lexicon.grammar.lists[name])
-    kind = phrase and type_ is not Type.QUOTE and lexicon.kind(phrase)
+def _traits(word: str, phrase: str, type_: Type, attributes: Sequence[str], lexicon: Lexicon) -> tuple[str, ...]:
+    lists, plain = lexicon.grammar.lists, type_ is Type.WORD and word not in lexicon.grammar.words
+    traits = [name for name in CLASSES if word in lists[name]]
     if type_ in (Type.VALUE, Type.NAME, Type.QUOTE):
-        yield f"of {attributes[0]}"
-    if (kind or CATEGORY in attributes) and type_ in (Type.WORD, Type.VALUE, Type.NAME):
-        yield "sold"
-    if (
-        type_ is Type.WORD
-        and token.word not in lexicon.grammar.words
-        and 0 < len(lexicon.titled(phrase)) < _FEW
-    ):
-        yield "name"
-    before = text[max(token.start - 2, 0) : token.start].strip()
-    if text[token.start : token.end].istitle() and before.islower() and token.word != "i":
-        yield "capital"
+        traits.append(f"of {attributes[0]}")
+    if (plain or type_ in (Type.VALUE, Type.NAME)) and (CATEGORY in attributes or lexicon.kind(phrase)):
+        traits.append("sold")
+    if plain and lexicon.speller.frequency(phrase) < _COMMON and 0 < len(lexicon.titled(phrase)) < _FEW:
+        traits.append("name")
+    return tuple(traits)

@@ -1,75 +1,81 @@
-"""The learned model: for each decision, a table of weights by feature and label."""
+"""The learned model: what it sees of a mention, and its file."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from attrs import frozen
-from numpy.typing import NDArray
+
+from shopwalker.language import network
+from shopwalker.language.mentions import Mention
+from shopwalker.language.network import Array, Weights
 
 WEIGHTS = Path(__file__).with_name("data") / "weights.npz"
+_LONGEST_PIECE = 18  # letters
 
 
-def hashed(features: Iterable[str]) -> list[int]:
-    return sorted({crc32(feature.encode(errors="replace")) for feature in features})
+def tags(mention: Mention, setting: Sequence[str]) -> Iterator[str]:
+    """Its type, and all that lookup found. Only the grammar's own words are told apart by name."""
+    yield f"type {mention.type} {mention.small}"
+    if mention.familiar:
+        yield f"word {mention.word}"
+    if mention.joined:
+        yield "joined"
+    if mention.number is not None:
+        yield f"digits {min(len(f'{mention.number:.0f}'), 4)} {not mention.number % 5}"
+    elif not mention.small:
+        yield f"ends {mention.text[-2:] if mention.text[-1:].isalpha() else '0'}"
+    yield from (*sorted(mention.cues | mention.topics), *mention.traits, *(f"in {name}" for name in setting))
 
 
-def share(count: int) -> float:
-    """What each of so many features counts for, so that a long clause is no surer than a short one."""
-    return float(max(count, 1) ** -0.5)
-
-
-@frozen(eq=False)
-class Head:
-    """One decision. `weights` are whole numbers, in steps of `scale`, and `features` are sorted hashes."""
-
-    labels: tuple[str, ...]
-    features: NDArray[np.uint32]
-    weights: NDArray[np.int8]
-    scale: float
-
-    def odds(self, features: Iterable[str], among: Collection[str] | None = None) -> dict[str, float]:
-        """The probability of each label, or of each `among` some, likeliest first."""
-        sought = np.array(hashed(features), np.uint32)
-        rows = self.features.searchsorted(sought) % len(self.features)
-        scores = self.weights[rows[self.features[rows] == sought]].sum(axis=0)
-        raised = np.exp((scores - scores.max()) * (self.scale * share(len(sought)))).tolist()
-        kept = [pair for pair in zip(self.labels, raised, strict=True) if among is None or pair[0] in among]
-        total = sum(weight for _, weight in kept)
-        return {label: weight / total for label, weight in sorted(kept, key=lambda pair: -pair[1])}
-
-    def best(self, features: Iterable[str], among: Collection[str] | None = None) -> str:
-        return next(iter(self.odds(features, among)))
+def pieces(mention: Mention, known: Mapping[str, int]) -> tuple[int, int]:
+    """The rows of the word vectors for its beginning and its end. Row 0 is blank."""
+    words = mention.text.removesuffix("'s").replace("-", " ").split() or [""]
+    first, last = words[0][:_LONGEST_PIECE], words[-1][-_LONGEST_PIECE:]
+    begins = known.get(first) or next(filter(None, (known.get(first[:n]) for n in range(len(first), 2, -1))), 0)
+    endings = (known.get(f"##{last[n:]}") or known.get(last[n:-3] and last[n:]) for n in range(1, len(last)))
+    return begins, known.get(last) or next(filter(None, endings), 0)
 
 
 @frozen(eq=False)
 class Model:
     """`sources` is a digest of all that it was trained from."""
 
-    heads: Mapping[str, Head]
+    tags: Mapping[str, int]
+    pieces: Mapping[str, int]
+    weights: Weights
     sources: str = ""
 
+    def summarise(self, mentions: Sequence[Mention], setting: Sequence[str]) -> Array:
+        """One row for each mention, from which every decision about it is taken."""
+        weights, known = self.weights, self.tags
+        rows = [[known.get(tag, 0) for tag in tags(mention, setting)] for mention in mentions]
+        starts = [0, *accumulate(map(len, rows[:-1]))]
+        tagged = np.add.reduceat(weights["tags"][[row for own in rows for row in own]], starts)
+        words = weights["words"][[pieces(mention, self.pieces) for mention in mentions]]
+        inputs = tagged + network.dense(weights, "spelling", words.reshape(len(mentions), -1))
+        return network.summarise(weights, network.remember(weights, inputs[:, None]))[:, 0]
+
     def save(self, path: Path) -> None:
+        """A byte for each weight, and a scale for each column."""
         arrays: dict[str, Any] = {"sources": self.sources}
-        for name, head in self.heads.items():
-            parts = head.labels, head.features, head.weights, head.scale
-            arrays |= {f"{name}.{place}": part for place, part in enumerate(parts)}
+        for name, names in (("tag names", self.tags), ("piece names", self.pieces)):
+            arrays[name] = np.frombuffer("\n".join(names).encode(), np.uint8)
+        for name, values in self.weights.items():
+            steps = 31 if name == "words" else 127
+            scale = np.abs(values).max(axis=0 if values.ndim == 2 else None) / steps + 1e-12
+            arrays |= {f"{name} steps": np.round(values / scale).astype(np.int8), f"{name} scale": scale}
         np.savez_compressed(path, **arrays)
 
 
 @cache
 def trained(path: Path = WEIGHTS) -> Model:
     with np.load(path) as file:
-        heads = {
-            name: Head(
-                tuple(file[f"{name}.0"].tolist()),
-                file[f"{name}.1"],
-                file[f"{name}.2"],
-                float(file[f"{name}.3"]),
-            )
-            for name in (entry.removesuffix(".0") for entry in file.files if entry.endswith(".0"))
-        }
-        return Model(heads, str(file["sources"]))
+        lists = (file[name].tobytes().decode().split("\n") for name in ("tag names", "piece names"))
+        layers = (name.removesuffix(" steps") for name in file.files if name.endswith(" steps"))
+        tag_rows, piece_rows = (dict(zip(names, range(len(names)), strict=True)) for names in lists)
+        weights = {name: file[f"{name} steps"] * file[f"{name} scale"].astype(np.float32) for name in layers}
+        return Model(tag_rows, piece_rows, weights, str(file["sources"]))

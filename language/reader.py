@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from shopwalker.language import answers
 from shopwalker.language.doubt import doubt
-from shopwalker.language.frame import Framer
+from shopwalker.language.framer import Framer
 from shopwalker.language.grounding import grounded
 from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
@@ -70,7 +70,10 @@ class Reader:
         self, text: str, state: State, page: Sequence[Listed] = (), earlier: Sequence[Listed] = ()
     ) -> Message:
         vocabulary, grammar = self._lexicon.vocabulary, self._lexicon.grammar
-        found = find_mentions(text, tokenise(text, self._lexicon), self._lexicon)
+        # Looking for a damaged quote takes a search, so it waits until the shopper has quoted exactly.
+        quotes = any(fact.quoted for fact in state.facts) or vocabulary.has_quote(text)
+        tokens = tokenise(text, self._lexicon, vocabulary.find_quotes(text) if quotes else ())
+        found = find_mentions(text, tokens, self._lexicon)
         mentions: Sequence[Mention] = in_dialogue(found, state, [*page, *earlier], vocabulary)
         quoted = {m.attributes[0] for m in found if m.type is Type.QUOTE} | {
             f.attribute for f in state.facts if f.quoted
@@ -85,7 +88,7 @@ class Reader:
             return message
         setting = setting_of(state, [*page, *earlier])
         framer = Framer(
-            trained(), mentions, setting, possible_moves(mentions, setting, state, bool(page or earlier))
+            trained(), mentions, setting, possible_moves(setting, state, bool(page or earlier))
         )
         clauses = [*grounded(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
         clauses = [c for c in clauses if not listed or c.move in _BEFORE_LISTS]

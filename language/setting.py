@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from attrs import evolve
 
-from shopwalker.language.frame import is_bare
 from shopwalker.language.labels import Move
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed
@@ -32,14 +31,8 @@ def setting_of(state: State, known: Sequence[Listed]) -> list[str]:
 
 
 def possible_moves(
-    mentions: Sequence[Mention], setting: Sequence[str], state: State, shown: bool
+    setting: Sequence[str], state: State, shown: bool
 ) -> set[Move]:
-    if (
-        "start" in setting
-        and is_bare(mentions)
-        and not any(mention.topics or mention.cues & {"greeting", "small_talk"} for mention in mentions)
-    ):
-        return {Move.WANT}
     impossible = set() if shown else {Move.REJECT}
     if "cart" not in setting:
         impossible |= {Move.CHANGE, Move.REMOVE}

@@ -1,7 +1,7 @@
 """Text to tokens: contractions opened, numbers read, punctuation reduced to four marks."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from attrs import evolve, frozen
@@ -18,7 +18,8 @@ NUMBER, QUOTE, MEASURE = "#", "<quote>", "<measure>"
 _CODE = re.compile(r"(?<![$£€])\b[^\W_]+(?:[-_/.][^\W_]+)*(?:\+(?!\w))?")
 _FRACTION = re.compile(r"(?<![\w$/.])(\d{1,3}[ -])?\d{1,2}/(2|4|8|16|32|64)\b(?!/)")
 _MODEL = re.compile(r"(?!size|under|max|usd|rs|uk|us|eu)[a-z]{1,5}-?\d[a-z\d]*(-[a-z]?\d[a-z\d]*)*\+?")
-_CALLED_CODE = re.compile(r"\b(sku|code|id|barcode|ref)\W+$", re.IGNORECASE)
+_CODE_WORD = re.compile(r"\b(sku|code|id|barcode|ref)\W+", re.IGNORECASE)
+_CALLED_CODE = re.compile(f"{_CODE_WORD.pattern}$", re.IGNORECASE)
 _TOKEN = re.compile(
     r"""(?P<number>(?:\d{1,3}(?:,\d{3}){1,3}|\d{1,9})(?:\.\d{1,9}|,\d\d(?!\d))?|(?<![\w.])\.\d{1,9})
             (?:(?![^\W_]|\.\d)|(?=(?:usd|eur|gbp|bucks|dollars|quid|ish|max)\b))
@@ -47,11 +48,12 @@ class Token:
     products: tuple[str, ...] = ()  # those whose id, SKU or barcode it is
 
 
-def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
+def tokenise(text: str, lexicon: Lexicon, quotes: Iterable[Quote] = ()) -> list[Token]:
     """A quote, a code and a measure are one token each, so nothing inside them is read."""
     tokens: list[Token] = []
     at, grammar, speller = 0, lexicon.grammar, lexicon.speller
-    for whole in sorted(_wholes(text, lexicon), key=lambda token: (token.start, not token.quote, -token.end)):
+    wholes = [Token(QUOTE, key(q.value), q.value, q.start, q.end, quote=q) for q in quotes]
+    for whole in sorted([*wholes, *_wholes(text, lexicon)], key=lambda t: (t.start, not t.quote, -t.end)):
         if whole.start >= at:
             tokens += [*_scan(text, at, whole.start, grammar, speller), whole]
             at = whole.end
@@ -65,8 +67,6 @@ def tokenise(text: str, lexicon: Lexicon) -> list[Token]:
 
 
 def _wholes(text: str, lexicon: Lexicon) -> Iterator[Token]:
-    for quote in lexicon.vocabulary.find_quotes(text):
-        yield Token(QUOTE, key(quote.value), quote.value, quote.start, quote.end, quote=quote)
     for measure in find_quantities(text):
         start, end = measure.start, measure.end
         written, after = text[start:end].lower(), words(text[end : end + 20])[:1]
@@ -81,8 +81,11 @@ def _wholes(text: str, lexicon: Lexicon) -> Iterator[Token]:
             yield Token(MEASURE, key(written), " ".join(written.split()), start, end)
     for found in _FRACTION.finditer(text):
         yield Token(MEASURE, key(found[0]), found[0], *found.span())
+    called = _CODE_WORD.search(text)
     for found in _CODE.finditer(text):
         written, before = found[0].lower(), text[max(found.start() - 12, 0) : found.start()]
+        if written.isalpha() and not called:
+            continue
         # A small number or a plain word is a product's id only when it is called one.
         odd = not written.replace("-", "").isalpha() and (len(written) > 4 or written[0].isalpha())
         products = lexicon.vocabulary.coded(written) if odd or _CALLED_CODE.search(before) else ()

@@ -2,12 +2,13 @@ import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from shopwalker.language.frame import Framer
+from shopwalker.language.framer import Framer
 from shopwalker.language.labels import Move
 from shopwalker.language.model import WEIGHTS, Model
 from shopwalker.training import examples
 from shopwalker.training.examples import Example
-from shopwalker.training.fit import train
+from shopwalker.training.train import train
+from shopwalker.training.vectors import pretrained
 from shopwalker.training.imagination import Imagination
 
 
@@ -17,9 +18,9 @@ def misread(model: Model, unseen: Sequence[Example]) -> Iterator[tuple[str, str,
         frame = Framer(model, sample.mentions, sample.setting, list(Move)).frame()
         said = [each for clause in frame for each in clause.said]
         marked = [
-            (sample.mentions[p.start : p.end], p.role, s)
+            (sample.mentions[p.start : p.end], p.role, p.stance)
             for *_, own in sample.clauses
-            for p, s in own.items()
+            for p in own
         ]
         right = {m.start: (m.text, role, stance) for mentions, role, stance in marked for m in mentions}
         found = {m.start: (m.text, each.role, each.stance) for each in said for m in each.mentions}
@@ -45,12 +46,12 @@ def main() -> None:
     )
     known = [example for path in examples.FILES for example in examples.load(path)]
     if not parser.parse_args().check:
-        train(known).save(WEIGHTS)
+        train(known, *pretrained()).save(WEIGHTS)
         return
     unseen = [example for example in known[::5] if not example.plain]
     faults = [
         row
-        for row in misread(train([e for at, e in enumerate(known) if at % 5 or e.plain]), unseen)
+        for row in misread(train([e for at, e in enumerate(known) if at % 5 or e.plain], *pretrained()), unseen)
         if row[2]
     ]
     print(*(" | ".join(row) for row in sorted(faults)), sep="\n")

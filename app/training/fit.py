@@ -1,110 +1,92 @@
-"""Fitting the model's weights. The one module that knows scikit-learn."""
+"""Fitting the model's weights. The one module that knows JAX and Optax."""
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
-from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax  # type: ignore[import-untyped]
 
-from shopwalker.language.features import View
-from shopwalker.language.frame import WITH_ROLES
-from shopwalker.language.labels import Role
-from shopwalker.language.model import WEIGHTS, Head, Model, hashed, share
-from shopwalker.training import examples
-from shopwalker.training.examples import Example
-from shopwalker.training.imagination import Imagination, Sample
+from shopwalker.language import network
+from shopwalker.language.labels import ALL_TOPICS, MOVES, ROLES, STANCES
+from shopwalker.language.network import Array, Weights, dense
+from shopwalker.training.batches import ANSWERS
 
-_COPIES, _PLAIN_COPIES, _CUED_COPIES = 2, 10, 24  # of an example, beside itself
-# What turns each head's margins into probabilities that are about right on held-out examples.
-_SHARPNESS = {"move": 6.5, "topic": 6.5, "role": 5.0, "join": 3.0, "stance": 5.0, "seam": 3.0}
-_SLIGHT = 2  # steps of the scale, below which a weight is dropped
-
-Row = tuple[list[int], str]
+_WORD, _INPUT, _MEMORY, _SUMMARY = 48, 96, 96, 128  # widths
+_RATE, _DECAY = 4e-3, 0.05
+# The share that is hidden at each step: of words, of tags, and of the numbers between two layers.
+_NO_WORD, _NO_TAG, _NO_NUMBER = 0.12, 0.06, 0.2
+_SMOOTHING = 0.02
 
 
-def sources() -> str:
-    """A digest of the examples, the word lists, and the code that makes features and weights of them."""
-    code = [
-        *(WEIGHTS.parents[1] / name for name in ("features.py", "hints.py")),
-        Path(__file__),
-        Path(__file__).with_name("imagination.py"),
-    ]
-    files = [*examples.FILES, *sorted(WEIGHTS.parent.glob("*.toml")), *code]
-    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+def _initial(tags: int, vector: int) -> Weights:
+    normal = np.random.default_rng(0).standard_normal
+    layers = {
+        "spelling": (2 * _WORD, _INPUT),
+        "gates": (_INPUT, 8 * _MEMORY),
+        "summary": (6 * _MEMORY, _SUMMARY),
+        "clause": (_SUMMARY, _SUMMARY),
+        **{head: (_SUMMARY, 1) for head in ("opens", "joins")},
+        **{"move": (_SUMMARY, len(MOVES)), "topic": (_SUMMARY, len(ALL_TOPICS))},
+        **{"role": (_SUMMARY, len(ROLES)), "stance": (_SUMMARY, len(STANCES))},
+    }
+    weights = {name: 0.6 * normal(shape) / shape[0] ** 0.5 for name, shape in layers.items()}
+    weights |= {f"{name} bias": np.zeros(shape[1]) for name, shape in layers.items()}
+    weights["gates bias"].reshape(2, 4, -1)[:, 0] = 0.7  # it begins by remembering
+    weights["words"] = normal((vector, _WORD)) / vector**0.5
+    weights["recurrent"] = 0.4 * normal((2, _MEMORY, 4 * _MEMORY)) / _MEMORY**0.5
+    weights |= {"tags": 0.1 * normal((tags, _INPUT)), "moves": 0.1 * normal((len(MOVES), _SUMMARY))}
+    return {name: values.astype(np.float32) for name, values in weights.items()}
 
 
-def _rows(sample: Sample) -> Iterator[tuple[str, Iterable[str], str]]:
-    """Each decision on the way to the right answer: its head, features and label."""
-    view = View(sample.mentions, sample.setting)
-    for segment, places, stances in sample.clauses:
-        move, whole = segment.move, list(view.of_clause(places.start, places.stop))
-        yield "move", whole, move
-        if segment.topic:
-            yield "topic", [f"move {move}", *whole], segment.topic
-        if move not in WITH_ROLES:
-            continue
-        owners = {at: phrase for phrase in stances for at in range(phrase.start, phrase.end)}
-        last, roles = Role.NONE, set[Role]()
-        for at in places:
-            role, mention = owners[at].role if at in owners else Role.NONE, sample.mentions[at]
-            if mention.key or mention.word not in ".?,:":
-                yield "role", list(view.of_mention(at, move, last, roles)), role
-            if role is last is not Role.NONE:
-                yield "join", view.of_join(at, role), "yes" if owners[at] is owners[at - 1] else "no"
-            last = role
-            roles.add(role)
-        phrases = list(stances)
-        for at, phrase in enumerate(phrases):
-            before = stances[phrases[at - 1]] if at else None
-            yield "stance", view.of_phrase(phrases, at, move, before), stances[phrase]
+def _surprise(scores: Array, right: Array, worth: Array = 1.0) -> Array:
+    """Cross-entropy, summed over the mentions that have a right answer."""
+    scores = jnp.concatenate([jnp.zeros_like(scores), scores], -1) if scores.shape[-1] == 1 else scores
+    meant = optax.smooth_labels(jax.nn.one_hot(right, scores.shape[-1]), _SMOOTHING * (scores.shape[-1] > 2))
+    return (optax.softmax_cross_entropy(scores, meant) * (right >= 0) * worth).sum()
 
 
-def _seams(sample: Sample, moves: Head) -> Iterator[Row]:
-    view = View(sample.mentions, sample.setting)
-    edges, starts = (
-        [0, *view.seams(), len(sample.mentions)],
-        {places.start for _, places, _ in sample.clauses},
-    )
-    alone = [moves.best(view.of_clause(start, end)) for start, end in pairwise(edges)]
-    for at, (left, right) in enumerate(pairwise(alone), 1):
-        features = view.of_seam(
-            edges[at], left, right, (edges[at] - edges[at - 1], edges[at + 1] - edges[at])
-        )
-        yield hashed(features), "yes" if edges[at] in starts else "no"
+def _loss(weights: Weights, vectors: Array, batch: Array, noise: Sequence[Array]) -> Array:
+    right = {name: batch[..., at] for at, name in enumerate(ANSWERS)}
+    pieces, tags = batch[..., len(ANSWERS) : len(ANSWERS) + 2], batch[..., len(ANSWERS) + 2 :]
+    words = (vectors[pieces] @ weights["words"]).reshape(*batch.shape[:2], -1)
+    tagged = (weights["tags"][tags] * (tags > 0)[..., None]).sum(axis=2)
+    inputs = (tagged + dense(weights, "spelling", words * noise[0])) * noise[1]
+    memory = network.remember(weights, inputs, (right["clause"] < 0)[..., None], jnp, jax.lax.scan)
+    summary = network.summarise(weights, memory * noise[2], jnp) * noise[3]
+    hidden = network.in_clause(weights, summary, right["move"], jnp)
+    together = right["clause"][:, None] == right["clause"][None]
+    share = 1 / together.sum(axis=1)
+    loss = 2 * _surprise(dense(weights, "opens", summary), right["opens"])
+    for head in ("move", "topic"):
+        scores = dense(weights, head, summary)
+        mean = jnp.einsum("abr,brs->ars", together * share[:, None], scores)
+        loss += _surprise(mean, right[head], 2 * share) + _surprise(scores, right[head], 0.1)
+    for head, worth in (("role", 1.0), ("stance", 1.5), ("joins", 1.0)):
+        loss += _surprise(dense(weights, head, hidden), right[head], worth)
+    return loss / share.size
 
 
-def _fit(name: str, rows: Sequence[Row]) -> Head:
-    from scipy.sparse import csr_matrix  # type: ignore[import-untyped]
-    from sklearn.svm import LinearSVC  # type: ignore[import-untyped]
+def fit(batches: Sequence[Array], tags: int, vectors: Array) -> Weights:
+    """The word vectors are narrowed to what the model uses of them."""
+    rate = optax.warmup_cosine_decay_schedule(0, _RATE, len(batches) // 30 + 1, len(batches) + 1, _RATE / 100)
+    learner = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, b2=0.99, weight_decay=_DECAY))
 
-    lengths = np.array([len(features) for features, _ in rows])
-    every = np.fromiter((feature for features, _ in rows for feature in features), np.uint32)
-    features, columns, counts = np.unique(every, return_inverse=True, return_counts=True)
-    values = np.repeat(list(map(share, lengths)), lengths)
-    table = csr_matrix((values, columns, [0, *np.cumsum(lengths)]), dtype=np.float32)[:, counts > 1]
-    learner = LinearSVC(multi_class="crammer_singer", fit_intercept=False, tol=0.2, random_state=0)
-    weights = learner.fit(table, [label for _, label in rows]).coef_.T * _SHARPNESS[name]
-    weights = np.hstack([np.zeros_like(weights), weights]) if len(learner.classes_) == 2 else weights
-    scale = float(np.abs(weights).max()) / 127
-    steps = np.round(weights / scale).astype(np.int8)
-    steps[np.abs(steps) < _SLIGHT] = 0
-    used = steps.any(axis=1)
-    return Head(tuple(learner.classes_.tolist()), features[counts > 1][used], steps[used], scale)
+    @partial(jax.jit, donate_argnums=(0, 1))
+    def step(weights: Weights, state: Any, *given: Any) -> tuple[Weights, Any]:
+        changes, state = learner.update(jax.grad(_loss)(weights, *given), state, weights)
+        return optax.apply_updates(weights, changes), state
 
-
-def _copies(example: Example) -> int:
-    cued = any("{" in piece.text for segment in example.segments for piece in segment.pieces)
-    return _CUED_COPIES if cued else _PLAIN_COPIES if example.plain else _COPIES
-
-
-def train(known: Sequence[Example]) -> Model:
-    imagination, rows = Imagination(known), defaultdict(list)
-    copies = [*known, *(imagination.varied(example) for example in known for _ in range(_copies(example)))]
-    samples = list(map(imagination.sample, copies))
-    for name, features, label in (row for sample in samples for row in _rows(sample)):
-        rows[name].append((hashed(features), str(label)))
-    heads = {name: _fit(name, own) for name, own in rows.items()}
-    heads["seam"] = _fit("seam", [row for sample in samples for row in _seams(sample, heads["move"])])
-    return Model(heads, sources())
+    weights, table = jax.device_put((_initial(tags, vectors.shape[1]), vectors))
+    state, random, first = learner.init(weights), np.random.default_rng(1), len(ANSWERS)
+    for batch in map(np.copy, batches):
+        batch[..., first : first + 2] *= random.random((*batch.shape[:2], 1)) > _NO_WORD
+        batch[..., first + 2 :] *= random.random(batch[..., first + 2 :].shape) > _NO_TAG
+        shapes = [(*batch.shape[:2], width) for width in (2 * _WORD, _INPUT, 2 * _MEMORY, _SUMMARY)]
+        kept = (random.integers(256, size=shape, dtype=np.uint8) >= 256 * _NO_NUMBER for shape in shapes)
+        weights, state = step(weights, state, table, batch, [each / np.float32(1 - _NO_NUMBER) for each in kept])
+    found = {name: np.array(values) for name, values in weights.items()}
+    found["tags"][0] = 0
+    return found | {"words": vectors @ found["words"]}

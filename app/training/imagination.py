@@ -3,12 +3,11 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from attrs import evolve, frozen
 
-from shopwalker.language.features import Phrase
 from shopwalker.language.labels import PRICES, VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.mentions import Mention, Type, find_mentions
@@ -31,13 +30,23 @@ _HELD = {Stance.DROP: 0.75, Stance.RELAX: 0.7, Stance.BACK: 0.0}  # how often th
 
 
 @frozen
+class Phrase:
+    """Mentions `start` to `end`, which play one role together."""
+
+    start: int
+    end: int
+    role: Role
+    stance: Stance
+
+
+@frozen
 class Sample:
     """A message as the reader would meet it. `clauses` gives each segment its mentions and its phrases."""
 
     text: str
     mentions: Sequence[Mention]
     setting: Sequence[str]
-    clauses: Sequence[tuple[Segment, range, Mapping[Phrase, Stance]]]
+    clauses: Sequence[tuple[Segment, range, Sequence[Phrase]]]
 
 
 def _is_name(piece: Piece) -> bool:
@@ -109,12 +118,12 @@ class Imagination:
         found = find_mentions(text, tokenise(text, self._lexicon), self._lexicon)
         setting, mentions, clauses = self._setting(example), list[Mention](), []
         for number, own in groupby(found, lambda mention: owners[mention.end - 1][0]):
-            segment, start, phrases = example.segments[number], len(mentions), {}
+            segment, start, phrases = example.segments[number], len(mentions), []
             for place, run in groupby(own, lambda mention: owners[mention.end - 1][1]):
                 piece, first = segment.pieces[place], len(mentions)
                 mentions += self._in_shop(list(run), piece, segment.move, "start" not in setting)
                 if piece.role is not Role.NONE:
-                    phrases[Phrase(first, len(mentions), piece.role)] = piece.stance
+                    phrases.append(Phrase(first, len(mentions), piece.role, piece.stance))
             clauses.append((segment, range(start, len(mentions)), phrases))
         return Sample(text, mentions, setting, clauses)
 
@@ -144,6 +153,7 @@ class Imagination:
                 run[0],
                 type=Type.QUOTE,
                 word="<quote>",
+                text="",
                 small=False,
                 familiar=False,
                 cues=frozenset(),
@@ -166,8 +176,6 @@ class Imagination:
                 traits += ["name"] * chance(
                     {Role.ITEM: 0.75, Role.BRAND: 0.5, Role.NONE: 0.05}.get(role, 0.2)
                 )
-            if not mention.small and chance(0.2):
-                mention = evolve(mention, word="<unknown>") if mention.type is not Type.NUMBER else mention
             if shown and mention.number is not None:
                 traits += ["near size"] * chance(0.4 if role is Role.SIZE else 0.03)
                 traits += ["near budget"] * chance(0.4 if role in PRICES else 0.05)

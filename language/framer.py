@@ -1,0 +1,107 @@
+"""Mentions to a frame, by the model's scores."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from shopwalker.language.frame import Clause, Odds, Said
+from shopwalker.language.labels import (
+    ALL_TOPICS,
+    MOVES,
+    OF_NEEDS,
+    PRICES,
+    ROLES,
+    STANCES,
+    TOPICS,
+    WISHING,
+    WITH_ROLES,
+    Move,
+    Role,
+)
+from shopwalker.language.mentions import Mention, Type
+from shopwalker.language.model import Model
+from shopwalker.language.network import Array, dense, in_clause
+
+_SURELY_NOTHING = 0.9
+_PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
+_OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
+
+
+def _odds(scores: Array, labels: Sequence[str], among: Collection[str]) -> Odds:
+    """From the mean of some mentions' scores."""
+    mean = scores.sum(axis=0) / len(scores)
+    raised = np.exp(mean - mean.max()).tolist()
+    kept = sorted(((w + 1e-30, label) for w, label in zip(raised, labels, strict=True) if label in among))
+    total = sum(weight for weight, _ in kept)
+    return {label: weight / total for weight, label in reversed(kept)}
+
+
+class Framer:
+    """`possible` holds the moves that can be made at all: with nothing shown, nothing can be turned down."""
+
+    def __init__(
+        self, model: Model, mentions: Sequence[Mention], setting: Sequence[str], possible: Collection[Move]
+    ) -> None:
+        self._weights, self._mentions, self._possible = model.weights, mentions, possible
+        self._summary = model.summarise(mentions, setting)
+
+    def frame(self) -> list[Clause]:
+        opens, moves = (dense(self._weights, head, self._summary) for head in ("opens", "move"))
+        edges = [0, *(at for at in np.flatnonzero(opens > 0).tolist() if at and self._mentions[at].key)]
+        return [
+            self._clause(start, end, _odds(moves[start:end], MOVES, self._possible))
+            for start, end in pairwise([*edges, len(self._mentions)])
+        ]
+
+    def again(self, clause: Clause, move: Move) -> Clause:
+        """The same clause, taken for another move."""
+        start = self._mentions.index(clause.mentions[0])
+        return self._clause(start, start + len(clause.mentions), {move: 1.0})
+
+    def _clause(self, start: int, end: int, moves: Odds) -> Clause:
+        move, topic = Move(next(iter(moves))), ""
+        mentions, summary = tuple(self._mentions[start:end]), self._summary[start:end]
+        if move in TOPICS:
+            topic = next(iter(_odds(dense(self._weights, "topic", summary), ALL_TOPICS, TOPICS[move])))
+        said = tuple(self._phrases(mentions, summary, move)) if move in WITH_ROLES else ()
+        return Clause(mentions, move, moves, topic, said)
+
+    def _phrases(self, mentions: tuple[Mention, ...], summary: Array, move: Move) -> Iterator[Said]:
+        hidden = in_clause(self._weights, summary, MOVES.index(move))
+        roles, stances, joins = (dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
+        raised = np.exp(roles - roles.max(axis=1, keepdims=True))
+        nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+        spans: list[list[int]] = []
+        for at, mention in enumerate(mentions):
+            quote = mention.type is Type.QUOTE and move in WISHING
+            if not (quote or (nothing[at] < 0.5 and mention.word not in ".?,:")):
+                continue
+            goes_on = spans and spans[-1][1] == at and joins[at, 0] > 0
+            if goes_on and not quote and mentions[at - 1].type is not Type.QUOTE:
+                spans[-1][1] += 1
+            else:
+                spans.append([at, at + 1])
+        phrases = {}
+        for start, end in spans:
+            role, sure = next(iter(_odds(roles[start:end], ROLES, _roles(mentions[start:end], move)).items()))
+            odds = _odds(stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
+            phrases[start] = Said(mentions[start:end], Role(role), sure * (1 - nothing[start]), odds)
+        # No word is lost: one that may well matter still leans the ranking.
+        for at, mention in enumerate(mentions if move in WISHING else ()):
+            if 0.5 <= nothing[at] < _SURELY_NOTHING and mention.type in _LOOSE and not mention.small:
+                odds = _odds(stances[at : at + 1], STANCES, _PLAIN_STANCES)
+                if next(iter(odds)) == "want":
+                    phrases[at] = Said((mention,), Role.CONTEXT, 1 - nothing[at], odds)
+        return (phrases[start] for start in sorted(phrases))
+
+
+_LOOSE = (Type.WORD, Type.KIND)
+
+
+def _roles(phrase: Sequence[Mention], move: Move) -> Collection[Role]:
+    if move not in WISHING:
+        return ROLES[1:]
+    if phrase[0].type is Type.QUOTE:
+        return [Role.KIND if "of category" in phrase[0].traits else Role.VALUE]
+    return _OF_WISHES
