@@ -6,7 +6,6 @@ from string import ascii_lowercase
 from shopwalker.language.labels import Move
 from shopwalker.language.message import Message
 from shopwalker.language.products import chosen_variant
-from shopwalker.language.wishes import repeated
 from shopwalker.state import (
     Bind,
     Decline,
@@ -92,7 +91,7 @@ def _on_question(move: Move, message: Message, alone: bool) -> Iterator[ShopperA
     if move in (Move.INSIST, Move.SOFTEN) and latest and alone:
         fact = latest[-1]
         softened = Demote(fact.attribute, fact.value, message.settings.hedged)
-        yield softened if move is Move.SOFTEN else repeated(fact, message, must=True)
+        yield softened if move is Move.SOFTEN else message.repeat(fact, must=True)
     elif asked and (move, len(options)) in ((Move.YES, 1), (Move.BOTH, 2)):
         yield from (answer(asked, option, message) for option in options)
     elif move in (Move.YES, Move.INSIST) or (not alone and move in (Move.NO, Move.SOFTEN)):

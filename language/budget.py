@@ -1,36 +1,41 @@
 """The budget that a message's prices make, and the one that "cheaper" makes."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median
 
-from shopwalker.language.frame import Said
-from shopwalker.language.labels import Role
+from shopwalker.language.labels import Role, Stance
+from shopwalker.language.meanings import Wish
 from shopwalker.language.message import Message
-from shopwalker.state import Budget
-
-_FIGURE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(k\b)?|grand|thousand", re.ASCII)
-
-
-def figures(said: Said) -> list[float]:
-    found = _FIGURE.finditer(" ".join(m.key if m.number is None else f"{m.number:f}" for m in said.mentions))
-    return [float(each[1] or 1) * (1 if each[1] and not each[2] else 1000) for each in found]
+from shopwalker.state import Bind, Budget, Fact, Forget, Mode
+from shopwalker.state.schema import BUDGET
 
 
-def stated(prices: Sequence[Said], old: Budget, around: float) -> Budget | None:
+def stated(prices: Sequence[Wish], held: Sequence[Fact], message: Message) -> Iterator[Bind | Forget]:
     """Each price moves one end of the budget. The other end stays while it leaves any room."""
+    old = next((Budget.parse(fact.value) for fact in held if fact.attribute == BUDGET), Budget())
     low, high = old.min, old.max
-    for said in prices:
-        *first, figure = figures(said)
+    wanted = [price for price in prices if price.wanted or (price.stance is Stance.NOT and not prices[1:])]
+    for said in (price.said for price in wanted):
+        *first, figure = said.figures
         if said.role is Role.MIN and not first:
             low, high = figure, high if high is not None and high > figure else None
             continue
         step = {Role.RAISE: figure, Role.LOWER: -figure}.get(said.role)
-        figure *= 1 + around * (said.role is Role.ABOUT and not first)
+        figure *= 1 + message.settings.around * (said.role is Role.ABOUT and not first)
         high = round(max(old.max + step, 0) if step and old.max else figure, 2)
         low = first[0] if first else low
         low = low if low is not None and low < high else None
-    return Budget(low or None, high) if prices and (low or high is not None) else None
+    if wanted and (low or high is not None):
+        yield message.bind(
+            BUDGET,
+            Budget(low or None, high).value,
+            mode=Mode.REPLACE,
+            source=message.source(BUDGET, wanted[-1].clause),
+            words=message.text[wanted[0].said.start : wanted[-1].said.end],
+            must=any(price.stance is Stance.MUST for price in wanted),
+        )
+    elif prices:
+        yield Forget(BUDGET)
 
 
 def moved(down: bool, price: float | None, message: Message) -> Budget | None:

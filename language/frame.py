@@ -1,5 +1,6 @@
 """A frame: each clause of a message with its move, and each phrase in it with its role and its stance."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping
 
@@ -8,7 +9,7 @@ from attrs import frozen
 from shopwalker.language.labels import Move, Role, Stance
 from shopwalker.language.mentions import Mention
 
-Odds = Mapping[str, float]  # likeliest first
+_FIGURE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(k\b)?|grand|thousand", re.ASCII)
 
 
 @frozen
@@ -18,16 +19,21 @@ class Said:
     mentions: tuple[Mention, ...]
     role: Role
     sure: float
-    stances: Odds
+    stances: Mapping[Stance, float]  # likeliest first
 
     @property
     def stance(self) -> Stance:
-        return Stance(next(iter(self.stances)))
+        return next(iter(self.stances))
 
     @property
     def text(self) -> str:
         said = [mention for mention in self.mentions if mention.key]
         return "".join(("-" if each.joined else " ") + each.text for each in said)[1:]
+
+    @property
+    def figures(self) -> list[float]:
+        found = _FIGURE.findall(" ".join(m.key if m.number is None else f"{m.number:f}" for m in self.mentions))
+        return [float(digits or 1) * (1 if digits and not thousands else 1000) for digits, thousands in found]
 
     @property
     def start(self) -> int:
@@ -42,7 +48,7 @@ class Said:
 class Clause:
     mentions: tuple[Mention, ...]
     move: Move
-    moves: Odds
+    moves: Mapping[Move, float]  # likeliest first
     topic: str
     said: tuple[Said, ...]
     listed: bool = False  # a list of requirements, which only ever adds

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 
-from shopwalker.language.frame import Clause, Odds, Said
+from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import (
     ALL_TOPICS,
     MOVES,
@@ -23,12 +24,13 @@ from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.model import Model
 from shopwalker.language.network import Array, dense, in_clause
 
+Label = TypeVar("Label", bound=str)
 _SURELY_NOTHING = 0.9
 _PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
 _OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
 
 
-def _odds(scores: Array, labels: Sequence[str], among: Collection[str]) -> Odds:
+def _odds(scores: Array, labels: Sequence[Label], among: Collection[Label]) -> dict[Label, float]:
     """From the mean of some mentions' scores."""
     mean = scores.sum(axis=0) / len(scores)
     raised = np.exp(mean - mean.max()).tolist()
@@ -59,8 +61,8 @@ class Framer:
         start = self._mentions.index(clause.mentions[0])
         return self._clause(start, start + len(clause.mentions), {move: 1.0})
 
-    def _clause(self, start: int, end: int, moves: Odds) -> Clause:
-        move, topic = Move(next(iter(moves))), ""
+    def _clause(self, start: int, end: int, moves: dict[Move, float]) -> Clause:
+        move, topic = next(iter(moves)), ""
         mentions, summary = tuple(self._mentions[start:end]), self._summary[start:end]
         if move in TOPICS:
             topic = next(iter(_odds(dense(self._weights, "topic", summary), ALL_TOPICS, TOPICS[move])))
@@ -86,7 +88,7 @@ class Framer:
         for start, end in spans:
             role, sure = next(iter(_odds(roles[start:end], ROLES, _roles(mentions[start:end], move)).items()))
             odds = _odds(stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
-            phrases[start] = Said(mentions[start:end], Role(role), sure * (1 - nothing[start]), odds)
+            phrases[start] = Said(mentions[start:end], role, sure * (1 - nothing[start]), odds)
         # No word is lost: one that may well matter still leans the ranking.
         for at, mention in enumerate(mentions if move in WISHING else ()):
             if 0.5 <= nothing[at] < _SURELY_NOTHING and mention.type in _LOOSE and not mention.small:

@@ -38,7 +38,7 @@ def split_list(mentions: Sequence[Mention], shelved: bool) -> tuple[Sequence[Men
             and at > last_ban
             and (framed or (follows and not any(m.cues & _OWN_WORDS for m in mentions[at : at + 4])))
         ):
-            stances = {str(Stance.MUST if "before:must" in cues else Stance.WANT): 1.0}
+            stances = {Stance.MUST if "before:must" in cues else Stance.WANT: 1.0}
             said = tuple(Said(run, role, 1.0, stances) for run, role in _items(mentions[at + bool(colon) :]))
             return mentions[:start], [
                 Clause(tuple(mentions[start:]), Move.WANT, {Move.WANT: 1.0}, "", said, listed=True)

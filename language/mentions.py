@@ -135,7 +135,9 @@ def _traits(word: str, phrase: str, type_: Type, attributes: Sequence[str], lexi
     traits = [name for name in CLASSES if word in lists[name]]
     if type_ in (Type.VALUE, Type.NAME, Type.QUOTE):
         traits.append(f"of {attributes[0]}")
-    if (plain or type_ in (Type.VALUE, Type.NAME)) and (CATEGORY in attributes or lexicon.kind(phrase)):
+    if type_ in (Type.VALUE, Type.NAME) and (CATEGORY in attributes or lexicon.kind(phrase)):
+        traits.append("noun")
+    if (plain or type_ in (Type.KIND, Type.VALUE)) and lexicon.sold(phrase):
         traits.append("sold")
     if plain and lexicon.speller.frequency(phrase) < _COMMON and 0 < len(lexicon.titled(phrase)) < _FEW:
         traits.append("name")

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import frozen
 
 from shopwalker.language.frame import Clause, Said
 from shopwalker.language.grammar import Grammar
 from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.settings import ReaderSettings
-from shopwalker.state import Bind, Fact, Source, State, Vocabulary
+from shopwalker.state import Bind, Fact, Mode, Source, State, Vocabulary
 from shopwalker.state.schema import FEATURE, OPEN_QUESTION, TEXT
 
 
@@ -47,10 +47,6 @@ class Message:
     def wishes(self) -> list[tuple[Clause, Said]]:
         return [(clause, said) for clause in self.clauses if clause.move in WISHING for said in clause.said]
 
-    def is_guess(self, kind: Fact) -> bool:
-        """Whether the reader only guessed at a kind, so that another takes its place unasked."""
-        return kind.confidence <= self.settings.text and not kind.quoted
-
     def makes(self, *moves: Move) -> bool:
         return any(clause.move in moves for clause in self.clauses)
 
@@ -64,7 +60,11 @@ class Message:
         return Source.ANSWERED if self.asked and fits and clause.move is not Move.FIX else Source.VOLUNTEERED
 
     def bind(self, attribute: str, value: str, **more: Any) -> Bind:
-        stated = Bind(
-            attribute, value, self.settings.stated, words=self.text, hard_from=self.settings.hard_from
-        )
-        return evolve(stated, **more)
+        settings = self.settings
+        stated = {"confidence": settings.stated, "words": self.text, "hard_from": settings.hard_from}
+        return Bind(attribute, value, **stated | more)
+
+    def repeat(self, fact: Fact, must: bool) -> Bind:
+        kept = {"source": fact.source, "words": fact.words, "quoted": fact.quoted}
+        confidence = self.settings.must if must else fact.confidence
+        return self.bind(fact.attribute, fact.value, confidence=confidence, mode=Mode.ADD, must=must, **kept)

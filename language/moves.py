@@ -8,7 +8,7 @@ from shopwalker.language.labels import WANTING, WISHING, Move, Role, Stance
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.needs import on_wishes
-from shopwalker.language.references import References, describing, places
+from shopwalker.language.references import References, describing, picked
 from shopwalker.state import (
     AddToCart,
     Bind,
@@ -75,7 +75,7 @@ def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperA
 
 
 # Wishes and short answers are read across the whole message, by `on_wishes` and `on_answer`.
-RULES: dict[Move, Rule] = {
+ACTS: dict[Move, Rule] = {
     Move.WANT: _named,
     Move.FIX: _named,
     Move.NEXT: lambda _, message, __: answers.on_to_next(message.state) or [Remark(Topic.MORE)],
@@ -109,16 +109,6 @@ SMALL_TALK = {
 }
 
 
-def picked(message: Message) -> str | None:
-    """The option of the pending question that the message points at by its place."""
-    options = message.state.question.options if message.state.question else ()
-    for clause in (clause for clause in message.clauses if clause.move is Move.PICK):
-        items = [m for said in clause.having(Role.ITEM) for m in said.mentions] or clause.mentions
-        if len(meant := places(items, len(options), message) or []) == 1:
-            return options[meant[0]]
-    return None
-
-
 def acts_of(message: Message) -> list[ShopperAct]:
     state, references = message.state, References(message)
     wishes = [*products.unnamed(message), *on_wishes(message)]
@@ -126,9 +116,9 @@ def acts_of(message: Message) -> list[ShopperAct]:
     clauses = [
         c
         for c in message.clauses
-        if c.move in RULES and not (priced and c.move in (Move.CHEAPER, Move.DEARER))
+        if c.move in ACTS and not (priced and c.move in (Move.CHEAPER, Move.DEARER))
     ]
-    ruled = [act for clause in clauses for act in RULES[clause.move](clause, message, references)]
+    ruled = [act for clause in clauses for act in ACTS[clause.move](clause, message, references)]
     # What the message does with the page belongs to the need that it was shown for.
     acts = [
         *(a for a in ruled if not isinstance(a, Recall)),

@@ -7,9 +7,8 @@ from itertools import pairwise
 from attrs import evolve
 
 from shopwalker.language import budget
-from shopwalker.language.budget import figures
 from shopwalker.language.frame import Clause, Said
-from shopwalker.language.labels import VALUES, WANTING, Move, Role
+from shopwalker.language.labels import VALUES, WANTING, Move, Role, Stance
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, places
@@ -136,7 +135,7 @@ def chosen_variant(pending: AddToCart | ChangeCart, words: str) -> ShopperAct:
 def _on_line(product: str, clause: Clause, message: Message) -> Iterator[ShopperAct]:
     lines = [line for line in message.state.cart if line.product == product]
     packs = (
-        Said((a,), Role.COUNT, 1.0, {"want": 1.0})
+        Said((a,), Role.COUNT, 1.0, {Stance.WANT: 1.0})
         for a, b in pairwise(clause.mentions)
         if a.type is Type.MEASURE and b.word == "of"
     )
@@ -184,7 +183,7 @@ def _counting(said: Said, clause: Clause, lines: Sequence[Line]) -> Said:
 
 def _count(said: Said, message: Message) -> list[float]:
     words = message.grammar.counts
-    return figures(said) or [words[word] for word in said.text.split() if word in words]
+    return said.figures or [words[word] for word in said.text.split() if word in words]
 
 
 def _variant(phrases: Sequence[Said], wanted: bool) -> str | None:

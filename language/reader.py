@@ -7,14 +7,15 @@ from attrs import evolve, frozen
 from shopwalker.language import answers
 from shopwalker.language.doubt import doubt
 from shopwalker.language.framer import Framer
-from shopwalker.language.grounding import grounded
+from shopwalker.language.references import picked
+from shopwalker.language.rules import overruled
 from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.listing import split_list
 from shopwalker.language.mentions import Mention, Type, find_mentions
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.model import trained
-from shopwalker.language.moves import SMALL_TALK, acts_of, picked
+from shopwalker.language.moves import SMALL_TALK, acts_of
 from shopwalker.language.products import chosen_variant
 from shopwalker.language.setting import in_dialogue, possible_moves, setting_of
 from shopwalker.language.settings import ReaderSettings
@@ -90,7 +91,7 @@ class Reader:
         framer = Framer(
             trained(), mentions, setting, possible_moves(setting, state, bool(page or earlier))
         )
-        clauses = [*grounded(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
+        clauses = [*overruled(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
         clauses = [c for c in clauses if not listed or c.move in _BEFORE_LISTS]
         restarts = [at for at, clause in enumerate(clauses) if clause.move is Move.RESTART]
         if restarts:

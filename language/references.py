@@ -39,6 +39,16 @@ def places(mentions: Sequence[Mention], length: int, message: Message) -> list[i
     return [place - 1 if place > 0 else length + place for place in meant if abs(place) <= length]
 
 
+def picked(message: Message) -> str | None:
+    """The option of the pending question that the message points at by its place."""
+    options = message.state.question.options if message.state.question else ()
+    for clause in (clause for clause in message.clauses if clause.move is Move.PICK):
+        items = [m for said in clause.having(Role.ITEM) for m in said.mentions] or clause.mentions
+        if len(meant := places(items, len(options), message) or []) == 1:
+            return options[meant[0]]
+    return None
+
+
 def describing(mentions: Sequence[Mention]) -> list[Mention]:
     return [m for m in mentions if m.key and m.type is not Type.NAME and not (m.type is Type.WORD and m.cues)]
 

@@ -9,7 +9,7 @@ from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed
 from shopwalker.language.needs import set_aside
 from shopwalker.state import State, Status, Vocabulary
-from shopwalker.state.schema import BUDGET
+from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
 
 _NEAR = {"size": 1.3, BUDGET: 2.5}  # a number within this factor of a figure may be a new one for it
@@ -20,6 +20,7 @@ def setting_of(state: State, known: Sequence[Listed]) -> list[str]:
     item = any(listed.discussed for listed in known)
     holds = {
         "start": not (item or state.cart or any(fact.turn for fact in state.facts)),
+        "kindless": not state.wanted(CATEGORY),
         "item": item,
         "cart": state.cart or state.asking.variant,
         "offer": state.offer,
@@ -63,7 +64,7 @@ def in_dialogue(
         elif mention.key and (mention.type is not Type.WORD or not mention.small):
             yield from ["wanted"] * (mention.key in held)
             yield from ["shown"] * shown.issuperset(mention.key.split())
-            if len(state.needs) > 1 and set_aside(state, mention.key, vocabulary) is not None:
+            if set_aside(state, mention.key, vocabulary) is not None:
                 yield "waiting"
 
     return [evolve(m, traits=(*m.traits, *more)) if (more := sorted(traits(m))) else m for m in mentions]

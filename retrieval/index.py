@@ -71,6 +71,7 @@ class Index:
             sold=lru_cache(maxsize=1 << 13)(self._sold),
             coded=self._coded,
             named=self._named,
+            has_quote=lambda text: bool(self.quotes.exact(text)),
         )
         self.kinds: ProductKinds = ProductKinds(arrays, data, self.vocabulary.kinds)
         self.grader = Grader(

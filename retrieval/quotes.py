@@ -73,11 +73,13 @@ class Quotes:
         wanted = np.uint64(digest(value))
         return self._rows[self._digests.searchsorted(wanted) : self._digests.searchsorted(wanted, "right")]
 
-    def find(self, text: str) -> list[Quote]:
+    def exact(self, text: str) -> list[Quote]:
         found = list(self._exact(text, 0, after_quote=False))
         first = next(self._named_shelves(text[: found[0].start if found else None]), None)
-        if first:
-            found = [first, *self._exact(text, first.end, after_quote=True)]
+        return [first, *self._exact(text, first.end, after_quote=True)] if first else found
+
+    def find(self, text: str) -> list[Quote]:
+        found = self.exact(text)
         edges = [0, *(edge for quote in found for edge in (quote.start, quote.end)), len(text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             found += (evolve(q, start=start + q.start, end=start + q.end) for q in self._gap(text[start:end]))

@@ -53,6 +53,8 @@ class Vocabulary:
     coded: Callable[[str], tuple[str, ...]] = lambda text: ()
     # The ids of a few products whose title or brand has all of these words, the closest first.
     named: Callable[[str], tuple[str, ...]] = lambda phrase: ()
+    # Whether a text names a shelf or repeats a line exactly, which is quicker to tell than `find_quotes`.
+    has_quote: Callable[[str], bool] = lambda text: True
 
     @cached_property
     def kinds(self) -> Kinds:

@@ -48,10 +48,10 @@ def main() -> None:
     if not parser.parse_args().check:
         train(known, *pretrained()).save(WEIGHTS)
         return
-    unseen = [example for example in known[::5] if not example.plain]
+    unseen = [example for example in known[::5] if example.file != "cues"]
     faults = [
         row
-        for row in misread(train([e for at, e in enumerate(known) if at % 5 or e.plain], *pretrained()), unseen)
+        for row in misread(train([e for at, e in enumerate(known) if at % 5 or e.file == "cues"], *pretrained()), unseen)
         if row[2]
     ]
     print(*(" | ".join(row) for row in sorted(faults)), sep="\n")

@@ -33,7 +33,7 @@ class Segment:
 class Example:
     setting: str
     segments: tuple[Segment, ...]
-    plain: bool = False  # it is one of the plain ways of saying things
+    file: str = ""
 
 
 def parse(line: str) -> Example:
@@ -70,6 +70,6 @@ def load(path: Path) -> Iterator[Example]:
     for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         try:
             if line.strip() and not line.startswith("#"):
-                yield evolve(parse(line.strip()), plain=path.stem == "cues")
+                yield evolve(parse(line.strip()), file=path.stem)
         except ValueError as error:
             raise ValueError(f"{path}, line {number}: {error}") from None

@@ -54,6 +54,14 @@ def _is_name(piece: Piece) -> bool:
     return piece.role is Role.ITEM and not piece.text[1:].islower() and piece.text[-1].isalpha()
 
 
+def _kindless(example: Example) -> float:
+    """How likely it is that no kind was wanted before the message."""
+    kinds = [(s.move, piece.stance) for s in example.segments for piece in s.pieces if piece.role is Role.KIND]
+    if example.setting in ("start", "asked-category") or kinds[:1] == [(Move.WANT, Stance.WANT)]:
+        return 0.6
+    return 0.02 if kinds else 0.3 if example.setting == "item" else 0.1
+
+
 class Imagination:
     """Puts examples into shops and dialogues. A shop knows some of a shopper's words, and mistakes others."""
 
@@ -92,7 +100,7 @@ class Imagination:
                 return evolve(piece, text=self._random.choice(self._fillers[piece.role]))
             return evolve(piece, text=piece.text.translate(dropped)) if piece.role is Role.NONE else piece
 
-        return Example(example.setting, tuple(evolve(s, pieces=tuple(map(vary, s.pieces))) for s in segments))
+        return evolve(example, segments=tuple(evolve(s, pieces=tuple(map(vary, s.pieces))) for s in segments))
 
     def worded(self, example: Example) -> Example:
         """With a cue phrase in the place of each entry that is named in braces."""
@@ -117,11 +125,13 @@ class Imagination:
         text = text.lower() if self._chance(0.4) and text.isascii() else text
         found = find_mentions(text, tokenise(text, self._lexicon), self._lexicon)
         setting, mentions, clauses = self._setting(example), list[Mention](), []
+        setting += ["kindless"] * ("start" in setting or self._chance(_kindless(example)))
+        quoting = self._chance(0.6 if example.file == "quoting" else 0.02)
         for number, own in groupby(found, lambda mention: owners[mention.end - 1][0]):
             segment, start, phrases = example.segments[number], len(mentions), []
             for place, run in groupby(own, lambda mention: owners[mention.end - 1][1]):
                 piece, first = segment.pieces[place], len(mentions)
-                mentions += self._in_shop(list(run), piece, segment.move, "start" not in setting)
+                mentions += self._in_shop(list(run), piece, segment.move, "start" not in setting, quoting)
                 if piece.role is not Role.NONE:
                     phrases.append(Phrase(first, len(mentions), piece.role, piece.stance))
             clauses.append((segment, range(start, len(mentions)), phrases))
@@ -145,10 +155,10 @@ class Imagination:
         setting += ["cart"] * bool(moves & {Move.CHANGE, Move.REMOVE, Move.CLEAR, Move.CHECKOUT})
         return list(dict.fromkeys(setting))
 
-    def _in_shop(self, run: list[Mention], piece: Piece, move: Move, shown: bool) -> list[Mention]:
+    def _in_shop(self, run: list[Mention], piece: Piece, move: Move, shown: bool, quoting: bool) -> list[Mention]:
         role, chance = piece.role, self._chance
         known = {Role.KIND: "category", Role.BRAND: "brand", Role.SIZE: "size"}.get(role, "other")
-        if role in (Role.VALUE, Role.KIND) and move in WISHING and chance(0.04):
+        if role in (Role.VALUE, Role.KIND) and move in WISHING and quoting and chance(0.8):
             whole = evolve(
                 run[0],
                 type=Type.QUOTE,
@@ -164,14 +174,16 @@ class Imagination:
         for at, mention in enumerate(run):
             plain, traits = mention.type is Type.WORD and not mention.small, [*mention.traits]
             heads = role in (*VALUES, Role.KIND) and at == len(run) - 1
-            if plain and chance({Role.KIND: 0.5, Role.BRAND: 0.5}.get(role, 0.15) if heads else 0.03):
+            if plain and chance({Role.KIND: 0.3, Role.BRAND: 0.5}.get(role, 0.15) if heads else 0.03):
                 known = known if heads else self._random.choice(["category", "brand", "other"])
                 mention = evolve(mention, type=Type.KIND if known == "category" else Type.VALUE)
                 traits += [f"of {known}"] * (known != "category")
             elif mention.type in (Type.KIND, Type.VALUE) and chance(0.1):
-                mention, traits = evolve(mention, type=Type.WORD), []
-            elif mention.type is Type.WORD and chance(0.5 if role is Role.KIND and heads else 0.005):
-                traits.append("sold")
+                mention, traits = evolve(mention, type=Type.WORD), [t for t in traits if t == "capital"]
+            if mention.type is Type.KIND or "noun" in traits:
+                traits += ["sold"] * chance(0.85 if role in (Role.KIND, Role.ITEM) else 0.4)
+            elif mention.type is Type.WORD and not mention.familiar:
+                traits += ["sold"] * chance(0.6 if role is Role.KIND and heads else 0.1)
             if mention.type is Type.WORD and not mention.familiar:
                 traits += ["name"] * chance(
                     {Role.ITEM: 0.75, Role.BRAND: 0.5, Role.NONE: 0.05}.get(role, 0.2)

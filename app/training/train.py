@@ -13,7 +13,8 @@ from shopwalker.training.batches import ANSWERS, batches, encoded
 from shopwalker.training.examples import Example
 from shopwalker.training.imagination import Imagination
 
-_COPIES, _PLAIN_COPIES, _CUED_COPIES = 4, 10, 40  # of an example, beside itself
+# Of an example, beside itself. The plain ways of saying things matter most.
+_COPIES, _CUED_COPIES, _PLAIN_COPIES = 4, 40, {"cues": 14, "quoting": 20}
 _SEEN = 8  # times, from which a tag is learned
 
 
@@ -29,7 +30,7 @@ def sources() -> str:
 
 def _copies(example: Example) -> int:
     cued = any("{" in piece.text for segment in example.segments for piece in segment.pieces)
-    return _CUED_COPIES if cued else _PLAIN_COPIES if example.plain else _COPIES
+    return _CUED_COPIES if cued else _PLAIN_COPIES.get(example.file, _COPIES)
 
 
 def train(known: Sequence[Example], pieces: Sequence[str], vectors: Array, passes: int = 3) -> Model:

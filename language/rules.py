@@ -1,0 +1,70 @@
+"""The table of rules that overrule the model's move, from what it cannot see: the page and the cart."""
+
+from collections.abc import Callable, Collection, Iterator
+
+from attrs import evolve
+
+from shopwalker.language.frame import Clause
+from shopwalker.language.framer import Framer
+from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
+from shopwalker.language.message import Message
+from shopwalker.language.references import References, describing, picked
+from shopwalker.state import NeedStatus, Status
+
+_AS_LIKELY = 0.1  # beside the likeliest move
+
+
+def _names_a_variant(clause: Clause, message: Message) -> bool:
+    """Only values or a place, while the question is which variant."""
+    plain = clause.said and all(said.role in VALUES and said.stance is Stance.WANT for said in clause.said)
+    return bool(message.state.asking.variant and (plain or clause.move is Move.PICK))
+
+
+def _amends_the_cart(clause: Clause, message: Message) -> bool:
+    """Only the number, size or colour of what was just chosen."""
+    variants = clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
+    variants += [said for said in clause.having(Role.VALUE) if "of color" in said.mentions[0].traits]
+    plain = len(variants) == len(clause.said) > 0 and all(said.stance is not Stance.NOT for said in variants)
+    return bool(plain and message.state.cart and message.state.need().status is NeedStatus.MET)
+
+
+def _may_be_a_question(clause: Clause, message: Message) -> bool:
+    """To answer one on the product under discussion changes nothing, so it is the safer reading."""
+    asks = message.state.browsing.discussed and message.text.rstrip().endswith("?")
+    return bool(asks) and clause.moves.get(Move.ASK, 0) > _AS_LIKELY * clause.moves[clause.move]
+
+
+def _has_no_product(clause: Clause, message: Message) -> bool:
+    """Its words then describe one that is still to be found."""
+    references = References(message)
+    described = describing([mention for said in clause.said for mention in said.mentions])
+    return bool(described) and not (clause.move is Move.ASK and references.known) and not references.products(clause)
+
+
+def _agrees(clause: Clause, message: Message) -> bool:
+    """ "I'll go with that", while an offer or a contradiction is open."""
+    return clause.cued("yes") and bool(message.state.offer or message.state.having(Status.CONTRADICTED))
+
+
+# A clause with one of these moves, of which this holds, is read again as that move.
+RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
+    ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
+    ({Move.FIX}, _amends_the_cart, Move.CHANGE),
+    (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
+    ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
+    ({Move.TAKE}, _agrees, Move.YES),
+    ({Move.PICK}, lambda _, message: not picked(message), Move.LIKE),
+]
+
+
+def overruled(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]:
+    """`listed` says that a list of requirements follows the clauses."""
+    for clause in message.clauses:
+        move = next((to for moves, holds, to in RULES if clause.move in moves and holds(clause, message)), None)
+        takes_back = clause.move is Move.UNDO or clause.cued("override", "relent", "retract")
+        if takes_back and message.quoting and (listed or message.wishes):
+            # What a quoting shopper takes back is still true of the listing.
+            yield evolve(clause, move=Move.OVERRIDE, said=())
+            yield evolve(clause, move=Move.WANT, said=tuple(s for s in clause.said if s.stance is not Stance.DROP))
+        else:
+            yield framer.again(clause, move) if move else clause
