@@ -25,7 +25,7 @@ from shopwalker.language.model import Model
 from shopwalker.language.network import Array, dense, in_clause
 
 Label = TypeVar("Label", bound=str)
-_SURELY_NOTHING = 0.9
+_SURELY_NOTHING = 0.8
 _PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
 _OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
 

@@ -56,8 +56,8 @@ class Model:
         starts = [0, *accumulate(map(len, rows[:-1]))]
         tagged = np.add.reduceat(weights["tags"][[row for own in rows for row in own]], starts)
         words = weights["words"][[pieces(mention, self.pieces) for mention in mentions]]
-        inputs = tagged + network.dense(weights, "spelling", words.reshape(len(mentions), -1))
-        return network.summarise(weights, network.remember(weights, inputs[:, None]))[:, 0]
+        inputs = (tagged + network.dense(weights, "spelling", words.reshape(len(mentions), -1)))[:, None]
+        return network.summarise(weights, inputs, network.remember(weights, inputs))[:, 0]
 
     def save(self, path: Path) -> None:
         """A byte for each weight, and a scale for each column."""

@@ -42,9 +42,9 @@ def remember(weights: Weights, inputs: Array, gaps: Array = 0, xp: Any = np, sca
     return xp.concatenate([outputs[:, 0], outputs[::-1, 1]], axis=-1)
 
 
-def summarise(weights: Weights, memory: Array, xp: Any = np) -> Array:
+def summarise(weights: Weights, inputs: Array, memory: Array, xp: Any = np) -> Array:
     blank = xp.zeros_like(memory[:1])
-    around = [xp.concatenate([blank, memory[:-1]]), memory, xp.concatenate([memory[1:], blank])]
+    around = [inputs, xp.concatenate([blank, memory[:-1]]), memory, xp.concatenate([memory[1:], blank])]
     return xp.maximum(dense(weights, "summary", xp.concatenate(around, axis=-1)), 0)
 
 

@@ -8,25 +8,26 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 import optax  # type: ignore[import-untyped]
+from optax.contrib import MuonDimensionNumbers, muon  # type: ignore[import-untyped]
 
 from shopwalker.language import network
 from shopwalker.language.labels import ALL_TOPICS, MOVES, ROLES, STANCES
 from shopwalker.language.network import Array, Weights, dense
 from shopwalker.training.batches import ANSWERS
 
-_WORD, _INPUT, _MEMORY, _SUMMARY = 48, 96, 96, 128  # widths
-_RATE, _DECAY = 4e-3, 0.05
+_WORD, _INPUT, _MEMORY, _SUMMARY = 64, 112, 96, 128  # widths
+_RATE, _DECAY = 6e-3, 0.1
 # The share that is hidden at each step: of words, of tags, and of the numbers between two layers.
-_NO_WORD, _NO_TAG, _NO_NUMBER = 0.12, 0.06, 0.2
+_NO_WORD, _NO_TAG, _NO_NUMBER = 0.08, 0.05, 0.12
 _SMOOTHING = 0.02
 
 
-def _initial(tags: int, vector: int) -> Weights:
+def _initial(tags: int, vectors: Array) -> Weights:
     normal = np.random.default_rng(0).standard_normal
     layers = {
         "spelling": (2 * _WORD, _INPUT),
         "gates": (_INPUT, 8 * _MEMORY),
-        "summary": (6 * _MEMORY, _SUMMARY),
+        "summary": (_INPUT + 6 * _MEMORY, _SUMMARY),
         "clause": (_SUMMARY, _SUMMARY),
         **{head: (_SUMMARY, 1) for head in ("opens", "joins")},
         **{"move": (_SUMMARY, len(MOVES)), "topic": (_SUMMARY, len(ALL_TOPICS))},
@@ -35,7 +36,8 @@ def _initial(tags: int, vector: int) -> Weights:
     weights = {name: 0.6 * normal(shape) / shape[0] ** 0.5 for name, shape in layers.items()}
     weights |= {f"{name} bias": np.zeros(shape[1]) for name, shape in layers.items()}
     weights["gates bias"].reshape(2, 4, -1)[:, 0] = 0.7  # it begins by remembering
-    weights["words"] = normal((vector, _WORD)) / vector**0.5
+    spread, axes = np.linalg.eigh(vectors.T @ vectors / len(vectors))
+    weights["words"] = 0.5 * axes[:, -_WORD:] / spread[-_WORD:] ** 0.5
     weights["recurrent"] = 0.4 * normal((2, _MEMORY, 4 * _MEMORY)) / _MEMORY**0.5
     weights |= {"tags": 0.1 * normal((tags, _INPUT)), "moves": 0.1 * normal((len(MOVES), _SUMMARY))}
     return {name: values.astype(np.float32) for name, values in weights.items()}
@@ -55,7 +57,7 @@ def _loss(weights: Weights, vectors: Array, batch: Array, noise: Sequence[Array]
     tagged = (weights["tags"][tags] * (tags > 0)[..., None]).sum(axis=2)
     inputs = (tagged + dense(weights, "spelling", words * noise[0])) * noise[1]
     memory = network.remember(weights, inputs, (right["clause"] < 0)[..., None], jnp, jax.lax.scan)
-    summary = network.summarise(weights, memory * noise[2], jnp) * noise[3]
+    summary = network.summarise(weights, inputs, memory * noise[2], jnp) * noise[3]
     hidden = network.in_clause(weights, summary, right["move"], jnp)
     together = right["clause"][:, None] == right["clause"][None]
     share = 1 / together.sum(axis=1)
@@ -69,17 +71,30 @@ def _loss(weights: Weights, vectors: Array, batch: Array, noise: Sequence[Array]
     return loss / share.size
 
 
+def _muon(rate: Any) -> Any:
+    """On the inner layers Muon gets about twice as far as Adam in a step."""
+    inner = dict.fromkeys(("words", "spelling", "gates", "summary", "clause"), MuonDimensionNumbers(0, 1))
+    inner["recurrent"] = MuonDimensionNumbers(1, 2)
+    return muon(
+        rate,
+        weight_decay=_DECAY,
+        consistent_rms=0.2,
+        adam_b2=0.99,
+        muon_weight_dimension_numbers=lambda weights: {name: inner.get(name) for name in weights},
+    )
+
+
 def fit(batches: Sequence[Array], tags: int, vectors: Array) -> Weights:
     """The word vectors are narrowed to what the model uses of them."""
     rate = optax.warmup_cosine_decay_schedule(0, _RATE, len(batches) // 30 + 1, len(batches) + 1, _RATE / 100)
-    learner = optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(rate, b2=0.99, weight_decay=_DECAY))
+    learner = optax.chain(optax.clip_by_global_norm(1.0), _muon(rate))
 
     @partial(jax.jit, donate_argnums=(0, 1))
     def step(weights: Weights, state: Any, *given: Any) -> tuple[Weights, Any]:
         changes, state = learner.update(jax.grad(_loss)(weights, *given), state, weights)
         return optax.apply_updates(weights, changes), state
 
-    weights, table = jax.device_put((_initial(tags, vectors.shape[1]), vectors))
+    weights, table = jax.device_put((_initial(tags, vectors), vectors))
     state, random, first = learner.init(weights), np.random.default_rng(1), len(ANSWERS)
     for batch in map(np.copy, batches):
         batch[..., first : first + 2] *= random.random((*batch.shape[:2], 1)) > _NO_WORD

@@ -68,12 +68,16 @@ class Imagination:
     def __init__(self, known: Sequence[Example]) -> None:
         self._random, self._known = random.Random(0), known
         self._lexicon = Lexicon(Vocabulary(default_schema()))
-        self._fillers: dict[Role, list[str]] = defaultdict(list)
+        self._fillers: dict[tuple[Role, int], list[str]] = defaultdict(list)
         for piece in (piece for each in known for segment in each.segments for piece in segment.pieces):
-            self._fillers[piece.role] += [piece.text] * ("{" not in piece.text)
+            self._fillers[piece.role, piece.text.count(" ")] += [piece.text] * ("{" not in piece.text)
         # Much of what people ask for is a colour or a material that the schema knows.
         plain = [value for name in ("color", "material") for value in self._lexicon.vocabulary.declared[name]]
-        self._fillers[Role.VALUE] += self._random.choices(plain, k=len(self._fillers[Role.VALUE]) // 3)
+        self._fillers[Role.VALUE, 0] += self._random.choices(plain, k=len(self._fillers[Role.VALUE, 0]) // 4)
+
+    def _filler(self, role: Role, spaces: int) -> str:
+        """Other words for a placeholder: as many, or after one word at times two."""
+        return self._random.choice(self._fillers[role, spaces or self._chance(0.15)] or self._fillers[role, 0])
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -93,11 +97,11 @@ class Imagination:
                 return evolve(
                     piece,
                     text=" ".join(
-                        self._random.choice(self._fillers[p]) if isinstance(p, Role) else p for p in parts
+                        self._filler(p, self._chance(0.2)) if isinstance(p, Role) else p for p in parts
                     ),
                 )
-            if piece.role in _SWAPPED and "{" not in piece.text and self._chance(0.6):
-                return evolve(piece, text=self._random.choice(self._fillers[piece.role]))
+            if piece.role in _SWAPPED and "{" not in piece.text and self._chance(0.45):
+                return evolve(piece, text=self._filler(piece.role, piece.text.count(" ")))
             return evolve(piece, text=piece.text.translate(dropped)) if piece.role is Role.NONE else piece
 
         return evolve(example, segments=tuple(evolve(s, pieces=tuple(map(vary, s.pieces))) for s in segments))
