@@ -32,7 +32,9 @@ class Said:
 
     @property
     def figures(self) -> list[float]:
-        found = _FIGURE.findall(" ".join(m.key if m.number is None else f"{m.number:f}" for m in self.mentions))
+        found = _FIGURE.findall(
+            " ".join(m.key if m.number is None else f"{m.number:f}" for m in self.mentions)
+        )
         return [float(digits or 1) * (1 if digits and not thousands else 1000) for digits, thousands in found]
 
     @property

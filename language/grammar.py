@@ -11,7 +11,7 @@ Adverbs may come between any two words, and so may "not", which turns the phrase
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -20,7 +20,7 @@ Tags = frozenset[str]
 _Slot = tuple[tuple[str, ...], ...]
 _Entry = tuple[tuple[_Slot, ...], Tags]
 _EDGES = frozenset({".", ",", "?", ":", "but", "so", "because", "though", "please", "thanks"})
-CLASSES = ("complaints", "qualities")  # the lists of words that have a meaning of their own
+CLASSES = ("complaints", "opinions", "qualities")  # the lists of words that have a meaning of their own
 _NEGATORS = ("not", "never")
 
 
@@ -84,10 +84,9 @@ class Grammar:
         """For each word, the topics of the phrase that begins there."""
         return [(self._match(self._topics, words, start) or (0, Tags()))[1] for start in range(len(words))]
 
-    def wording(self, entry: str, choose: Callable[[Sequence[Any]], Any]) -> str:
-        """One of the phrases under an entry such as `before ban`, in words."""
-        slots = map(self._slot, choose(_phrases(self._entries[entry])).split())
-        return " ".join(word for slot in slots for word in choose(slot) if word not in ("^", "$end"))
+    def phrases(self, entry: str) -> list[Iterator[_Slot]]:
+        """Those under an entry such as `before ban`."""
+        return [map(self._slot, phrase.split()) for phrase in _phrases(self._entries[entry])]
 
     def _trie(self, entries: Sequence[tuple[Tags, str]]) -> _Node:
         phrases = ((phrase.split(), tags) for tags, text in entries for phrase in _phrases(text))

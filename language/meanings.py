@@ -59,13 +59,17 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
             yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and first.type is Type.WORD)
     elif role is not Role.COUNT:
-        yield from (_valued(clause, part, message) for part in _parts(_without(clause, said, message), clause))
+        yield from (
+            _valued(clause, part, message) for part in _parts(_without(clause, said, message), clause)
+        )
 
 
 def _asks_anew(clause: Clause) -> bool:
     """It takes plain words to change the product of a shopper who is quoting one."""
     quotes = any(mention.type is Type.QUOTE for mention in clause.mentions)
-    return not quotes and (clause.move is Move.FIX or (clause.cued("request") and not clause.cued("with", "this")))
+    return not quotes and (
+        clause.move is Move.FIX or (clause.cued("request") and not clause.cued("with", "this"))
+    )
 
 
 def _priced(clause: Clause, said: Said) -> Wish:
@@ -94,7 +98,9 @@ def _without(clause: Clause, said: Said, message: Message) -> Said:
         return said
     if "material" not in message.lexicon.declared(value := found[1] or found[2]):
         return evolve(said, stances={Stance.WANT: 1.0}) if said.stance is Stance.NOT else said
-    lacking = evolve(said.mentions[0], type=Type.VALUE, text=value, key=value, attributes=("material",), end=said.end)
+    lacking = evolve(
+        said.mentions[0], type=Type.VALUE, text=value, key=value, attributes=("material",), end=said.end
+    )
     return evolve(said, mentions=(lacking,), stances={Stance.NOT: 1.0})
 
 
@@ -118,7 +124,9 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
     if first.type is Type.QUOTE:
         return first.attributes[0]
     own = first.attributes if whole and first.type is not Type.NAME else ()
-    known = [n for n in own or message.lexicon.listed(" ".join(m.key for m in said.mentions)) if n != CATEGORY]
+    known = [
+        n for n in own or message.lexicon.listed(" ".join(m.key for m in said.mentions)) if n != CATEGORY
+    ]
     if said.role is Role.CONTEXT:  # a use or a style that the schema knows stays one
         uses = (name for name in known if message.vocabulary.schema[name].multiple)
         return next(uses, TEXT) if whole and first.type is Type.VALUE else TEXT

@@ -104,7 +104,12 @@ def _look_up(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> tuple[int
     if first.word == MEASURE:
         listed = lexicon.measured(first.shown)
         return start + 1, Type.MEASURE, listed or first.key, lexicon.listed(listed or "")
-    found = start + 1, Type.WORD if first.number is None else Type.NUMBER, first.key, lexicon.listed(first.key)
+    found = (
+        start + 1,
+        Type.WORD if first.number is None else Type.NUMBER,
+        first.key,
+        lexicon.listed(first.key),
+    )
     phrase, content, noun = "", False, first.word not in grammar.lists["particles"]
     for end, token in enumerate(tokens[start : start + _LONGEST], start + 1):
         if token.quote or token.products or token.word == MEASURE:
@@ -130,7 +135,9 @@ def _look_up(tokens: Sequence[Token], start: int, lexicon: Lexicon) -> tuple[int
     return found
 
 
-def _traits(word: str, phrase: str, type_: Type, attributes: Sequence[str], lexicon: Lexicon) -> tuple[str, ...]:
+def _traits(
+    word: str, phrase: str, type_: Type, attributes: Sequence[str], lexicon: Lexicon
+) -> tuple[str, ...]:
     lists, plain = lexicon.grammar.lists, type_ is Type.WORD and word not in lexicon.grammar.words
     traits = [name for name in CLASSES if word in lists[name]]
     if type_ in (Type.VALUE, Type.NAME, Type.QUOTE):

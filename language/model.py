@@ -17,7 +17,28 @@ WEIGHTS = Path(__file__).with_name("data") / "weights.npz"
 _LONGEST_PIECE = 18  # letters
 
 
-def tags(mention: Mention, setting: Sequence[str]) -> Iterator[str]:
+def tags(mentions: Sequence[Mention], setting: Sequence[str]) -> Iterator[list[str]]:
+    """For each mention: what it is, the stance cues that reach it from either side, and the setting."""
+    led, followed = _reached(mentions, "before:"), [*_reached(mentions[::-1], "after:")][::-1]
+    common = [f"in {name}" for name in setting]
+    for mention, before, after in zip(mentions, led, followed, strict=True):
+        yield [*before, *after, *_own(mention), *common]
+
+
+def _reached(mentions: Sequence[Mention], side: str) -> Iterator[list[str]]:
+    """The nearest cue in the sentence, and what lies between: nothing, other things, or a comma."""
+    cues, between = list[str](), ""
+    for mention in mentions:
+        yield [] if mention.small else [f"{cue} past {between}" for cue in cues]
+        if own := sorted(cue for cue in mention.cues if cue.startswith(side)):
+            cues, between = own, "nothing"
+        elif not mention.cues.isdisjoint(("stop", "split")):
+            cues = []
+        elif mention.word == "," or (between == "nothing" and not mention.small):
+            between = "comma" if mention.word == "," else "things"
+
+
+def _own(mention: Mention) -> Iterator[str]:
     """Its type, and all that lookup found. Only the grammar's own words are told apart by name."""
     yield f"type {mention.type} {mention.small}"
     if mention.familiar:
@@ -28,14 +49,16 @@ def tags(mention: Mention, setting: Sequence[str]) -> Iterator[str]:
         yield f"digits {min(len(f'{mention.number:.0f}'), 4)} {not mention.number % 5}"
     elif not mention.small:
         yield f"ends {mention.text[-2:] if mention.text[-1:].isalpha() else '0'}"
-    yield from (*sorted(mention.cues | mention.topics), *mention.traits, *(f"in {name}" for name in setting))
+    yield from (*sorted(mention.cues | mention.topics), *mention.traits)
 
 
 def pieces(mention: Mention, known: Mapping[str, int]) -> tuple[int, int]:
     """The rows of the word vectors for its beginning and its end. Row 0 is blank."""
     words = mention.text.removesuffix("'s").replace("-", " ").split() or [""]
     first, last = words[0][:_LONGEST_PIECE], words[-1][-_LONGEST_PIECE:]
-    begins = known.get(first) or next(filter(None, (known.get(first[:n]) for n in range(len(first), 2, -1))), 0)
+    begins = known.get(first) or next(
+        filter(None, (known.get(first[:n]) for n in range(len(first), 2, -1))), 0
+    )
     endings = (known.get(f"##{last[n:]}") or known.get(last[n:-3] and last[n:]) for n in range(1, len(last)))
     return begins, known.get(last) or next(filter(None, endings), 0)
 
@@ -52,7 +75,7 @@ class Model:
     def summarise(self, mentions: Sequence[Mention], setting: Sequence[str]) -> Array:
         """One row for each mention, from which every decision about it is taken."""
         weights, known = self.weights, self.tags
-        rows = [[known.get(tag, 0) for tag in tags(mention, setting)] for mention in mentions]
+        rows = [[known.get(tag, 0) for tag in own] for own in tags(mentions, setting)]
         starts = [0, *accumulate(map(len, rows[:-1]))]
         tagged = np.add.reduceat(weights["tags"][[row for own in rows for row in own]], starts)
         words = weights["words"][[pieces(mention, self.pieces) for mention in mentions]]

@@ -92,7 +92,9 @@ def _opens(kind: Wish, group: Sequence[Wish], message: Message) -> bool:
     """Whether a kind is one more thing to shop for. Once a need is met, any other kind is."""
     state, vocabulary = message.state, message.vocabulary
     earlier = [wish.value for wish in group if wish.attribute == CATEGORY and wish.wanted]
-    if any(_akin(vocabulary, kind.value, old) for old in earlier or [f.value for f in state.wanted(CATEGORY)]):
+    if any(
+        _akin(vocabulary, kind.value, old) for old in earlier or [f.value for f in state.wanted(CATEGORY)]
+    ):
         return False
     met = state.need().status is NeedStatus.MET or message.makes(Move.TAKE)
     return kind.stance is Stance.NEW or (met and not earlier and kind.clause.move is not Move.FIX)
@@ -103,7 +105,11 @@ def _lead_in(group: Sequence[Wish], kind: Wish, message: Message) -> int:
     at, start = len(group), kind.said.start
     if not any(wish.attribute == CATEGORY for wish in group) and all(w.clause is kind.clause for w in group):
         return 0
-    while at and group[at - 1].attribute != CATEGORY and not message.text[group[at - 1].said.end : start].strip():
+    while (
+        at
+        and group[at - 1].attribute != CATEGORY
+        and not message.text[group[at - 1].said.end : start].strip()
+    ):
         at -= 1
         start = group[at].said.start
     return at

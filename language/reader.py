@@ -88,9 +88,7 @@ class Reader:
         if not any(map(self._is_known, mentions)):
             return message
         setting = setting_of(state, [*page, *earlier])
-        framer = Framer(
-            trained(), mentions, setting, possible_moves(setting, state, bool(page or earlier))
-        )
+        framer = Framer(trained(), mentions, setting, possible_moves(setting, state, bool(page or earlier)))
         clauses = [*overruled(framer, evolve(message, clauses=framer.frame()), bool(listed)), *listed]
         clauses = [c for c in clauses if not listed or c.move in _BEFORE_LISTS]
         restarts = [at for at, clause in enumerate(clauses) if clause.move is Move.RESTART]

@@ -38,7 +38,11 @@ def _has_no_product(clause: Clause, message: Message) -> bool:
     """Its words then describe one that is still to be found."""
     references = References(message)
     described = describing([mention for said in clause.said for mention in said.mentions])
-    return bool(described) and not (clause.move is Move.ASK and references.known) and not references.products(clause)
+    return (
+        bool(described)
+        and not (clause.move is Move.ASK and references.known)
+        and not references.products(clause)
+    )
 
 
 def _agrees(clause: Clause, message: Message) -> bool:
@@ -60,11 +64,15 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
 def overruled(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]:
     """`listed` says that a list of requirements follows the clauses."""
     for clause in message.clauses:
-        move = next((to for moves, holds, to in RULES if clause.move in moves and holds(clause, message)), None)
+        move = next(
+            (to for moves, holds, to in RULES if clause.move in moves and holds(clause, message)), None
+        )
         takes_back = clause.move is Move.UNDO or clause.cued("override", "relent", "retract")
         if takes_back and message.quoting and (listed or message.wishes):
             # What a quoting shopper takes back is still true of the listing.
             yield evolve(clause, move=Move.OVERRIDE, said=())
-            yield evolve(clause, move=Move.WANT, said=tuple(s for s in clause.said if s.stance is not Stance.DROP))
+            yield evolve(
+                clause, move=Move.WANT, said=tuple(s for s in clause.said if s.stance is not Stance.DROP)
+            )
         else:
             yield framer.again(clause, move) if move else clause

@@ -31,9 +31,7 @@ def setting_of(state: State, known: Sequence[Listed]) -> list[str]:
     return [name for name, true in holds.items() if true]
 
 
-def possible_moves(
-    setting: Sequence[str], state: State, shown: bool
-) -> set[Move]:
+def possible_moves(setting: Sequence[str], state: State, shown: bool) -> set[Move]:
     impossible = set() if shown else {Move.REJECT}
     if "cart" not in setting:
         impossible |= {Move.CHANGE, Move.REMOVE}

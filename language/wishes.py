@@ -57,7 +57,9 @@ class Wishes:
         for fact in sorted(self._facts, key=lambda fact: fact.attribute != wish.attribute):
             refines = fact.wanted and fact.attribute == FEATURE  # a plain word turns out to be a value
             crosses = not (refines or {fact.attribute, wish.attribute} & {CATEGORY, TEXT}) or not wish.wanted
-            if (fact.attribute == wish.attribute or crosses) and self._same(fact.attribute, fact.value, wish.value):
+            if (fact.attribute == wish.attribute or crosses) and self._same(
+                fact.attribute, fact.value, wish.value
+            ):
                 return evolve(wish, attribute=fact.attribute, value=fact.value)
         return wish
 
@@ -83,8 +85,13 @@ class Wishes:
         if quantities(wish.value) and quantities(value):
             return self._vocabulary.rivals(FEATURE, wish.value, value)
         if attribute != wish.attribute:  # "gold" is a colour, and also a material
-            return CATEGORY not in (attribute, wish.attribute) and wish.attribute in self._message.lexicon.declared(key(value))
-        return not self._vocabulary.schema[attribute].multiple or self._vocabulary.rivals(attribute, wish.value, value)
+            return CATEGORY not in (
+                attribute,
+                wish.attribute,
+            ) and wish.attribute in self._message.lexicon.declared(key(value))
+        return not self._vocabulary.schema[attribute].multiple or self._vocabulary.rivals(
+            attribute, wish.value, value
+        )
 
     def _want(self, wish: Wish) -> Iterator[ShopperAct]:
         message, attribute, value, fact = self._message, wish.attribute, wish.value, self._fact(wish)
@@ -114,9 +121,14 @@ class Wishes:
         """Whether it only restates the kind: "the shoes should be red" does not widen "running shoes"."""
         kinds = [fact.value for fact in self._held if fact.attribute == CATEGORY]
         if wish.attribute != CATEGORY:
-            return wish.attribute in (FEATURE, TEXT) and any(self._same(CATEGORY, k, wish.value) for k in kinds)
+            return wish.attribute in (FEATURE, TEXT) and any(
+                self._same(CATEGORY, k, wish.value) for k in kinds
+            )
         widens = wish.quoted or wish.clause.move is Move.FIX or not all(w.wanted for w in self._wishes)
-        kinds = [*kinds * (not widens), *(w.value for w in self._wishes if w.wanted and w.attribute == CATEGORY)]
+        kinds = [
+            *kinds * (not widens),
+            *(w.value for w in self._wishes if w.wanted and w.attribute == CATEGORY),
+        ]
         return any(self._vocabulary.narrows(CATEGORY, kind, wish.value) for kind in kinds)
 
     def _mode(self, wish: Wish, others: list[Fact], corrects: bool) -> tuple[Mode, list[Fact]]:
@@ -127,7 +139,9 @@ class Wishes:
         unrelated = [fact for fact in others if not narrows(attribute, wish.value, fact.value)]
         if attribute == CATEGORY:
             head = key(wish.value).split()[-1:]
-            akin = (key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, wish.value) for f in unrelated)
+            akin = (
+                key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, wish.value) for f in unrelated
+            )
             guessed = (fact.confidence <= self._settings.text and not fact.quoted for fact in others)
             return (Mode.NARROW, unrelated) if others and (all(akin) or all(guessed)) else (Mode.REPLACE, [])
         listed = wish.clause.listed or wish.quoted or (message.quoting and message.makes(Move.OVERRIDE))
@@ -159,14 +173,20 @@ class Wishes:
 
     def _withdraw(self, wish: Wish) -> Iterator[ShopperAct]:
         attribute, value, fact, message = wish.attribute, wish.value, self._fact(wish), self._message
-        covered, replaced = [other for other in self._held if self._covers(wish, other)], attribute in self._bound
+        covered, replaced = (
+            [other for other in self._held if self._covers(wish, other)],
+            attribute in self._bound,
+        )
         if wish.stance is Stance.RELAX:
             yield from (acts.Demote(other.attribute, other.value, self._settings.hedged) for other in covered)
             return
         # "Men's, not women's" and "a cap, not a cape" put a slip right.
         slip = covered and replaced and (attribute == CATEGORY or message.cued("meant"))
         if wish.stance is Stance.NOT and not slip:
-            named, words = FEATURE if attribute == TEXT else attribute, message.text[wish.said.start : wish.said.end]
+            named, words = (
+                FEATURE if attribute == TEXT else attribute,
+                message.text[wish.said.start : wish.said.end],
+            )
             known = wish.said.mentions[0].type is not Type.WORD and not wish.hint
             confidence = self._settings.ban if known else self._settings.text
             yield acts.Exclude(named, value, confidence, message.source(named, wish.clause), words)
@@ -202,7 +222,9 @@ class Wishes:
         elif stance in (Stance.MAYBE, Stance.RELAX) and held:
             yield from (acts.Demote(attribute, fact.value, self._settings.hedged) for fact in held)
         elif stance in WANTING - {Stance.MAYBE}:
-            kept = message.state.wanted(attribute) if stance is Stance.MUST or wish.clause.cued("same") else ()
+            kept = (
+                message.state.wanted(attribute) if stance is Stance.MUST or wish.clause.cued("same") else ()
+            )
             yield from (message.repeat(fact, must=stance is Stance.MUST) for fact in kept)
         elif attribute == OPEN_QUESTION:
             yield acts.Remark(Topic.DEFLECTION)

@@ -34,7 +34,9 @@ def impacts(settings: BeliefSettings) -> Array:
 
 
 class Words:
-    def __init__(self, arrays: Mapping[str, Array], phrases: Phrases, spellings: Container[str], products: int) -> None:
+    def __init__(
+        self, arrays: Mapping[str, Array], phrases: Phrases, spellings: Container[str], products: int
+    ) -> None:
         self._pairs, self._options = Keyed(arrays, "pairs"), Keyed(arrays, "options")
         self._phrases, self._spellings, self._products = phrases, spellings, products
         # The rows that have a stem, in order, and their codes. These are views, which hold no memory.

@@ -18,9 +18,7 @@ def misread(model: Model, unseen: Sequence[Example]) -> Iterator[tuple[str, str,
         frame = Framer(model, sample.mentions, sample.setting, list(Move)).frame()
         said = [each for clause in frame for each in clause.said]
         marked = [
-            (sample.mentions[p.start : p.end], p.role, p.stance)
-            for *_, own in sample.clauses
-            for p in own
+            (sample.mentions[p.start : p.end], p.role, p.stance) for *_, own in sample.clauses for p in own
         ]
         right = {m.start: (m.text, role, stance) for mentions, role, stance in marked for m in mentions}
         found = {m.start: (m.text, each.role, each.stance) for each in said for m in each.mentions}
@@ -51,7 +49,9 @@ def main() -> None:
     unseen = [example for example in known[::5] if example.file != "cues"]
     faults = [
         row
-        for row in misread(train([e for at, e in enumerate(known) if at % 5 or e.file == "cues"], *pretrained()), unseen)
+        for row in misread(
+            train([e for at, e in enumerate(known) if at % 5 or e.file == "cues"], *pretrained()), unseen
+        )
         if row[2]
     ]
     print(*(" | ".join(row) for row in sorted(faults)), sep="\n")

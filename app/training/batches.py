@@ -11,19 +11,19 @@ from shopwalker.language.network import Array
 from shopwalker.training.imagination import Sample
 
 ANSWERS = ("clause", "opens", "move", "topic", "role", "stance", "joins")  # -1 where there is none
-_TAGS = 14  # of a mention, at most
+_TAGS = 16  # of a mention, at most
 _LENGTH, _ROWS = 64, 16  # of a batch. Messages lie end to end in a row, with a gap between
 
 
 def encoded(sample: Sample, tag_rows: dict[str, int], piece_rows: Mapping[str, int]) -> Array:
     """A line for each mention: the answers, two pieces, then its tags. `tag_rows` grows by any new tag."""
-    lines = []
+    lines, tagged = [], list(tags(sample.mentions, sample.setting))
     for number, (segment, places, phrases) in enumerate(sample.clauses):
         owners = {at: phrase for phrase in phrases for at in range(phrase.start, phrase.end)}
         topic = ALL_TOPICS.index(segment.topic) if segment.topic else -1
         for at in places:
             mention, own = sample.mentions[at], owners.get(at)
-            seen = [tag_rows.setdefault(tag, len(tag_rows)) for tag in tags(mention, sample.setting)][:_TAGS]
+            seen = [tag_rows.setdefault(tag, len(tag_rows)) for tag in tagged[at][:_TAGS]]
             lines.append(
                 [
                     *(number, at == places.start if at else -1, MOVES.index(segment.move), topic),

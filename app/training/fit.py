@@ -101,7 +101,9 @@ def fit(batches: Sequence[Array], tags: int, vectors: Array) -> Weights:
         batch[..., first + 2 :] *= random.random(batch[..., first + 2 :].shape) > _NO_TAG
         shapes = [(*batch.shape[:2], width) for width in (2 * _WORD, _INPUT, 2 * _MEMORY, _SUMMARY)]
         kept = (random.integers(256, size=shape, dtype=np.uint8) >= 256 * _NO_NUMBER for shape in shapes)
-        weights, state = step(weights, state, table, batch, [each / np.float32(1 - _NO_NUMBER) for each in kept])
+        weights, state = step(
+            weights, state, table, batch, [each / np.float32(1 - _NO_NUMBER) for each in kept]
+        )
     found = {name: np.array(values) for name, values in weights.items()}
     found["tags"][0] = 0
     return found | {"words": vectors @ found["words"]}

@@ -54,9 +54,13 @@ def _is_name(piece: Piece) -> bool:
     return piece.role is Role.ITEM and not piece.text[1:].islower() and piece.text[-1].isalpha()
 
 
+def _kinds(example: Example) -> list[tuple[Move, Stance]]:
+    return [(s.move, piece.stance) for s in example.segments for piece in s.pieces if piece.role is Role.KIND]
+
+
 def _kindless(example: Example) -> float:
     """How likely it is that no kind was wanted before the message."""
-    kinds = [(s.move, piece.stance) for s in example.segments for piece in s.pieces if piece.role is Role.KIND]
+    kinds = _kinds(example)
     if example.setting in ("start", "asked-category") or kinds[:1] == [(Move.WANT, Stance.WANT)]:
         return 0.6
     return 0.02 if kinds else 0.3 if example.setting == "item" else 0.1
@@ -77,7 +81,9 @@ class Imagination:
 
     def _filler(self, role: Role, spaces: int) -> str:
         """Other words for a placeholder: as many, or after one word at times two."""
-        return self._random.choice(self._fillers[role, spaces or self._chance(0.15)] or self._fillers[role, 0])
+        return self._random.choice(
+            self._fillers[role, spaces or self._chance(0.15)] or self._fillers[role, 0]
+        )
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -85,10 +91,14 @@ class Imagination:
     def varied(self, example: Example) -> Example:
         """With other words in its placeholders, and at times no marks, or another message after it."""
         segments, other = list(example.segments), self._random.choice(self._known)
-        if self._chance(0.12) and not other.setting and len(segments) == len(other.segments) == 1:
-            stop = Piece(self._random.choice(".,") * segments[0].pieces[-1].text[-1].isalnum())
-            first = evolve(segments[0], pieces=(*segments[0].pieces, stop))
-            segments = segments if first.move is other.segments[0].move else [first, *other.segments]
+        if self._chance(0.3) and not other.setting and len(segments) == len(other.segments) == 1:
+            [first], [second] = segments, other.segments
+            pieces = (*first.pieces, Piece(self._random.choice(".,") * first.pieces[-1].text[-1].isalnum()))
+            if first.move is second.move is Move.WANT and not (_kinds(example) and _kinds(other)):
+                joint = Piece(self._random.choice([" ", " ", " ", " and ", " but "]))
+                segments = [evolve(first, pieces=(*pieces, joint, *second.pieces))]
+            elif first.move is not second.move and self._chance(0.4):
+                segments = [evolve(first, pieces=pieces), second]
         dropped = str.maketrans("", "", self._random.choice(["", "", "?", "?.,!"]))
 
         def vary(piece: Piece) -> Piece:
@@ -110,7 +120,10 @@ class Imagination:
         """With a cue phrase in the place of each entry that is named in braces."""
 
         def wording(entry: re.Match[str]) -> str:
-            return self._lexicon.grammar.wording(entry[1], self._random.choice).replace("#", "3")
+            grammar, choose = self._lexicon.grammar, self._random.choice
+            slots = choose(grammar.phrases(entry[1]))
+            said = (word for slot in slots for word in choose(slot) if word not in ("^", "$end"))
+            return " ".join(said).replace("#", "3")
 
         def word(segment: Segment) -> Segment:
             return evolve(
@@ -159,7 +172,9 @@ class Imagination:
         setting += ["cart"] * bool(moves & {Move.CHANGE, Move.REMOVE, Move.CLEAR, Move.CHECKOUT})
         return list(dict.fromkeys(setting))
 
-    def _in_shop(self, run: list[Mention], piece: Piece, move: Move, shown: bool, quoting: bool) -> list[Mention]:
+    def _in_shop(
+        self, run: list[Mention], piece: Piece, move: Move, shown: bool, quoting: bool
+    ) -> list[Mention]:
         role, chance = piece.role, self._chance
         known = {Role.KIND: "category", Role.BRAND: "brand", Role.SIZE: "size"}.get(role, "other")
         if role in (Role.VALUE, Role.KIND) and move in WISHING and quoting and chance(0.8):

@@ -14,7 +14,7 @@ from shopwalker.training.examples import Example
 from shopwalker.training.imagination import Imagination
 
 # Of an example, beside itself. The plain ways of saying things matter most.
-_COPIES, _CUED_COPIES, _PLAIN_COPIES = 4, 40, {"cues": 14, "quoting": 20}
+_COPIES, _CUED_COPIES, _PLAIN_COPIES = 5, 60, {"cues": 24, "quoting": 24}
 _SEEN = 8  # times, from which a tag is learned
 
 
@@ -33,7 +33,7 @@ def _copies(example: Example) -> int:
     return _CUED_COPIES if cued else _PLAIN_COPIES.get(example.file, _COPIES)
 
 
-def train(known: Sequence[Example], pieces: Sequence[str], vectors: Array, passes: int = 3) -> Model:
+def train(known: Sequence[Example], pieces: Sequence[str], vectors: Array, passes: int = 5) -> Model:
     from shopwalker.training.fit import fit
 
     imagination, tag_rows = Imagination(known), {"": 0}
