@@ -98,8 +98,10 @@ class Pipeline:
 
     def _listed(self, ids: Iterable[str], state: State) -> list[Listed]:
         catalog, listed = self.index.catalog, []
-        for each in map(catalog.at, catalog.rows(tuple(dict.fromkeys(ids)))):
+        for row in catalog.rows(dict.fromkeys(ids)):
+            each = catalog.at(row)
             options = dict.fromkeys(value for variant in each.variants for value in variant.options.values())
             words = " ".join([each.brand or "", *each.categories[-1:], *options])
-            listed.append(Listed(each.id, each.title, each.price, each.id == state.browsing.discussed, words))
+            discussed, kind = each.id == state.browsing.discussed, self.index.kinds.label(row) or ""
+            listed.append(Listed(each.id, each.title, each.price, discussed, words, kind))
         return listed

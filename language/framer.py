@@ -11,14 +11,15 @@ from shopwalker.language.labels import (
     ALL_TOPICS,
     MOVES,
     OF_NEEDS,
-    PRICES,
     ROLES,
     STANCES,
     TOPICS,
+    VALUES,
     WISHING,
     WITH_ROLES,
     Move,
     Role,
+    Stance,
 )
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.model import Model
@@ -74,36 +75,40 @@ class Framer:
         roles, stances, joins = (dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
         raised = np.exp(roles - roles.max(axis=1, keepdims=True))
         nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+        heads = (roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
         spans: list[list[int]] = []
         for at, mention in enumerate(mentions):
-            quote = mention.type is Type.QUOTE and move in WISHING
-            if not (quote or (nothing[at] < 0.5 and mention.word not in ".?,:")):
-                continue
-            goes_on = spans and spans[-1][1] == at and joins[at, 0] > 0
-            if goes_on and not quote and mentions[at - 1].type is not Type.QUOTE:
-                spans[-1][1] += 1
-            else:
-                spans.append([at, at + 1])
-        phrases = {}
+            whole = _is_whole(mention) and move in WISHING
+            parts = mention.word in ".?,:" or (heads[at] and mention.word in ("and", "or"))
+            # No word is lost: one that may well matter still leans the ranking.
+            loose = move in WISHING and mention.type in (Type.WORD, Type.KIND) and not mention.small
+            if whole or (not parts and nothing[at] < (_SURELY_NOTHING if loose else 0.5)):
+                last = spans and spans[-1][1] == at and not whole and not _is_whole(mentions[at - 1])
+                if last and nothing[at] < 0.5 and (joins[at, 0] > 0 or (heads[at] and heads[at - 1])):
+                    spans[-1][1] += 1
+                else:
+                    spans.append([at, at + 1])
         for start, end in spans:
-            role, sure = next(iter(_odds(roles[start:end], ROLES, _roles(mentions[start:end], move)).items()))
+            own = _odds(roles[start:end], ROLES, _roles(mentions[start:end], move))
+            role, said = next(iter(own)), 1 - min(nothing[start:end])
+            # Whether a value is a brand or a size is no doubt that it is wished for.
+            sure = said * (1 - own.get(Role.CONTEXT, 0) if role in VALUES else own[role])
             odds = _odds(stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
-            phrases[start] = Said(mentions[start:end], role, sure * (1 - nothing[start]), odds)
-        # No word is lost: one that may well matter still leans the ranking.
-        for at, mention in enumerate(mentions if move in WISHING else ()):
-            if 0.5 <= nothing[at] < _SURELY_NOTHING and mention.type in _LOOSE and not mention.small:
-                odds = _odds(stances[at : at + 1], STANCES, _PLAIN_STANCES)
-                if next(iter(odds)) == "want":
-                    phrases[at] = Said((mention,), Role.CONTEXT, 1 - nothing[at], odds)
-        return (phrases[start] for start in sorted(phrases))
+            stance = next(iter(odds))
+            if said > 0.5 or _is_whole(mentions[start]) or odds.get(Stance.NOT, 0) > _SURELY_NOTHING:
+                yield Said(mentions[start:end], role, sure, odds)
+            elif stance is Stance.WANT:
+                yield Said(mentions[start:end], Role.CONTEXT, said, odds)
 
 
-_LOOSE = (Type.WORD, Type.KIND)
+def _is_whole(mention: Mention) -> bool:
+    """A quote or a product's code is a phrase, whatever the model makes of it."""
+    return mention.type is Type.QUOTE or bool(mention.products)
 
 
 def _roles(phrase: Sequence[Mention], move: Move) -> Collection[Role]:
     if move not in WISHING:
         return ROLES[1:]
-    if phrase[0].type is Type.QUOTE:
+    if _is_whole(phrase[0]):
         return [Role.KIND if "of category" in phrase[0].traits else Role.VALUE]
     return _OF_WISHES

@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 
 from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import PRICES, WANTING, Move, Role, Stance
-from shopwalker.language.mentions import Type
+from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Budget
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, OPEN_QUESTION, TEXT
@@ -17,6 +17,7 @@ from shopwalker.state.words import key
 SIZE, AUDIENCE = "size", "audience"
 _LACKING = re.compile(r"non (.+)|(.+) free")
 _GROWN_FROM = 13  # years, from which children's sizes no longer fit
+_NEARBY = 40  # mentions
 _GUESS = 0.5  # a role less likely than this gives only a soft wish
 _LONGEST_TERM = 3  # words. A longer phrase is the shopper's own way to put it, which no listing will repeat
 
@@ -59,9 +60,10 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
             yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and first.type is Type.WORD)
     elif role is not Role.COUNT:
-        yield from (
-            _valued(clause, part, message) for part in _parts(_without(clause, said, message), clause)
-        )
+        measured = any(mention.type is Type.MEASURE for mention in clause.mentions[:_NEARBY])
+        idle = message.grammar.lists["extents"] if measured else frozenset()
+        parts = _parts(_without(clause, said, message), clause)
+        yield from (_valued(clause, part, message) for part in parts if part.text not in idle)
 
 
 def _asks_anew(clause: Clause) -> bool:
@@ -87,6 +89,8 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     if key(value) in message.grammar.lists["bargains"] and len(clause.said) < 3:
         attribute, value = FEATURE, ON_SALE
     own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
+    if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:
+        attribute = TEXT
     guess = said.role is Role.CONTEXT or own_words or (said.sure < _GUESS and first.type is Type.WORD)
     return Wish(clause, said, attribute, value, hint=guess and not clause.listed)
 
@@ -111,8 +115,12 @@ def _parts(said: Said, clause: Clause) -> Iterator[Said]:
     """
     mentions, known = said.mentions, (Type.VALUE, Type.MEASURE)
     whole = any(m.joined or "affix" in m.cues for m in mentions[1:]) or "not" in mentions[0].cues
-    whole = whole or said.stance not in WANTING or said.role is not Role.VALUE
-    for _, run in groupby(mentions, lambda m: m.start if m.type in known and not whole else None):
+    whole = whole or said.stance not in WANTING or said.role not in (Role.VALUE, Role.MEASURE)
+
+    def apart(mention: Mention) -> bool:
+        return not whole and (mention.type in known or "opinions" in mention.traits)
+
+    for _, run in groupby(mentions, lambda mention: mention.start if apart(mention) else None):
         part = tuple(run)
         telling = any(m.key and (m.type is not Type.WORD or not m.small) for m in part)
         if telling or (len(part) == len(mentions) and said.text and (clause.listed or said.sure > 0.9)):
@@ -132,8 +140,10 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         return next(uses, TEXT) if whole and first.type is Type.VALUE else TEXT
     if first.type is Type.MEASURE and whole:
         return known[0] if len(known) == 1 else FEATURE
-    beside = (m.attributes[0] for m in clause.beside(said) if m.type is Type.NAME)
+    beside = [m.attributes[0] for m in clause.beside(said) if m.type is Type.NAME]
     called = {Role.BRAND: BRAND, Role.SIZE: SIZE}.get(said.role)
+    if beside[:1] == ["color"] and "material" in known:
+        return "color"  # "the copper colour"
     for name in (*beside, called, message.asked if len(clause.said) == 1 else None):
         if name in known:
             return name

@@ -72,6 +72,11 @@ def find_mentions(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[
             shown = phrase
         small = not token.key or (alone and bool(cues[at]))
         traits = _traits(token.word, phrase, type_, attributes, lexicon) if token.key else ()
+        if small and token.key and at and words[at - 1] == "the" and "ordinal" not in cues[at]:
+            named = [shown, *(each.shown for each in tokens[end : end + 1] if each.key)]
+            traits += ("titled",) * bool(
+                named[1:] and lexicon.kind(named[1]) and lexicon.titled(" ".join(named))
+            )
         if text[token.start : token.end].istitle() and word != "i":
             traits += ("capital",) * text[max(token.start - 2, 0) : token.start].strip().islower()
         mention = Mention(

@@ -23,6 +23,7 @@ class Listed:
     price: float | None = None
     discussed: bool = False  # they asked about it last, and have not moved on
     words: str = ""  # what else it may be called by: its brand, its kind, its options
+    kind: str = ""
 
 
 @frozen
@@ -61,7 +62,11 @@ class Message:
 
     def bind(self, attribute: str, value: str, **more: Any) -> Bind:
         settings = self.settings
-        stated = {"confidence": settings.stated, "words": self.text, "hard_from": settings.hard_from}
+        stated: dict[str, Any] = {
+            "confidence": settings.stated,
+            "words": self.text,
+            "hard_from": settings.hard_from,
+        }
         return Bind(attribute, value, **stated | more)
 
     def repeat(self, fact: Fact, must: bool) -> Bind:

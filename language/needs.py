@@ -1,6 +1,7 @@
 """Which need each wish of a message belongs to."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -67,8 +68,30 @@ def _within(wishes: list[Wish], most: int) -> list[Wish]:
     return [wish for at, wish in enumerate(wishes) if at not in surplus][:most]
 
 
+def _compounded(wishes: list[Wish], message: Message) -> list[Wish]:
+    """ "Food for my cat" is cat food, if the shop has such a kind."""
+    for kind, other in pairwise(wishes):
+        purpose = "for" in message.text[kind.said.end : other.said.start].lower().split()
+        if kind.attribute == CATEGORY and kind.wanted and other.wanted and purpose:
+            known = message.lexicon.kind(name := f"{other.said.mentions[-1].key} {kind.value}")
+            if known and known.general and known.products:
+                return [evolve(w, value=name) if w is kind else w for w in wishes]
+    return wishes
+
+
+def _as_part(wish: Wish, message: Message) -> Wish:
+    """Beside the kind in hand, one that is hedged, or that listings only mention, describes that one."""
+    if wish.attribute != CATEGORY or wish.quoted or not wish.wanted or not message.state.wanted(CATEGORY):
+        return wish
+    if wish.clause.move is Move.FIX or wish.clause.cued("request", "also"):
+        return wish
+    mentioned = not message.lexicon.sold(wish.value) and message.vocabulary.frequency(wish.value)
+    return evolve(wish, attribute=FEATURE) if mentioned or wish.stance is Stance.MAYBE else wish
+
+
 def _with_one_head(wishes: list[Wish], message: Message) -> list[Wish]:
     """Of kinds that are not set side by side, the likeliest is asked for, and the others describe it."""
+    wishes = [_as_part(wish, message) for wish in _compounded(wishes, message)]
     kinds = [w for w in wishes if w.attribute == CATEGORY and w.wanted and w.stance not in OF_NEEDS]
     if not kinds or any(kind.quoted for kind in kinds):
         return wishes
@@ -96,6 +119,8 @@ def _opens(kind: Wish, group: Sequence[Wish], message: Message) -> bool:
         _akin(vocabulary, kind.value, old) for old in earlier or [f.value for f in state.wanted(CATEGORY)]
     ):
         return False
+    if earlier and message.text[group[-1].said.end : kind.said.start].lower().split()[:1] == ["and"]:
+        return True
     met = state.need().status is NeedStatus.MET or message.makes(Move.TAKE)
     return kind.stance is Stance.NEW or (met and not earlier and kind.clause.move is not Move.FIX)
 

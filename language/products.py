@@ -75,7 +75,11 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
 
 def on_verdict(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
     act = {Move.LIKE: Like, Move.REJECT: Reject, Move.SHOW: Recall}[clause.move]
-    yield from map(act, references.products(clause))
+    yield from map(act, products := references.products(clause))
+    named = message.state.wanted(CATEGORY) or any(said.role is Role.KIND for _, said in message.wishes)
+    liked = references.known.get(products[0]) if products and act is Like else None
+    if liked and liked.kind and not named:
+        yield message.bind(CATEGORY, liked.kind)
 
 
 def unnamed(message: Message) -> Iterator[ShopperAct]:

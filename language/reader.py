@@ -7,8 +7,6 @@ from attrs import evolve, frozen
 from shopwalker.language import answers
 from shopwalker.language.doubt import doubt
 from shopwalker.language.framer import Framer
-from shopwalker.language.references import picked
-from shopwalker.language.rules import overruled
 from shopwalker.language.labels import WISHING, Move
 from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.listing import split_list
@@ -17,6 +15,8 @@ from shopwalker.language.message import Listed, Message
 from shopwalker.language.model import trained
 from shopwalker.language.moves import SMALL_TALK, acts_of
 from shopwalker.language.products import chosen_variant
+from shopwalker.language.references import picked
+from shopwalker.language.rules import overruled
 from shopwalker.language.setting import in_dialogue, possible_moves, setting_of
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.language.tokens import tokenise

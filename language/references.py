@@ -50,7 +50,9 @@ def picked(message: Message) -> str | None:
 
 
 def describing(mentions: Sequence[Mention]) -> list[Mention]:
-    return [m for m in mentions if m.key and m.type is not Type.NAME and not (m.type is Type.WORD and m.cues)]
+    """Those that say what a thing is like or is called. A cue word does only in a name: "the Rewind"."""
+    plain = (m for m in mentions if m.type is not Type.WORD or not m.cues or "titled" in m.traits)
+    return [m for m in plain if m.key and m.type is not Type.NAME]
 
 
 def _describes(mention: Mention) -> bool:

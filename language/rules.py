@@ -25,7 +25,8 @@ def _amends_the_cart(clause: Clause, message: Message) -> bool:
     variants = clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
     variants += [said for said in clause.having(Role.VALUE) if "of color" in said.mentions[0].traits]
     plain = len(variants) == len(clause.said) > 0 and all(said.stance is not Stance.NOT for said in variants)
-    return bool(plain and message.state.cart and message.state.need().status is NeedStatus.MET)
+    amends = clause.move is Move.FIX or clause.having(Role.COUNT)
+    return bool(plain and amends and message.state.cart and message.state.need().status is NeedStatus.MET)
 
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:
@@ -50,10 +51,29 @@ def _agrees(clause: Clause, message: Message) -> bool:
     return clause.cued("yes") and bool(message.state.offer or message.state.having(Status.CONTRADICTED))
 
 
+def _is_a_remark(clause: Clause, message: Message) -> bool:
+    """It stands beside a question on a product, and asks for nothing: "Nice stripes! How much is it?"."""
+    asking = message.makes(Move.ASK, Move.COMPARE) and (message.page or message.earlier)
+    return bool(asking) and not clause.cued("request", "instead", "before:must", "before:ban", "currency")
+
+
+def _has_a_code(clause: Clause, _: Message) -> bool:
+    return any(mention.products for mention in clause.mentions)
+
+
+def _is_said_again(clause: Clause, message: Message) -> bool:
+    """Another clause makes the same move, and says of what: "Too much. Take the saddle out"."""
+    return not clause.said and any(c.move is clause.move and c.said for c in message.clauses)
+
+
 # A clause with one of these moves, of which this holds, is read again as that move.
 RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
     ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
-    ({Move.FIX}, _amends_the_cart, Move.CHANGE),
+    (WISHING, _amends_the_cart, Move.CHANGE),
+    ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
+    ({Move.RANGE}, lambda _, message: message.makes(Move.SORT), Move.WANT),
+    ({Move.TAKE, Move.REMOVE, Move.CHANGE}, _is_said_again, Move.CHAT),
+    ({Move.WANT, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
     ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
     ({Move.TAKE}, _agrees, Move.YES),

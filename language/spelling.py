@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import cache, cached_property, lru_cache
+from math import log1p
 from typing import Any
 
 from shopwalker.state import Vocabulary
@@ -93,26 +94,12 @@ class Speller:
         found = near(word, self._expected, slips)
         if len(word) > 3:
             found += near(word, self._catalog_words.get(word[0], ()), slips)
-        ranked = sorted(
-            (
-                self._cost(word, meant, slips)
-                - 3
-                * (
-                    meant in self._schema_words
-                    and self.frequency(meant) > 2 * _COMMON_FROM
-                    and not uses
-                    and len(word) > 5
-                ),
-                slips,
-                meant not in self._schema_words,
-                -self.frequency(meant),
-                meant,
-            )
-            for meant, slips in found
-        )
-        if not ranked or ranked[0][0] > _DEAREST + _LONG_WORDS * (len(word) > 5 and not self.frequency(word)):
+        # Of the repairs that are cheap enough, the likeliest is cheap and common in this shop.
+        most = _DEAREST + _LONG_WORDS * (len(word) > 5 and not self.frequency(word))
+        costs = {meant: cost for meant, slips in found if (cost := self._cost(word, meant, slips)) <= most}
+        if not costs:
             return word
-        meant = ranked[0][-1]
+        meant = min(costs, key=lambda each: (costs[each] - log1p(self.frequency(each)), each))
         coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "swishy" is made of "swish"
         if coined and meant not in self._grammar_words and meant not in self._schema_words:
             return word

@@ -12,7 +12,7 @@ from shopwalker.language.message import Message
 from shopwalker.state import Fact, Mode, Source, Status, Topic, acts
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.quantity import quantities
-from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
 
 _BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
@@ -111,11 +111,22 @@ class Wishes:
         if corrects or (quantities(value) and wish.stance is not Stance.OK and not message.quoting):
             rivals = (f for f in others if not f.quoted and (mode is Mode.ADD or f.attribute != attribute))
             superseded += [old for old in rivals if self._rivals(wish, old.attribute, old.value)]
-            unknown = [f for f in own if attribute == FEATURE and not self._vocabulary.meanings(f.value)]
-            if len(unknown) == len(self._wishes) == 1 and message.cued("instead"):
-                superseded += unknown  # "unicorns instead", when only one such word was said
+            superseded += self._displaced(wish, others) if corrects else []
         yield self._bind(wish, mode)
         yield from (acts.Forget(old.attribute, old.value) for old in superseded)
+
+    def _displaced(self, wish: Wish, others: Sequence[Fact]) -> list[Fact]:
+        """The schema knows no rivals of a plain word. It corrects the last such word, if the shopper says
+        "instead", or if no listing has both."""
+        plain = [f for f in others if f.attribute in (FEATURE, BRAND) and not f.quoted]
+        if not plain or wish.attribute not in (FEATURE, BRAND) or quantities(wish.value):
+            return []
+        last = max(reversed(plain), key=lambda fact: fact.turn)
+        instead = len(plain) == len(self._wishes) == 1 and self._message.cued("instead", "meant")
+        apart = self._vocabulary.frequency(wish.value) and not self._vocabulary.together(
+            wish.value, last.value
+        )
+        return [last] * bool(instead or apart)
 
     def _adds_nothing(self, wish: Wish) -> bool:
         """Whether it only restates the kind: "the shoes should be red" does not widen "running shoes"."""

@@ -71,6 +71,8 @@ def _related(belief: Belief) -> Array:
     evidence = belief.evidence
     related = evidence.closest[belief.offers]
     kinds = [wish for wish in evidence.wishes if wish.kind]
+    if evidence.fitting and not any(wish.least and wish.wanted for wish in evidence.wishes):
+        return np.asarray(related)
     if not (kinds and kinds[0].graded.met) or "text" not in belief.terms or not related.any():
         return np.ones_like(related)
     text = belief.terms["text"]

@@ -140,7 +140,18 @@ class Weighing:
             if all(_for_children(fact, self.index.vocabulary) for fact in wish.facts):
                 said = fits & (wish.grades == Grade.MEETS)
                 fits = said if said.any() else fits
-        return fits
+        return fits if self._demands() else self._meant(fits)
+
+    def _demands(self) -> list[Demand]:
+        return [wish for wish in self.wishes if wish.least == Grade.MEETS and wish.attribute != BUDGET]
+
+    def _meant(self, offers: Array) -> Array:
+        """Where nothing is demanded, the shopper means what their words point to, or what they named."""
+        rows, named = self.index.facets.rows, self.index.catalog.rows([self.state.browsing.named])
+        if "text" in self.leads:
+            text = self.leads["text"][rows]
+            return np.asarray(offers & (text >= _RELEVANT * (text * offers).max()))
+        return offers & (rows == named[0]) if named and not self.wishes else offers
 
     @cached_property
     def fitting(self) -> int:
@@ -154,9 +165,6 @@ class Weighing:
         chosen = self.fits if self.fitting else self.filtered.passing
         for wish in sorted(demands, key=lambda wish: wish.attribute != CATEGORY) if not self.fitting else ():
             chosen = chosen & (wish.grades >= (wish.grades * chosen).max())
-        if "text" in self.leads and all(wish.attribute == BUDGET for wish in demands):
-            text = self.leads["text"][self.index.facets.rows]
-            chosen = chosen & (text >= _RELEVANT * (text * chosen).max())
         return chosen
 
     def weight(self, wish: Demand) -> float:
@@ -167,7 +175,7 @@ class Weighing:
 
     def weighed(self, rows: Array) -> Belief:
         offers = self.choose(rows)
-        terms = {name: term.take(rows) for name, term in (*self.leads.items(), *self.quoted.items())}
+        terms = {name: term.take(rows) for name, term in {**self.leads, **self.quoted}.items()}
         terms |= self._of_offers(offers)
         return Belief(self, rows, offers, terms, sum(terms.values(), np.zeros(len(rows), np.float32)))
 

@@ -72,6 +72,7 @@ class Index:
             coded=self._coded,
             named=self._named,
             has_quote=lambda text: bool(self.quotes.exact(text)),
+            together=lambda one, other: bool(len(self.text.holders(stems(f"{one} {other}")))),
         )
         self.kinds: ProductKinds = ProductKinds(arrays, data, self.vocabulary.kinds)
         self.grader = Grader(

@@ -18,6 +18,7 @@ from shopwalker.retrieval.naming import Name, Namer, Naming
 from shopwalker.retrieval.product import Product
 from shopwalker.state import Vocabulary
 from shopwalker.state.kinds import GENERAL, Kinds, Sense, kind_key
+from shopwalker.state.words import key as plain
 
 _PRESENT = 0.03  # the share of a shop at which a department's meaning of a word beats the plain one
 _SENTENCE = 80  # characters; a longer first sentence tells a story
@@ -81,7 +82,10 @@ class KindsWriter:
             if not any(own.department == aisle.department for own in senses):
                 filed[name.key] = Filing.CONFIRMED if self._kinds.broad(aisle) else Filing.HINTED
         named = title.own if not heads or heads[0] in title.heads or not title.heads else ()
-        confirmed = [name.key for name in (*heads, *named, *path.own)]
+        # On the shelf "Litter", a litter scoop is for litter.
+        modifiers = {*plain(product.title).split()} - {name.key for name in title.own} if title.heads else ()
+        shelved = (name for name in path.own if name.key not in modifiers or len(path.own) > 1)
+        confirmed = [name.key for name in (*heads, *named, *shelved)]
         confirmed += [key for sense in senses for key in self._family(sense)]
         filed |= dict.fromkeys(confirmed, Filing.CONFIRMED)
         if senses or not path.assorted:
@@ -115,7 +119,7 @@ class KindsWriter:
         tagged = [name for tag in product.tags for each in self._tag(tag) for name in each.heads]
         if len({name.key for name in tagged}) == 1:
             return tagged[:1], [*filed, *title.loose]
-        opening = next(iter((*product.description, *product.features)), "").partition(". ")[0]
+        opening = _opening(product)
         told = self._namer.title(opening).heads if len(opening) < _SENTENCE and not title.loose else ()
         return list(told), [*filed, *title.loose, *tagged]
 
@@ -134,7 +138,10 @@ class KindsWriter:
         )
         shelved = any(path.named and self._related(name, path.named) for name in title.mentioned)
         modifier = shelved and title.heads[0].key in path.modifiers
-        return (strange and product.title.count(" ") < 2) or title.late or modifier
+        opening = plain(_opening(product)).split()
+        denied = path.named and plain(path.named.text).split()[-1] in opening and not shelved
+        denied = denied and title.heads[0].key not in "".join(opening) and department not in path.departments
+        return bool((strange and product.title.count(" ") < 2) or title.late or modifier or denied)
 
     def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:
         """The meaning of a name in the department that its listing and its shop suggest."""
@@ -204,6 +211,10 @@ def _modifiers(nodes: Iterable[Sequence[Naming]]) -> set[str]:
     return {
         name.key for parts in nodes for part in parts for name in part.mentioned if name not in part.heads
     }
+
+
+def _opening(product: Product) -> str:
+    return next(iter((*product.description, *product.features)), "").partition(". ")[0]
 
 
 def _unbranded(product: Product) -> str:

@@ -19,7 +19,7 @@ _AND = re.compile(r" [&+] ")
 _TRAILING = frozenset(
     "set kit pack pk pair combo bundle piece pc pcs each count ct lot assortment assorted new pro plus "  # noqa: SIM905
     "mini max series collection edition model size only discontinued oz fl lb lbs ml mm cm ft in inch "
-    "gal of and the ii iii number item machine system unit device".split()
+    "gal spf upf of and the ii iii number item machine system unit device".split()
 )
 
 
@@ -84,7 +84,7 @@ class Namer:
         while end and self._trails(said[end - 1]):
             if spans and spans[0][1] == end:
                 start = spans[0][0]
-                if end - start > 1 or len(spans) == 1 or spans[1][1] < start:
+                if end - start > 1 or len(spans) == 1 or spans[1][1] < start or self._trails(said[start - 1]):
                     break
                 spans.pop(0)
             end -= 1

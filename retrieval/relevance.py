@@ -86,8 +86,8 @@ class Relevance:
                 scores[rows] += np.float32(more * settings.phrase * settings.text)
         for measure in filter(_measures, step.wordings):
             graded = index.grader.wanted(Fact(measure.attribute, measure.value))
-            worth = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
-            scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(worth)
+            met = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
+            scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(met)
         return Summed(scores, counted)
 
     def _weights(self, step: Step) -> dict[Term, float]:

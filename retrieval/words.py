@@ -52,7 +52,7 @@ class Words:
         return log(1 + (self._products - holders + 0.5) / (holders + 0.5))
 
     def _naming(self, stem: str) -> float:
-        """The share of a word's listings in which it says what the thing is, as "lamp" does and "cosy" not."""
+        """The share of a word's listings in which it says what the thing is: high for "lamp"."""
         codes = self.postings(stem)[1]
         sample = codes[:: 1 + len(codes) // _SAMPLE]
         return np.count_nonzero(sample & (Place.LABEL | Place.HEAD)) / (1 + len(sample))

@@ -55,6 +55,8 @@ class Vocabulary:
     named: Callable[[str], tuple[str, ...]] = lambda phrase: ()
     # Whether a text names a shelf or repeats a line exactly, which is quicker to tell than `find_quotes`.
     has_quote: Callable[[str], bool] = lambda text: True
+    # Whether some listing has the words of both phrases.
+    together: Callable[[str, str], bool] = lambda one, other: True
 
     @cached_property
     def kinds(self) -> Kinds:

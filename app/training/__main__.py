@@ -7,9 +7,9 @@ from shopwalker.language.labels import Move
 from shopwalker.language.model import WEIGHTS, Model
 from shopwalker.training import examples
 from shopwalker.training.examples import Example
+from shopwalker.training.imagination import Imagination
 from shopwalker.training.train import train
 from shopwalker.training.vectors import pretrained
-from shopwalker.training.imagination import Imagination
 
 
 def misread(model: Model, unseen: Sequence[Example]) -> Iterator[tuple[str, str, str]]:

@@ -29,9 +29,11 @@ def _initial(tags: int, vectors: Array) -> Weights:
         "gates": (_INPUT, 8 * _MEMORY),
         "summary": (_INPUT + 6 * _MEMORY, _SUMMARY),
         "clause": (_SUMMARY, _SUMMARY),
-        **{head: (_SUMMARY, 1) for head in ("opens", "joins")},
-        **{"move": (_SUMMARY, len(MOVES)), "topic": (_SUMMARY, len(ALL_TOPICS))},
-        **{"role": (_SUMMARY, len(ROLES)), "stance": (_SUMMARY, len(STANCES))},
+        **dict.fromkeys(("opens", "joins"), (_SUMMARY, 1)),
+        "move": (_SUMMARY, len(MOVES)),
+        "topic": (_SUMMARY, len(ALL_TOPICS)),
+        "role": (_SUMMARY, len(ROLES)),
+        "stance": (_SUMMARY, len(STANCES)),
     }
     weights = {name: 0.6 * normal(shape) / shape[0] ** 0.5 for name, shape in layers.items()}
     weights |= {f"{name} bias": np.zeros(shape[1]) for name, shape in layers.items()}

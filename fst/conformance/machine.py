@@ -51,20 +51,20 @@ class DialogueMachine(RuleBasedStateMachine):
     @initialize(data=st.data())
     def start(self, data: st.DataObject) -> None:
         given = default_schema() if self.schema is None else self.schema
-        schema = given if isinstance(given, Schema) else data.draw(given, "schema")
-        names = data.draw(strategies.attribute_sets(schema), "attributes")
+        schema = given if isinstance(given, Schema) else data.draw(given, label="schema")
+        names = data.draw(strategies.attribute_sets(schema), label="attributes")
         step = type(self).step
         every_act = self.every_act or step is our_step
         shopper = strategies.shopper_acts(schema, names, every_act=every_act, tables=self.tables)
         self._message = st.lists(shopper, min_size=1, max_size=4)
         self._reply = st.lists(strategies.engine_acts(schema, names), max_size=2)
         self._referee = Referee(schema, self.tables, step, self.laws, self.waive, every_act)
-        profile = data.draw(st.lists(strategies.profile_acts(schema, names), max_size=2), "profile")
+        profile = data.draw(st.lists(strategies.profile_acts(schema, names), max_size=2), label="profile")
         self._judged(lambda: self._referee.open(profile))
 
     @rule(data=st.data(), undo_first=st.sampled_from([False] * 7 + [True]))
     def say(self, data: st.DataObject, undo_first: bool) -> None:
-        said = data.draw(self._message, "shopper")
+        said = data.draw(self._message, label="shopper")
         end = EndOfMessage(aside=self._referee.every_act and all(map(is_aside, said)))
         self._turn(data, *[Undo()] * undo_first, *said, end)
 
@@ -80,7 +80,7 @@ class DialogueMachine(RuleBasedStateMachine):
         self._judged(self._referee.replay)
 
     def _turn(self, data: st.DataObject, *message: Act) -> None:
-        turn = Turn("", (*message, *data.draw(self._reply, "engine")))
+        turn = Turn("", (*message, *data.draw(self._reply, label="engine")))
         self._judged(lambda: self._referee.play(turn))
 
     def _judged(self, check: Callable[[], None]) -> None:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from shopwalker.language.labels import Move, Role, Stance
@@ -5,7 +6,7 @@ from shopwalker.language.model import WEIGHTS, trained
 from shopwalker.training import examples
 from shopwalker.training.__main__ import misread
 from shopwalker.training.examples import Piece
-from shopwalker.training.fit import sources, train
+from shopwalker.training.train import sources, train
 
 
 def test_the_weights_are_small_and_as_new_as_the_examples():
@@ -34,6 +35,7 @@ def test_a_bad_line_is_refused_with_its_place(tmp_path, line):
 def test_training_learns_its_examples_and_repeats_exactly():
     known = list(examples.load(WEIGHTS.parents[1] / "examples" / "samples.txt"))
     known.append(examples.parse("want: by [brand: Orvik]"))
-    one, other = train(known), train(known)
-    assert all((one.heads[name].weights == other.heads[name].weights).all() for name in one.heads)
+    pieces, vectors = ["", "a"], np.random.default_rng(0).standard_normal((2, 384), np.float32)
+    one, other = (train(known, pieces, vectors, passes=30) for _ in range(2))
+    assert all((one.weights[name] == other.weights[name]).all() for name in one.weights)
     assert sum(bool(fault) for *_, fault in misread(one, known)) < 0.2 * len(known)
