@@ -175,8 +175,8 @@ class Weighing:
 
     def weighed(self, rows: Array) -> Belief:
         offers = self.choose(rows)
-        terms = {name: term.take(rows) for name, term in {**self.leads, **self.quoted}.items()}
-        terms |= self._of_offers(offers)
+        terms = {name: lead.take(rows) for name, lead in self.leads.items()}
+        terms |= {name: term.take(rows) for name, term in self.quoted.items()} | self._of_offers(offers)
         return Belief(self, rows, offers, terms, sum(terms.values(), np.zeros(len(rows), np.float32)))
 
     def choose(self, rows: Array) -> Array:
