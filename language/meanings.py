@@ -46,7 +46,7 @@ class Wish:
 
 
 def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
-    role, first, things = said.role, said.mentions[0], message.grammar.lists["things"]
+    role, first = said.role, said.mentions[0]
     if role is Role.ATTR:
         names = (m.attributes[0] if m.type is Type.NAME else m.cue("name") for m in said.mentions)
         name = next(filter(None, names), message.asked if said.stance is Stance.ANY else None)
@@ -57,13 +57,24 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     elif role is Role.WHO:
         yield from _wearer(clause, said, message)
     elif role is Role.KIND and (first.type is Type.QUOTE or not message.quoting or _asks_anew(clause)):
-        if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
-            yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and first.type is Type.WORD)
+        yield from _kind(clause, said, message)
     elif role is not Role.COUNT:
         measured = any(mention.type is Type.MEASURE for mention in clause.mentions[:_NEARBY])
         idle = message.grammar.lists["extents"] if measured else frozenset()
         parts = _parts(_without(clause, said, message), clause)
         yield from (_valued(clause, part, message) for part in parts if part.text not in idle)
+
+
+def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
+    """Known values before a kind are wishes of their own, unless the whole is the name of one."""
+    first, *rest = said.mentions
+    known = message.lexicon.kind(said.text)
+    plain = (first.type is Type.VALUE and "of use_case" not in first.traits) or "opinions" in first.traits
+    if plain and not (known and (known.general or not rest)) and said.stance in WANTING:
+        yield _valued(clause, Said((first,), Role.VALUE, said.sure, {Stance.WANT: 1.0}), message)
+        yield from _kind(clause, evolve(said, mentions=tuple(rest)), message) if rest else ()
+    elif said.text and not all(m.type is Type.WORD and m.key in message.grammar.lists["things"] for m in said.mentions):
+        yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and first.type is Type.WORD)
 
 
 def _asks_anew(clause: Clause) -> bool:

@@ -7,13 +7,17 @@ from attrs import evolve
 
 from shopwalker.language.labels import OF_NEEDS, Move, Stance
 from shopwalker.language.meanings import Wish, wishes_of
+from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.wishes import Wishes
 from shopwalker.state import DropNeed, Fact, FocusNeed, NeedStatus, OpenNeed, State, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 
-_SURE_CHANGE = 0.8  # how likely a kind must be to replace another in an answer, which forgets much
+# How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
+_GUESS, _SURE_CHANGE = 0.4, 0.65
+_NEAR = 6  # mentions before a kind that may ask for it
+_WORDY = 1  # words that lookup does not know, beyond which a clause is a description
 _LISTING = frozenset({"and", "or", "/", "&", "+"})
 
 
@@ -36,7 +40,8 @@ def set_aside(state: State, kind: str, vocabulary: Vocabulary) -> int | None:
 def on_wishes(message: Message) -> Iterator[ShopperAct]:
     state, vocabulary = message.state, message.vocabulary
     wishes = [wish for clause, said in message.wishes for wish in wishes_of(clause, said, message)]
-    wishes = _with_one_head(_within(wishes, message.settings.most_facts), message)
+    wishes = _compounded(_within(wishes, message.settings.most_facts), message)
+    wishes = _with_one_head([_as_part(wish, message) for wish in wishes], message)
     kinds = [wish for wish in wishes if wish.attribute == CATEGORY]
     replaced = any(kind.wanted and set_aside(state, kind.value, vocabulary) is None for kind in kinds)
     busy, dropped = bool(state.wanted(CATEGORY)), list[int | None]()
@@ -80,31 +85,36 @@ def _compounded(wishes: list[Wish], message: Message) -> list[Wish]:
 
 
 def _as_part(wish: Wish, message: Message) -> Wish:
-    """Beside the kind in hand, one that is hedged, or that listings only mention, describes that one."""
-    if wish.attribute != CATEGORY or wish.quoted or not wish.wanted or not message.state.wanted(CATEGORY):
+    """It takes plain words to change the kind. Without them, "with a belt" describes the dress in hand."""
+    facts, said, clause = message.state.facts, wish.said, wish.clause
+    held = message.state.wanted(CATEGORY) and not _names(facts, wish.value, message.vocabulary)
+    if wish.attribute != CATEGORY or wish.quoted or not (wish.wanted and held):
         return wish
-    if wish.clause.move is Move.FIX or wish.clause.cued("request", "also"):
+    before = [mention for mention in clause.mentions if mention.start < said.start][-_NEAR:]
+    asked_for = any(m.cues & {"request", "also", "instead"} or "topic:further" in m.topics for m in before)
+    if said.stance is Stance.BACK or (asked_for and said.sure > _GUESS):
         return wish
+    leads = all(m.small or m.start >= clause.said[0].start for m in before) and said in clause.said[:3]
+    leads = leads and not any(m.cues & {"preposition", "with", "comma"} for m in before[1:])
+    wordy = sum(m.type is Type.WORD and not m.small for m in clause.mentions) > _WORDY
     mentioned = not message.lexicon.sold(wish.value) and message.vocabulary.frequency(wish.value)
-    return evolve(wish, attribute=FEATURE) if mentioned or wish.stance is Stance.MAYBE else wish
+    if wordy and (not leads or said.sure < _SURE_CHANGE):
+        return evolve(wish, attribute=FEATURE, hint=True)
+    describes = clause.move is Move.WANT and not clause.cued("request", "also")
+    return evolve(wish, attribute=FEATURE) if describes and (mentioned or said.stance is Stance.MAYBE) else wish
 
 
 def _with_one_head(wishes: list[Wish], message: Message) -> list[Wish]:
     """Of kinds that are not set side by side, the likeliest is asked for, and the others describe it."""
-    wishes = [_as_part(wish, message) for wish in _compounded(wishes, message)]
     kinds = [w for w in wishes if w.attribute == CATEGORY and w.wanted and w.stance not in OF_NEEDS]
     if not kinds or any(kind.quoted for kind in kinds):
         return wishes
-    head, facts, vocabulary = max(kinds, key=lambda k: k.said.sure), message.state.facts, message.vocabulary
-    held = [fact for fact in facts if fact.attribute == CATEGORY and fact.wanted]
-    changes = held and message.asked not in (None, CATEGORY) and not _names(held, head.value, vocabulary)
+    head = max(kinds, key=lambda kind: kind.said.sure + 0.2 * bool(message.lexicon.sold(kind.value)))
 
     def read(kind: Wish) -> Wish:
-        if changes and kind.clause.move is Move.WANT and head.said.sure < _SURE_CHANGE:
-            return evolve(kind, attribute=FEATURE, hint=True)
         between = message.text[min(kind.said.end, head.said.end) : max(kind.said.start, head.said.start)]
-        listed = kind.stance is Stance.OK or between.strip() == "," or _LISTING & {*between.lower().split()}
-        if kind is head or listed or _akin(vocabulary, kind.value, head.value):
+        listed = kind.stance is Stance.OK or between.strip() == "," or _LISTING & {*between.lower().split()[:2]}
+        if kind is head or listed or _akin(message.vocabulary, kind.value, head.value):
             return kind
         return evolve(kind, attribute=TEXT if between.strip() else FEATURE)
 

@@ -23,6 +23,8 @@ _TELLING = 8  # the words of one text that are searched for, rarest first
 _SENTENCE = 60  # the words of a sentence whose order counts
 _PARTED = 0.6  # the weight of each half of a word that listings write as two
 _USUAL = 0.5  # that of the vocabulary's word for the shopper's
+_RENAMED = 0.7  # the share of the best score for a kind's name that every product of the kind has
+_SOFT = 0.0
 _FIGURE = 0.35  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
@@ -73,22 +75,38 @@ class Relevance:
         *earlier, step = steps
         before = self._summed(*earlier) if earlier else Summed(np.zeros(len(index.catalog), np.float32), {})
         scores, counted = before.scores.copy() if earlier else before.scores, dict(before.counted)
+        for kind in (each for each in step.wordings if each.attribute == CATEGORY and not each.quoted):
+            if index.vocabulary.kinds.senses(kind.value) and (kind.value, "") not in counted:
+                counted[kind.value, ""] = kind.weight
+                scores += self._by_another_name(kind)
         for term, weight in self._weights(step).items():
-            if (more := weight - counted.get(term, 0)) <= 0:
-                continue
-            counted[term] = weight
-            if len(term) == 1:
-                rows, codes = words.postings(*term)
-                worth = self._impacts.take(codes)
-                worth *= more * words.rarity(len(rows)) * (1 + settings.naming * words.naming(*term))
-                np.add.at(scores, rows, worth)
-            elif settings.phrase and len(rows := words.titled(*term)):
-                scores[rows] += np.float32(more * settings.phrase * settings.text)
+            if (more := weight - counted.get(term, 0)) > 0:
+                counted[term] = weight
+                self._add(scores, term, more)
         for measure in filter(_measures, step.wordings):
             graded = index.grader.wanted(Fact(measure.attribute, measure.value))
             met = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
             scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(met)
         return Summed(scores, counted)
+
+    def _add(self, scores: Array, term: Term, weight: float) -> None:
+        words, settings = self._index.text, self._settings
+        if len(term) == 1:
+            rows, codes = words.postings(*term)
+            worth = self._impacts.take(codes)
+            worth *= weight * words.rarity(len(rows)) * (1 + settings.naming * words.naming(*term))
+            np.add.at(scores, rows, worth)
+        elif settings.phrase and len(rows := words.titled(*term)):
+            scores[rows] += np.float32(weight * settings.phrase * settings.text)
+
+    def _by_another_name(self, kind: Wording) -> Array:
+        """What makes up for a word that a product of the kind lacks: a sneaker is a trainer."""
+        literal, rows = np.zeros(len(self._index.catalog), np.float32), self._index.kinds.holders(kind.value)
+        for term, weight in self._weights(Step((kind,))).items():
+            self._add(literal, term, weight)
+        lacking = np.zeros_like(literal)
+        lacking[rows] = np.maximum(0, _RENAMED * literal[rows].max(initial=0) - literal[rows])
+        return lacking
 
     def _weights(self, step: Step) -> dict[Term, float]:
         weights: dict[Term, float] = {}
@@ -139,7 +157,7 @@ class Relevance:
 
 
 def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
-    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
+    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight * (f.confidence/.85)**_SOFT) for f, weight in weighed])
     first = weighed[0][0]
     if not first.sentences:
         return Step(wordings)
