@@ -1,6 +1,7 @@
 """The budget that a message's prices make, and the one that "cheaper" makes."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from statistics import median
 
 from shopwalker.language.labels import Role, Stance
@@ -15,9 +16,10 @@ def stated(prices: Sequence[Wish], held: Sequence[Fact], message: Message) -> It
     old = next((Budget.parse(fact.value) for fact in held if fact.attribute == BUDGET), Budget())
     low, high = old.min, old.max
     wanted = [price for price in prices if price.wanted or (price.stance is Stance.NOT and not prices[1:])]
-    for said in (price.said for price in wanted):
+    for said, then in pairwise(price.said for price in [*wanted, *wanted[-1:]]):
         *first, figure = said.figures
-        if said.role is Role.MIN and not first:
+        ranged = message.text[said.end : then.start].strip(" $£€") in ("to", "-", "and")
+        if (said.role is Role.MIN or (ranged and figure < then.figures[-1])) and not first:
             low, high = figure, high if high is not None and high > figure else None
             continue
         step = {Role.RAISE: figure, Role.LOWER: -figure}.get(said.role)

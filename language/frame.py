@@ -55,11 +55,19 @@ class Clause:
     said: tuple[Said, ...]
     listed: bool = False  # a list of requirements, which only ever adds
 
+    @property
+    def wished(self) -> str:
+        """The words of its first few phrases."""
+        return " ".join(said.text for said in self.said[:6])
+
+    def before(self, said: Said, count: int) -> list[Mention]:
+        first = bisect_left(self.mentions, said.start, key=lambda mention: mention.start)
+        return list(self.mentions[max(first - count, 0) : first])
+
     def beside(self, said: Said) -> list[Mention]:
         """The mention after a phrase, and the two before it."""
         after = bisect_left(self.mentions, said.end, key=lambda mention: mention.start)
-        first = bisect_left(self.mentions, said.start, key=lambda mention: mention.start)
-        return [*self.mentions[after : after + 1], *self.mentions[max(first - 2, 0) : first][::-1]]
+        return [*self.mentions[after : after + 1], *reversed(self.before(said, 2))]
 
     def having(self, *roles: Role) -> list[Said]:
         return [said for said in self.said if said.role in roles]

@@ -17,7 +17,6 @@ from shopwalker.state.words import key
 SIZE, AUDIENCE = "size", "audience"
 _LACKING = re.compile(r"non (.+)|(.+) free")
 _GROWN_FROM = 13  # years, from which children's sizes no longer fit
-_NEARBY = 40  # mentions
 _GUESS = 0.5  # a role less likely than this gives only a soft wish
 _LONGEST_TERM = 3  # words. A longer phrase is the shopper's own way to put it, which no listing will repeat
 
@@ -41,6 +40,10 @@ class Wish:
         return self.said.stance in WANTING and bool(self.value)
 
     @property
+    def asks_for_kind(self) -> bool:
+        return self.attribute == CATEGORY and self.wanted
+
+    @property
     def quoted(self) -> bool:
         return self.said.mentions[0].type is Type.QUOTE
 
@@ -59,22 +62,30 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     elif role is Role.KIND and (first.type is Type.QUOTE or not message.quoting or _asks_anew(clause)):
         yield from _kind(clause, said, message)
     elif role is not Role.COUNT:
-        measured = any(mention.type is Type.MEASURE for mention in clause.mentions[:_NEARBY])
-        idle = message.grammar.lists["extents"] if measured else frozenset()
         parts = _parts(_without(clause, said, message), clause)
-        yield from (_valued(clause, part, message) for part in parts if part.text not in idle)
+        yield from (_valued(clause, part, message) for part in parts if not _is_idle(part, clause, message))
+
+
+def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
+    """It only says what is measured or how the thing comes: "3 metres long", "a bag of rice"."""
+    lists, beside = message.grammar.lists, clause.beside(said)
+    if said.text in lists["extents"]:
+        return any(mention.type is Type.MEASURE for mention in (*beside, *clause.mentions[:20]))
+    return said.mentions[-1].key in lists["holders"] and any(mention.word == "of" for mention in beside[:1])
 
 
 def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
-    """Known values before a kind are wishes of their own, unless the whole is the name of one."""
-    first, *rest = said.mentions
-    known = message.lexicon.kind(said.text)
-    plain = (first.type is Type.VALUE and "of use_case" not in first.traits) or "opinions" in first.traits
-    if plain and not (known and (known.general or not rest)) and said.stance in WANTING:
-        yield _valued(clause, Said((first,), Role.VALUE, said.sure, {Stance.WANT: 1.0}), message)
-        yield from _kind(clause, evolve(said, mentions=tuple(rest)), message) if rest else ()
-    elif said.text and not all(m.type is Type.WORD and m.key in message.grammar.lists["things"] for m in said.mentions):
-        yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and first.type is Type.WORD)
+    """The words before the name of a kind are wishes of their own."""
+    mentions, things = said.mentions, message.grammar.lists["things"]
+    tails = ((at, " ".join(m.key for m in mentions[at:])) for at in range(min(len(mentions), 6)))
+    named = (at for at, tail in tails if (kind := message.lexicon.kind(tail)) and kind.general)
+    if (cut := next(named, 0)) and said.stance in WANTING:
+        modifiers = Said(mentions[:cut], Role.VALUE, said.sure, {Stance.WANT: 1.0})
+        yield from wishes_of(clause, modifiers, message)
+        said = evolve(said, mentions=mentions[cut:])
+    if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
+        guess = said.sure < _GUESS and said.mentions[0].type is Type.WORD
+        yield Wish(clause, said, CATEGORY, said.text, hint=guess)
 
 
 def _asks_anew(clause: Clause) -> bool:
@@ -87,7 +98,10 @@ def _asks_anew(clause: Clause) -> bool:
 
 def _priced(clause: Clause, said: Said) -> Wish:
     """A limit after the name of an attribute is that attribute's: "duration under 5"."""
-    names = [m.attributes[0] for m in clause.beside(said) if m.type is Type.NAME and m.end <= said.start]
+    before = [mention for mention in clause.before(said, 8) if "currency" not in mention.cues]
+    names = [mention.attributes[0] for mention in before[-2:] if mention.type is Type.NAME][::-1]
+    if before and "at_most" in before[-1].cues and not clause.cued("not", "before:ban", "after:ban"):
+        said = evolve(said, role=Role.MAX if said.role is Role.MIN else said.role)
     if not names or names[0] == BUDGET or said.role not in (Role.MAX, Role.MIN) or clause.cued("currency"):
         return Wish(clause, said, BUDGET, said.text)
     end = said.figures[-1]
@@ -97,7 +111,7 @@ def _priced(clause: Clause, said: Said) -> Wish:
 def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     first, attribute = said.mentions[0], _attribute(said, clause, message)
     value = f"{first.number:g}" if first.number is not None and not said.mentions[1:] else said.text
-    if key(value) in message.grammar.lists["bargains"] and len(clause.said) < 3:
+    if first.key in message.grammar.lists["bargains"] and len(clause.said) < 3:
         attribute, value = FEATURE, ON_SALE
     own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
     if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:
@@ -133,6 +147,8 @@ def _parts(said: Said, clause: Clause) -> Iterator[Said]:
 
     for _, run in groupby(mentions, lambda mention: mention.start if apart(mention) else None):
         part = tuple(run)
+        while not whole and not clause.listed and part[1:] and part[-1].small and part[-1].type is Type.WORD:
+            part = part[:-1]
         telling = any(m.key and (m.type is not Type.WORD or not m.small) for m in part)
         if telling or (len(part) == len(mentions) and said.text and (clause.listed or said.sure > 0.9)):
             yield said if len(part) == len(mentions) else evolve(said, mentions=part)

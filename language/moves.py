@@ -12,7 +12,10 @@ from shopwalker.language.references import References, describing, picked
 from shopwalker.state import (
     AddToCart,
     Bind,
+    Exclude,
     FocusNeed,
+    Forget,
+    Lift,
     OpenNeed,
     Order,
     OverrideReset,
@@ -21,10 +24,10 @@ from shopwalker.state import (
     RemoveFromCart,
     Restart,
     Sort,
-    Status,
     Survey,
     Topic,
     Undo,
+    Withdraw,
 )
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, FEATURE, ON_SALE
@@ -110,7 +113,7 @@ SMALL_TALK = {
 
 
 def acts_of(message: Message) -> list[ShopperAct]:
-    state, references = message.state, References(message)
+    references = References(message)
     wishes = [*products.unnamed(message), *on_wishes(message)]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
     clauses = [
@@ -130,8 +133,8 @@ def acts_of(message: Message) -> list[ShopperAct]:
     if message.cued("just_looking") and message.makes(*WISHING):
         acts.append(Remark(Topic.JUST_LOOKING))
     moves = [clause.move for clause in message.clauses]
-    if Move.UNDO in moves and state.having(Status.CONTRADICTED) and wishes:
-        moves.remove(Move.UNDO)
+    if Move.UNDO in moves and any(isinstance(act, Lift | Withdraw | Exclude | Forget) for act in wishes):
+        moves.remove(Move.UNDO)  # the rest of the message says what is taken back
     for move in [move for move in moves if move in answers.ANSWERS][-1:]:
         acts = [*answers.on_answer(move, message, acts), *acts]
     acts = [*[Undo()] * (Move.UNDO in moves), *acts]

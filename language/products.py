@@ -117,6 +117,8 @@ def on_cart(clause: Clause, message: Message, references: References) -> Iterato
         picked = places([m for m in clause.mentions if "ordinal" in m.cues], len(pending.choices), message)
         words = pending.choices[picked[0]] if picked else _variant(clause.said, wanted=True)
         counts = [int(count) for said in clause.having(Role.COUNT) for count in _count(said, message)]
+        if any(f"{count}" in key(choice).split() for count in counts for choice in pending.choices):
+            words, counts = f"{words or ''} {counts[0]}".strip(), []
         pending = evolve(pending, quantity=counts[0]) if counts else pending
         if words or counts:
             yield chosen_variant(pending, words) if words else pending

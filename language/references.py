@@ -188,7 +188,13 @@ class References:
         unlisted = [m for m in sought if m.type is not Type.VALUE or "of brand" in m.traits]
         names = [m for m in unlisted if m.type is not Type.KIND and vocabulary.frequency(m.key.split()[0])]
         rarest = sorted(names, key=lambda mention: vocabulary.frequency(mention.key.split()[0]))
-        for mentions in filter(None, (sought, unlisted, names, rarest[:2], rarest[:1])):
+        # A word that no listing has names what the shop lacks, so it cannot be left out.
+        lacking = (
+            any(m.type is Type.WORD and not vocabulary.frequency(m.key) for m in sought) and not self.known
+        )
+        for mentions in filter(
+            None, (sought, *(() if lacking else (unlisted, names, rarest[:2], rarest[:1], names[:1])))
+        ):
             most = 2 if unlisted else 1  # "the navy one" is the first that comes in navy
             fits = [
                 (min(self._fit(mentions, listed), most), -at, listed.id) for at, listed in enumerate(listings)

@@ -57,6 +57,21 @@ def _is_a_remark(clause: Clause, message: Message) -> bool:
     return bool(asking) and not clause.cued("request", "instead", "before:must", "before:ban", "currency")
 
 
+def _is_an_order(clause: Clause, message: Message) -> bool:
+    """ "Add a blue mug", when those words name one product."""
+    named = clause.mentions[0].word == "add" and clause.having(Role.KIND)
+    return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
+
+
+def _asks_the_shop(clause: Clause, message: Message) -> bool:
+    """ "Do you have it in red?", when no product has been singled out."""
+    pointed = describing([m for said in clause.having(Role.ITEM) for m in said.mentions]) or clause.cued(
+        "ordinal"
+    )
+    many = message.page[1:] and not References(message).singled
+    return bool(many and clause.cued("request") and clause.having(*VALUES) and not pointed)
+
+
 def _has_a_code(clause: Clause, _: Message) -> bool:
     return any(mention.products for mention in clause.mentions)
 
@@ -71,6 +86,8 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
+    ({Move.WANT}, _is_an_order, Move.TAKE),
+    ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({Move.RANGE}, lambda _, message: message.makes(Move.SORT), Move.WANT),
     ({Move.TAKE, Move.REMOVE, Move.CHANGE}, _is_said_again, Move.CHAT),
     ({Move.WANT, Move.LIKE}, _is_a_remark, Move.CHAT),

@@ -96,6 +96,11 @@ class Speller:
             found += near(word, self._catalog_words.get(word[0], ()), slips)
         # Of the repairs that are cheap enough, the likeliest is cheap and common in this shop.
         most = _DEAREST + _LONG_WORDS * (len(word) > 5 and not self.frequency(word))
+        found = [
+            (meant, slips)
+            for meant, slips in found
+            if slips < 2 or self.frequency(meant) or meant in self._grammar_words
+        ]
         costs = {meant: cost for meant, slips in found if (cost := self._cost(word, meant, slips)) <= most}
         if not costs:
             return word

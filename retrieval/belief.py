@@ -27,7 +27,7 @@ from shopwalker.state import Budget, Fact, Order, Source, State, Status, Vocabul
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
 CANDIDATES = 300  # and as many more as have been seen
-_RELEVANT = 0.4  # the share of the best text score that a product needs, where only context was given
+_RELEVANT = 0.7  # the share of the best text score that a product needs, where only context was given
 _FIGURES = re.compile(r"\d+(?:\.\d+)?")
 
 
@@ -147,7 +147,8 @@ class Weighing:
 
     def _meant(self, offers: Array) -> Array:
         """Where nothing is demanded, the shopper means what their words point to, or what they named."""
-        rows, named = self.index.facets.rows, self.index.catalog.rows([self.state.browsing.named])
+        rows, browsing = self.index.facets.rows, self.state.browsing
+        named = self.index.catalog.rows([browsing.named, browsing.discussed, browsing.chosen])
         if "text" in self.leads:
             text = self.leads["text"][rows]
             return np.asarray(offers & (text >= _RELEVANT * (text * offers).max()))
@@ -191,6 +192,7 @@ class Weighing:
             worth += wish.wanted * wish.grades[offers]
         # Mere words still choose among variants, and so does the "$50" of a gift card.
         said = [fact.value for fact in self.state.wanted(TEXT)]
+        said += (line.variant or "" for line in self.state.cart)
         said += (
             figure
             for fact in self.state.wanted(BUDGET)

@@ -140,7 +140,7 @@ class KindsWriter:
         modifier = shelved and title.heads[0].key in path.modifiers
         opening = plain(_opening(product)).split()
         denied = path.named and plain(path.named.text).split()[-1] in opening and not shelved
-        denied = denied and title.heads[0].key not in "".join(opening) and department not in path.departments
+        denied = denied and strange and title.heads[0].key not in "".join(opening)
         return bool((strange and product.title.count(" ") < 2) or title.late or modifier or denied)
 
     def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:

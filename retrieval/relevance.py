@@ -157,7 +157,12 @@ class Relevance:
 
 
 def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
-    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight * (f.confidence/.85)**_SOFT) for f, weight in weighed])
+    wordings = tuple(
+        [
+            Wording(f.attribute, f.value, f.words, f.quoted, weight * (f.confidence / 0.85) ** _SOFT)
+            for f, weight in weighed
+        ]
+    )
     first = weighed[0][0]
     if not first.sentences:
         return Step(wordings)

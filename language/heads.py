@@ -1,0 +1,95 @@
+"""Which of the kinds in a message is asked for. The others describe it, or the kind in hand."""
+
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from shopwalker.language.labels import OF_NEEDS, Move, Role, Stance
+from shopwalker.language.meanings import Wish, wishes_of
+from shopwalker.language.mentions import Mention, Type
+from shopwalker.language.message import Message
+from shopwalker.state import Fact, Vocabulary
+from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
+
+# How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
+_GUESS, _SURE_CHANGE = 0.4, 0.65
+_NEAR = 6  # mentions before a kind that may ask for it
+_LISTING = frozenset({"and", "or", "/", "&", "+"})
+
+
+def akin(vocabulary: Vocabulary, one: str, other: str) -> bool:
+    same = vocabulary.canonical(CATEGORY, one) == vocabulary.canonical(CATEGORY, other)
+    return same or vocabulary.narrows(CATEGORY, one, other) or vocabulary.narrows(CATEGORY, other, one)
+
+
+def names(facts: Sequence[Fact], kind: str, vocabulary: Vocabulary) -> bool:
+    return any(f.attribute == CATEGORY and f.wanted and akin(vocabulary, f.value, kind) for f in facts)
+
+
+def headed(wishes: list[Wish], message: Message) -> list[Wish]:
+    if message.quoting:
+        return wishes
+    if not (message.state.wanted(CATEGORY) or any(wish.asks_for_kind for wish in wishes)):
+        wishes = list(_with_a_kind(wishes, message))
+    wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
+    kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
+    head = max(kinds, key=lambda k: k.said.sure + 0.2 * bool(message.lexicon.sold(k.value)), default=None)
+    return [_beside(head, wish, message) if head and wish in kinds else wish for wish in wishes]
+
+
+def _before(wish: Wish) -> list[Mention]:
+    return wish.clause.before(wish.said, _NEAR)
+
+
+def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
+    """Without one, a thing that the shop sells is the kind, unless it is what the request is for."""
+    for at, wish in enumerate(wishes):
+        last, before = wish.said.mentions[-1], _before(wish)
+        # "No black grips" asks for grips.
+        qualified = at and wish.attribute == CATEGORY and before and wishes[at - 1].said.end == before[-1].end
+        oblique = any(m.cues & {"for", "with", "to", "preposition"} for m in before[-3:])
+        plain = wish.wanted and last.type is Type.KIND and "sold" in last.traits and not oblique
+        if qualified or (plain and len(wish.said.mentions) < 3):
+            said = evolve(wish.said, role=Role.KIND, stances={Stance.WANT: 1.0})
+            yield from (*wishes_of(wish.clause, said, message), *wishes[at + 1 :])
+            return
+        yield wish
+
+
+def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
+    """ "Food for my cat" is cat food, and after nail polish "the remover" is nail polish remover."""
+    after = wishes[wishes.index(kind) + 1 :][:2]
+    purposes = (w for w in after if "for" in message.text[kind.said.end : w.said.start].lower().split()[:1])
+    others = [wish.said.mentions[-1].key for wish in purposes if wish.wanted]
+    if any(mention.word == "the" for mention in _before(kind)[-1:]):
+        others += (fact.value for fact in message.state.wanted(CATEGORY))
+    sold = (name for other in others if message.lexicon.sold(name := f"{other} {kind.value}"))
+    return evolve(kind, value=next(sold, kind.value))
+
+
+def _checked(kind: Wish, message: Message) -> Wish:
+    """It takes plain words to change the kind: "with a belt" describes the dress in hand."""
+    said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
+    if not sold(kind.value) and clause.said[1:2] and message.lexicon.titled(clause.wished):
+        return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
+    held = [fact for fact in message.state.wanted(CATEGORY) if sold(fact.value)]
+    asked_for = any(m.cues & {"request", "also", "instead"} or "topic:further" in m.topics for m in before)
+    if not held or names(held, kind.value, message.vocabulary) or (asked_for and said.sure > _GUESS):
+        return kind
+    leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
+    wordy = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR]) > 1
+    if wordy and said.stance is not Stance.BACK and not (leads and said.sure > _SURE_CHANGE):
+        return evolve(kind, attribute=FEATURE, hint=True)
+    mentioned = not sold(kind.value) and message.vocabulary.frequency(kind.value)
+    describes = clause.move is Move.WANT and not clause.cued("request", "also")
+    return (
+        evolve(kind, attribute=FEATURE) if describes and (mentioned or said.stance is Stance.MAYBE) else kind
+    )
+
+
+def _beside(head: Wish, kind: Wish, message: Message) -> Wish:
+    between = message.text[min(kind.said.end, head.said.end) : max(kind.said.start, head.said.start)]
+    listed = kind.stance is Stance.OK or between.strip() == "," or _LISTING & {*between.lower().split()[:2]}
+    if kind is head or listed or akin(message.vocabulary, kind.value, head.value):
+        return kind
+    return evolve(kind, attribute=TEXT if between.strip() else FEATURE)
