@@ -9,6 +9,7 @@ from attrs import frozen
 from shopwalker.language.labels import Move, Role, Stance
 from shopwalker.language.mentions import Mention
 
+_LINKS = frozenset({"for", "with", "in", "to", "and", "of", ",", "."})
 _FIGURE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(k\b)?|grand|thousand", re.ASCII)
 
 
@@ -54,6 +55,11 @@ class Clause:
     topic: str
     said: tuple[Said, ...]
     listed: bool = False  # a list of requirements, which only ever adds
+
+    @property
+    def bare(self) -> bool:
+        """Whether it is mere keywords, among which no word could give another a stance."""
+        return not any(m.small and m.word not in _LINKS for m in self.mentions) and self.mentions[0].key != ""
 
     @property
     def wished(self) -> str:

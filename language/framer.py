@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
+from attrs import evolve
 
 from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import (
@@ -15,6 +16,7 @@ from shopwalker.language.labels import (
     STANCES,
     TOPICS,
     VALUES,
+    WANTING,
     WISHING,
     WITH_ROLES,
     Move,
@@ -27,6 +29,7 @@ from shopwalker.language.network import Array, dense, in_clause
 
 Label = TypeVar("Label", bound=str)
 _SURELY_NOTHING = 0.8
+_DENIED = 2.0  # in log odds
 _PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
 _OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
 
@@ -67,14 +70,25 @@ class Framer:
         mentions, summary = tuple(self._mentions[start:end]), self._summary[start:end]
         if move in TOPICS:
             topic = next(iter(_odds(dense(self._weights, "topic", summary), ALL_TOPICS, TOPICS[move])))
-        said = tuple(self._phrases(mentions, summary, move)) if move in WITH_ROLES else ()
-        return Clause(mentions, move, moves, topic, said)
+        clause = Clause(mentions, move, moves, topic, ())
+        if move not in WITH_ROLES:
+            return clause
+        keywords = move is Move.WANT and len(mentions) == len(self._mentions) and clause.bare
+        return evolve(clause, said=tuple(self._phrases(mentions, summary, move, keywords)))
 
-    def _phrases(self, mentions: tuple[Mention, ...], summary: Array, move: Move) -> Iterator[Said]:
+    def _phrases(
+        self, mentions: tuple[Mention, ...], summary: Array, move: Move, keywords: bool
+    ) -> Iterator[Said]:
         hidden = in_clause(self._weights, summary, MOVES.index(move))
         roles, stances, joins = (dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
         raised = np.exp(roles - roles.max(axis=1, keepdims=True))
         nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+        for at, mention in enumerate(mentions):
+            if keywords and not mention.small and mention.type is not Type.NAME:
+                nothing[at] = min(nothing[at], 0.4)
+            # The "no" before a thing must mean something, unless it is part of the thing's name.
+            if at and mentions[at - 1].word in ("no", "not", "without") and nothing[at - 1] > 0.5:
+                stances[at, STANCES.index(Stance.NOT)] += _DENIED * ("before:ban" in mentions[at - 1].cues)
         heads = (roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
         spans: list[list[int]] = []
         for at, mention in enumerate(mentions):
@@ -95,6 +109,8 @@ class Framer:
             sure = said * (1 - own.get(Role.CONTEXT, 0) if role in VALUES else own[role])
             odds = _odds(stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
             stance = next(iter(odds))
+            if keywords and stance not in WANTING and not any("complaints" in m.traits for m in mentions):
+                stance, odds = Stance.WANT, {Stance.WANT: 1.0}
             if said > 0.5 or _is_whole(mentions[start]) or odds.get(Stance.NOT, 0) > _SURELY_NOTHING:
                 yield Said(mentions[start:end], role, sure, odds)
             elif stance is Stance.WANT:

@@ -33,7 +33,11 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
         wishes = list(_with_a_kind(wishes, message))
     wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
     kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
-    head = max(kinds, key=lambda k: k.said.sure + 0.2 * bool(message.lexicon.sold(k.value)), default=None)
+
+    def likelihood(kind: Wish) -> float:
+        return kind.said.sure + 0.2 * bool(message.lexicon.sold(kind.value))
+
+    head = max(reversed(kinds), key=likelihood, default=None)
     return [_beside(head, wish, message) if head and wish in kinds else wish for wish in wishes]
 
 

@@ -55,6 +55,8 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         name = next(filter(None, names), message.asked if said.stance is Stance.ANY else None)
         if name and name in (*message.vocabulary.attributes, message.asked, OPEN_QUESTION):
             yield Wish(clause, said, name, "")
+    elif role in PRICES and not _may_be_a_price(clause, message):
+        yield from wishes_of(clause, evolve(said, role=Role.SIZE if message.asked else Role.MEASURE), message)
     elif role in PRICES:
         yield from [_priced(clause, said)] if said.figures else []
     elif role is Role.WHO:
@@ -64,6 +66,11 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     elif role is not Role.COUNT:
         parts = _parts(_without(clause, said, message), clause)
         yield from (_valued(clause, part, message) for part in parts if not _is_idle(part, clause, message))
+
+
+def _may_be_a_price(clause: Clause, message: Message) -> bool:
+    """Among keywords ("r 15 insulation"), or as the answer to a question on size, a number is none."""
+    return not clause.bare or (message.asked != SIZE if message.state.facts else not clause.said[1:])
 
 
 def _is_idle(said: Said, clause: Clause, message: Message) -> bool:

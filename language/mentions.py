@@ -70,7 +70,9 @@ def find_mentions(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[
             shown = shown if key(shown) == phrase else phrase
         elif type_ is Type.MEASURE and attributes:
             shown = phrase
-        small = not token.key or (alone and bool(cues[at]))
+        own = cues[at] & cues[end - 1]
+        own = own if alone or type_ is not Type.WORD else own & {"after:must"}  # a "cut-out" bans nothing
+        small = not token.key or (bool(own) and (alone or type_ is Type.WORD))
         traits = _traits(token.word, phrase, type_, attributes, lexicon) if token.key else ()
         if small and token.key and at and words[at - 1] == "the" and "ordinal" not in cues[at]:
             named = [shown, *(each.shown for each in tokens[end : end + 1] if each.key)]
@@ -92,7 +94,7 @@ def find_mentions(text: str, tokens: Sequence[Token], lexicon: Lexicon) -> list[
             attributes=attributes,
             number=token.number if alone else None,
             products=token.products,
-            cues=cues[at] if alone else frozenset() if type_ is Type.WORD else cues[at] & cues[end - 1],
+            cues=own,
             topics=topics[at],
             traits=traits,
         )

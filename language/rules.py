@@ -69,7 +69,19 @@ def _asks_the_shop(clause: Clause, message: Message) -> bool:
         "ordinal"
     )
     many = message.page[1:] and not References(message).singled
-    return bool(many and clause.cued("request") and clause.having(*VALUES) and not pointed)
+    return bool(
+        many
+        and any(m.word == "you" for m in clause.mentions)
+        and clause.cued("request")
+        and clause.having(*VALUES)
+        and not pointed
+    )
+
+
+def _is_a_query(clause: Clause, message: Message) -> bool:
+    """Keywords that the catalog has, at the start of a conversation."""
+    found = (m.small or message.vocabulary.frequency(m.key) for m in clause.mentions)
+    return clause.bare and not (message.state.facts or message.page or message.clauses[1:]) and all(found)
 
 
 def _has_a_code(clause: Clause, _: Message) -> bool:
@@ -86,6 +98,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
+    (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     ({Move.WANT}, _is_an_order, Move.TAKE),
     ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({Move.RANGE}, lambda _, message: message.makes(Move.SORT), Move.WANT),

@@ -24,7 +24,7 @@ _SENTENCE = 60  # the words of a sentence whose order counts
 _PARTED = 0.6  # the weight of each half of a word that listings write as two
 _USUAL = 0.5  # that of the vocabulary's word for the shopper's
 _RENAMED = 0.7  # the share of the best score for a kind's name that every product of the kind has
-_SOFT = 0.0
+_FEW, _DEPENDENT = 4, 0.4
 _FIGURE = 0.35  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
@@ -64,7 +64,10 @@ class Relevance:
         turns: dict[int, list[tuple[Fact, float]]] = defaultdict(list)
         for each in weighed:
             turns[each[0].turn].append(each)
-        return self._summed(*(_step(turns[turn]) for turn in sorted(turns))).scores
+        scores, counted = self._summed(*(_step(turns[turn]) for turn in sorted(turns)))
+        # The words of one description are not independent evidence.
+        said = sum(weight for term, weight in counted.items() if len(term) == 1)
+        return scores if said <= _FEW else scores * np.float32((_FEW / said) ** _DEPENDENT)
 
     def of_texts(self, texts: Iterable[str], weight: float) -> Array:
         return self._summed(Step(tuple(Wording("", text, "", True, weight) for text in texts))).scores
@@ -157,12 +160,7 @@ class Relevance:
 
 
 def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
-    wordings = tuple(
-        [
-            Wording(f.attribute, f.value, f.words, f.quoted, weight * (f.confidence / 0.85) ** _SOFT)
-            for f, weight in weighed
-        ]
-    )
+    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
     first = weighed[0][0]
     if not first.sentences:
         return Step(wordings)
