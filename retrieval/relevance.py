@@ -25,7 +25,7 @@ _PARTED = 0.6  # the weight of each half of a word that listings write as two
 _USUAL = 0.5  # that of the vocabulary's word for the shopper's
 _RENAMED = 0.7  # the share of the best score for a kind's name that every product of the kind has
 _FEW, _DEPENDENT = 4, 0.4
-_FIGURE = 0.35  # that of a measure's number and unit, as mere words
+_FIGURE = 0.5  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
 
