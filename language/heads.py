@@ -8,7 +8,7 @@ from shopwalker.language.labels import OF_NEEDS, Move, Role, Stance
 from shopwalker.language.meanings import Wish, wishes_of
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
-from shopwalker.state import Fact, Vocabulary
+from shopwalker.state import Fact, Status, Vocabulary
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 
 # How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
@@ -29,7 +29,10 @@ def names(facts: Sequence[Fact], kind: str, vocabulary: Vocabulary) -> bool:
 def headed(wishes: list[Wish], message: Message) -> list[Wish]:
     if message.quoting:
         return wishes
-    if not (message.state.wanted(CATEGORY) or any(wish.asks_for_kind for wish in wishes)):
+    kept = any(f.status is Status.HARD for f in message.state.wanted(CATEGORY)) and not message.cued(
+        "instead"
+    )
+    if not (kept or any(wish.asks_for_kind for wish in wishes)):
         wishes = list(_with_a_kind(wishes, message))
     wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
     kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
@@ -51,9 +54,9 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
         last, before = wish.said.mentions[-1], _before(wish)
         # "No black grips" asks for grips.
         qualified = at and wish.attribute == CATEGORY and before and wishes[at - 1].said.end == before[-1].end
-        oblique = any(m.cues & {"for", "with", "to", "preposition"} for m in before[-3:])
+        oblique = any(m.cues & {"for", "with", "to", "preposition", "before:own"} for m in before[-3:])
         plain = wish.wanted and last.type is Type.KIND and "sold" in last.traits and not oblique
-        if qualified or (plain and len(wish.said.mentions) < 3):
+        if qualified or (plain and len(wish.said.mentions) < 4):
             said = evolve(wish.said, role=Role.KIND, stances={Stance.WANT: 1.0})
             yield from (*wishes_of(wish.clause, said, message), *wishes[at + 1 :])
             return
@@ -76,14 +79,21 @@ def _checked(kind: Wish, message: Message) -> Wish:
     said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
     if not sold(kind.value) and clause.said[1:2] and message.lexicon.titled(clause.wished):
         return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
-    held = [fact for fact in message.state.wanted(CATEGORY) if sold(fact.value)]
-    asked_for = any(m.cues & {"request", "also", "instead"} or "topic:further" in m.topics for m in before)
-    if not held or names(held, kind.value, message.vocabulary) or (asked_for and said.sure > _GUESS):
+    held = [
+        fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD
+    ]
+    if not held or names(held, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind
-    leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
-    wordy = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR]) > 1
-    if wordy and said.stance is not Stance.BACK and not (leads and said.sure > _SURE_CHANGE):
-        return evolve(kind, attribute=FEATURE, hint=True)
+    if sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR]) > 1:
+        # In a description, a kind from another department is more likely a word for a part.
+        senses = message.vocabulary.kinds.senses
+        near = {s.department for s in senses(kind.value)} & {s.department for s in senses(held[0].value)}
+        asked_for = any("request" in m.cues for m in before) and (near or not message.asked)
+        further = any(m.cues & {"also", "instead"} or "topic:further" in m.topics for m in before)
+        leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
+        plain = leads and said.sure > _SURE_CHANGE and (near or clause.cued("instead") or not message.asked)
+        if not (plain or (said.sure > _GUESS and (asked_for or further or clause.move is Move.FIX))):
+            return evolve(kind, attribute=FEATURE, hint=True)
     mentioned = not sold(kind.value) and message.vocabulary.frequency(kind.value)
     describes = clause.move is Move.WANT and not clause.cued("request", "also")
     return (

@@ -76,6 +76,8 @@ def _may_be_a_price(clause: Clause, message: Message) -> bool:
 def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
     """It only says what is measured or how the thing comes: "3 metres long", "a bag of rice"."""
     lists, beside = message.grammar.lists, clause.beside(said)
+    if said.mentions[0].type is Type.WORD and any(m.products and m.start > said.start for m in beside):
+        return not said.mentions[0].products  # "sku 48812"
     if said.text in lists["extents"]:
         return any(mention.type is Type.MEASURE for mention in (*beside, *clause.mentions[:20]))
     return said.mentions[-1].key in lists["holders"] and any(mention.word == "of" for mention in beside[:1])
@@ -91,8 +93,7 @@ def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         yield from wishes_of(clause, modifiers, message)
         said = evolve(said, mentions=mentions[cut:])
     if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
-        guess = said.sure < _GUESS and said.mentions[0].type is Type.WORD
-        yield Wish(clause, said, CATEGORY, said.text, hint=guess)
+        yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and not clause.bare)
 
 
 def _asks_anew(clause: Clause) -> bool:

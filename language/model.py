@@ -30,7 +30,8 @@ def _reached(mentions: Sequence[Mention], side: str) -> Iterator[list[str]]:
     cues, between = list[str](), ""
     for mention in mentions:
         yield [] if mention.small else [f"{cue} past {between}" for cue in cues]
-        if own := sorted(cue for cue in mention.cues if cue.startswith(side)):
+        own = sorted(cue for cue in mention.cues if cue.startswith(side))
+        if own := own or [f"{side}complaint"] * ("complaints" in mention.traits):
             cues, between = own, "nothing"
         elif not mention.cues.isdisjoint(("stop", "split")):
             cues = []

@@ -11,7 +11,7 @@ from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, Status
 
-_AS_LIKELY = 0.1  # beside the likeliest move
+_AS_LIKELY = 0.03  # beside the likeliest move
 
 
 def _names_a_variant(clause: Clause, message: Message) -> bool:
@@ -25,13 +25,19 @@ def _amends_the_cart(clause: Clause, message: Message) -> bool:
     variants = clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
     variants += [said for said in clause.having(Role.VALUE) if "of color" in said.mentions[0].traits]
     plain = len(variants) == len(clause.said) > 0 and all(said.stance is not Stance.NOT for said in variants)
-    amends = clause.move is Move.FIX or clause.having(Role.COUNT)
-    return bool(plain and amends and message.state.cart and message.state.need().status is NeedStatus.MET)
+    state, amends = message.state, clause.move is Move.FIX or clause.having(Role.COUNT)
+    return bool(
+        plain and amends and state.cart and (state.need().status is NeedStatus.MET or not state.facts)
+    )
 
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:
     """To answer one on the product under discussion changes nothing, so it is the safer reading."""
-    asks = message.state.browsing.discussed and message.text.rstrip().endswith("?")
+    asks = (
+        message.state.browsing.discussed
+        and "?" in message.text
+        and (clause.cued("question") or not message.makes(Move.ASK))
+    )
     return bool(asks) and clause.moves.get(Move.ASK, 0) > _AS_LIKELY * clause.moves[clause.move]
 
 
@@ -103,7 +109,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({Move.RANGE}, lambda _, message: message.makes(Move.SORT), Move.WANT),
     ({Move.TAKE, Move.REMOVE, Move.CHANGE}, _is_said_again, Move.CHAT),
-    ({Move.WANT, Move.LIKE}, _is_a_remark, Move.CHAT),
+    ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
     ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
     ({Move.TAKE}, _agrees, Move.YES),

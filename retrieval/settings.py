@@ -15,7 +15,7 @@ def weight(default: float, low: float, high: float, *, part: float | None = None
 
 @frozen
 class BeliefSettings:
-    prior: float = weight(0.7, 0.05, 1.0, part=0.0)  # for each e-fold of the rating count
+    prior: float = weight(0.55, 0.05, 1.0, part=0.0)  # for each e-fold of the rating count
     card: bool = field(default=True, metadata={"part": False})  # the benchmark's card model
     quote: float = weight(8.0, 3.0, 14.0, part=0.0)  # a quoted line or shelf
     text: float = weight(1.15, 0.5, 2.0)  # a point of BM25F

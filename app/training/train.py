@@ -33,7 +33,7 @@ def _copies(example: Example) -> int:
     return _CUED_COPIES if cued else _PLAIN_COPIES.get(example.file, _COPIES)
 
 
-def train(known: Sequence[Example], pieces: Sequence[str], vectors: Array, passes: int = 5) -> Model:
+def train(known: Sequence[Example], pieces: Sequence[str], vectors: Array, passes: int = 7) -> Model:
     from shopwalker.training.fit import fit
 
     imagination, tag_rows = Imagination(known), {"": 0}
