@@ -26,7 +26,9 @@ _NAMES = [
     ("the", Role.BRAND, Role.VALUE, Role.KIND),
     (Role.BRAND, Role.KIND),
 ]
-_HELD = {Stance.DROP: 0.75, Stance.RELAX: 0.7, Stance.BACK: 0.0}  # how often the words are a wish already
+# How often the words are a wish already, and how often they name a need that is waiting.
+_HELD = {Stance.DROP: 0.75, Stance.RELAX: 0.7, Stance.BACK: 0.0, Stance.NOT: 0.15}
+_WAITING = {Stance.BACK: 0.9, Stance.DROP: 0.4, Stance.NOT: 0.1, Stance.WANT: 0.03}
 
 
 @frozen
@@ -213,6 +215,6 @@ class Imagination:
             elif shown and (mention.type is not Type.WORD or not mention.small):
                 held = chance(0.3 if mention.type is Type.KIND else 0.05) if role is Role.NONE else held
                 traits += ["wanted"] * held + ["shown"] * chance(0.6 if role is Role.ITEM or held else 0.2)
-                traits += ["waiting"] * chance({Stance.BACK: 0.9, Stance.DROP: 0.1}.get(piece.stance, 0.003))
+                traits += ["waiting"] * chance(_WAITING.get(piece.stance, 0.01) * (role is Role.KIND))
             run[at] = evolve(mention, traits=tuple(traits))
         return run
