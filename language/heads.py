@@ -9,6 +9,7 @@ from shopwalker.language.meanings import Wish, wishes_of
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
+from shopwalker.state.kinds import GENERAL
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 
 # How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
@@ -68,7 +69,8 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
     after = wishes[wishes.index(kind) + 1 :][:2]
     purposes = (w for w in after if "for" in message.text[kind.said.end : w.said.start].lower().split()[:1])
     others = [wish.said.mentions[-1].key for wish in purposes if wish.wanted]
-    if any(mention.word == "the" for mention in _before(kind)[-1:]):
+    plain = all(sense.department == GENERAL for sense in message.vocabulary.kinds.senses(kind.value))
+    if plain and any(mention.word == "the" for mention in _before(kind)[-1:]):
         others += (fact.value for fact in message.state.wanted(CATEGORY))
     sold = (name for other in others if message.lexicon.sold(name := f"{other} {kind.value}"))
     return evolve(kind, value=next(sold, kind.value))

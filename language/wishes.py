@@ -193,7 +193,9 @@ class Wishes:
             return
         # "Men's, not women's" and "a cap, not a cape" put a slip right.
         slip = covered and replaced and (attribute == CATEGORY or message.cued("meant"))
-        if wish.stance is Stance.NOT and not slip:
+        denied = any(mention.word in ("no", "not") for mention in wish.clause.before(wish.said, 1))
+        bans = wish.stance is Stance.NOT or (denied and not (covered or replaced or fact.status in _BANNED))
+        if bans and not slip:
             named, words = (
                 FEATURE if attribute == TEXT else attribute,
                 message.text[wish.said.start : wish.said.end],

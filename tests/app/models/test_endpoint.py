@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 
 from shopwalker import Agent, Config
 
-VAGUE = "dreamy whimsical breezy ethereal"
+VAGUE = "something for dreamy, whimsical days"
 NOTHING = {"acts": []}
 ALL_USES = {"rewrite": True, "reorder": True}
 
