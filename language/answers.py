@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from string import ascii_lowercase
 
+from shopwalker.language.cart import chosen_variant
 from shopwalker.language.labels import Move
 from shopwalker.language.message import Message
-from shopwalker.language.products import chosen_variant
 from shopwalker.state import (
     Bind,
     Decline,

@@ -1,7 +1,6 @@
 """When the model is too unsure to act, and the readings that the shopper is then offered."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import PRICES, VALUES, WANTING, WISHING, Move, Role, Stance
@@ -11,7 +10,8 @@ from shopwalker.language.references import describing
 from shopwalker.state import Unclear
 from shopwalker.state.schema import BUDGET
 
-_SURE_MOVE, _SURE_STANCE, _LIKELY = 0.4, 0.58, 0.12
+_SURE_MOVE, _SURE_WEIGHTY, _SURE_STANCE, _LIKELY = 0.45, 0.55, 0.65, 0.12
+_FEW = 3  # phrases
 # Moves that come to much the same, so that doubt between them is none.
 _ALIKE = {
     Move.FIX: Move.WANT,
@@ -43,27 +43,27 @@ READINGS = {
 
 def doubt(message: Message) -> Unclear | None:
     """Only a short message is handed back: in a long one, most is right whatever is in doubt."""
-    acting = [c for c in message.clauses if _ALIKE.get(c.move, c.move) not in _ASIDES and not c.listed]
-    if len(acting) != 1 or message.quoting or any(clause.listed for clause in message.clauses):
+    acting = [c for c in message.clauses if _ALIKE.get(c.move, c.move) not in _ASIDES]
+    if len(acting) != 1 or message.quoting:
         return None
-    [clause] = acting
-    readings = list(dict.fromkeys(_of_number(clause, message) or _of_stance(clause, message)))
+    readings = (
+        _of_number(acting[0], message) or _of_stance(acting[0], message) or _of_move(acting[0], message)
+    )
+    return Unclear(readings) if readings else None
+
+
+def _of_move(clause: Clause, message: Message) -> list[str]:
     odds = Counter[Move]()
     for move, probability in clause.moves.items():
-        odds[_ALIKE.get(Move(move), Move(move))] += probability  # type: ignore[assignment]
-    known = any(said.mentions[0].type is not Type.WORD for said in clause.said) and clause.move in WISHING
-    if (
-        not (readings or known or message.clauses[1:])
-        and odds[_ALIKE.get(clause.move, clause.move)] < _SURE_MOVE
-        and len(clause.said) < 3
-    ):
-        words = " ".join(mention.text for mention in describing(clause.mentions)[:4])
-        likely = [
-            move for move, odd in odds.most_common(3) if odd > _LIKELY and (words or move is not Move.WANT)
-        ]
-        readings = [READINGS[move].format(words) for move in likely if move in READINGS]
-        return Unclear(readings) if len(readings) != 1 or clause.move in _WEIGHTY else None
-    return Unclear(readings) if readings else None
+        odds[_ALIKE.get(move, move)] += probability  # type: ignore[assignment]
+    known = clause.move in WISHING and any(said.mentions[0].type is not Type.WORD for said in clause.said)
+    sure = _SURE_WEIGHTY if clause.move in _WEIGHTY else _SURE_MOVE
+    if known or message.clauses[1:] or clause.said[2:] or odds[_ALIKE.get(clause.move, clause.move)] >= sure:
+        return []
+    words = " ".join(mention.text for mention in describing(clause.mentions)[:4])
+    likely = [move for move, odd in odds.most_common(3) if odd > _LIKELY and (words or move is not Move.WANT)]
+    readings = [READINGS[move].format(words) for move in likely if move in READINGS]
+    return readings if readings[1:] or clause.move in _WEIGHTY else []
 
 
 def _of_number(clause: Clause, message: Message) -> list[str]:
@@ -76,13 +76,18 @@ def _of_number(clause: Clause, message: Message) -> list[str]:
     return [] if priced else [f"A price under {said[0].text}", f"Size {said[0].text}"]
 
 
-def _of_stance(clause: Clause, message: Message) -> Iterator[str]:
+def _of_stance(clause: Clause, message: Message) -> list[str]:
     """Wanting a thing that was meant to be ruled out, or the reverse, is the worst misreading."""
-    if clause.move in WISHING and len(clause.said) == 1 and clause.said[0].role in (*VALUES, Role.KIND):
-        [said] = clause.said
-        against = sum(
-            said.stances.get(stance, 0) for stance in (Stance.NOT, Stance.DROP, Stance.RELAX, Stance.ANY)
-        )
-        sure = 1 - against if said.stance in WANTING else against
-        if sure < _SURE_STANCE and said.stances.get(Stance.NOT, 0) > _LIKELY:
-            yield from (f"I want {said.text}", f"No {said.text}")
+    for said in (
+        clause.having(*VALUES, Role.KIND) if clause.move in WISHING and not clause.said[_FEW:] else ()
+    ):
+        against = sum(odd for stance, odd in said.stances.items() if stance not in WANTING)
+        if max(against, 1 - against) < _SURE_STANCE and said.stances.get(Stance.NOT, 0) > _LIKELY:
+            rest = "".join(
+                f", {each.text}" for each in clause.said if each is not said and each.stance in WANTING
+            )
+            plain = all(
+                each is said or (each.role not in PRICES and each.stance in WANTING) for each in clause.said
+            )
+            return [f"I want {said.text}{rest}", f"No {said.text}{rest}"] * plain
+    return []

@@ -78,5 +78,8 @@ class Clause:
     def having(self, *roles: Role) -> list[Said]:
         return [said for said in self.said if said.role in roles]
 
+    def of(self, *roles: Role) -> list[Mention]:
+        return [mention for said in self.having(*roles) for mention in said.mentions]
+
     def cued(self, *tags: str) -> bool:
         return any(not (m.cues.isdisjoint(tags) and m.topics.isdisjoint(tags)) for m in self.mentions)

@@ -173,7 +173,11 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
     if said.role is Role.CONTEXT:  # a use or a style that the schema knows stays one
         uses = (name for name in known if message.vocabulary.schema[name].multiple)
         return next(uses, TEXT) if whole and first.type is Type.VALUE else TEXT
-    if any("by" in m.cues for m in clause.before(said, 1)) and BRAND in message.lexicon.listed(first.key) and whole:
+    if (
+        any("by" in m.cues for m in clause.before(said, 1))
+        and BRAND in message.lexicon.listed(first.key)
+        and whole
+    ):
         return BRAND
     if first.type is Type.MEASURE and whole:
         return known[0] if len(known) == 1 else FEATURE

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from shopwalker.language import answers, products
+from shopwalker.language import answers, cart, products
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import WANTING, WISHING, Move, Role, Stance
 from shopwalker.language.mentions import Type
@@ -88,9 +88,9 @@ ACTS: dict[Move, Rule] = {
     Move.COMPARE: products.on_question,
     Move.RANGE: _survey,
     Move.SHOP: _shop,
-    Move.TAKE: products.on_cart,
-    Move.CHANGE: products.on_cart,
-    Move.REMOVE: products.on_cart,
+    Move.TAKE: cart.on_cart,
+    Move.CHANGE: cart.on_cart,
+    Move.REMOVE: cart.on_cart,
     Move.CLEAR: _always(RemoveFromCart()),
     Move.CART: _always(Remark(Topic.CART)),
     Move.CHECKOUT: _always(Remark(Topic.CHECKOUT)),

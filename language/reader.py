@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from shopwalker.language import answers
+from shopwalker.language.cart import chosen_variant
 from shopwalker.language.doubt import doubt
 from shopwalker.language.framer import Framer
 from shopwalker.language.labels import WISHING, Move
@@ -14,7 +15,6 @@ from shopwalker.language.mentions import Mention, Type, find_mentions
 from shopwalker.language.message import Listed, Message
 from shopwalker.language.model import trained
 from shopwalker.language.moves import SMALL_TALK, acts_of
-from shopwalker.language.products import chosen_variant
 from shopwalker.language.references import picked
 from shopwalker.language.rules import overruled
 from shopwalker.language.setting import in_dialogue, possible_moves, setting_of

@@ -1,7 +1,6 @@
 """Which products a shopper means: by place, by name, by description, or as "it"."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby, takewhile
 
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import VALUES, Move, Role
@@ -12,7 +11,15 @@ from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
 _LAST_PLACE = 10
-_READ = 40  # mentions of a clause that are searched for a name
+_COUNTING = frozenset({"the", "these", "those", "other"})  # "the two" is no place
+_PLURALS = frozenset({"these", "those", "them", "they"})
+_ENDS = {
+    "cheaper": -1,
+    "sort=cheapest": -1,
+    "ordinal=cheapest": -1,
+    "dearer": 1,
+    "sort=dearest": 1,
+}  # of prices
 _COMPARED = 4  # products at most
 
 
@@ -29,10 +36,7 @@ def places(mentions: Sequence[Mention], length: int, message: Message) -> list[i
         meant = [-named[0]]
     elif "middle" in words:
         meant = [(length + 1) // 2]
-    elif named or (
-        numbers
-        and all((m.small or m.number) and m.word not in ("the", "these", "those", "other") for m in mentions)
-    ):
+    elif named or (numbers and all((m.small or m.number) and m.word not in _COUNTING for m in mentions)):
         meant = named or numbers
     else:
         return None
@@ -43,7 +47,7 @@ def picked(message: Message) -> str | None:
     """The option of the pending question that the message points at by its place."""
     options = message.state.question.options if message.state.question else ()
     for clause in (clause for clause in message.clauses if clause.move is Move.PICK):
-        items = [m for said in clause.having(Role.ITEM) for m in said.mentions] or clause.mentions
+        items = clause.of(Role.ITEM) or clause.mentions
         if len(meant := places(items, len(options), message) or []) == 1:
             return options[meant[0]]
     return None
@@ -55,17 +59,14 @@ def describing(mentions: Sequence[Mention]) -> list[Mention]:
     return [m for m in plain if m.key and m.type is not Type.NAME]
 
 
-def _describes(mention: Mention) -> bool:
-    return not mention.small and mention.type not in (Type.NAME, Type.NUMBER, Type.MEASURE)
-
-
 class References:
     """Follows one message, in which "it" is the product last pointed at."""
 
     def __init__(self, message: Message) -> None:
         self._message, browsing = message, message.state.browsing
         self.known = {listed.id: listed for listed in (*message.page, *message.earlier)}
-        self._cart = [line.product for line in reversed(message.state.cart)]
+        self._cart = [line.product for line in message.state.cart]
+        self._page = [listed.id for listed in message.page]
         discussed = [listed.id for listed in self.known.values() if listed.discussed]
         singled = [*discussed, *filter(self.known.__contains__, (browsing.chosen, browsing.liked))]
         self._it = next(filter(None, [*singled, *self.known]), None)
@@ -74,138 +75,74 @@ class References:
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
         items = [said.mentions for said in clause.having(Role.ITEM)]
-        if clause.move in (Move.COMPARE, Move.LIKE, Move.REJECT):
-            taken = {mention for item in items for mention in item}
-            numbers = [
-                m
-                for m in clause.mentions[:_READ]
-                if m.type is Type.NUMBER and (m.number or 0) <= len(self._message.page)
-            ]
-            items += [(number,) for number in numbers if number not in taken and number.text.isdigit()]
-        items += [] if len(items) > (clause.move is Move.COMPARE) else self._spotted(clause, items)
-        if not items and (clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE, Move.CHANGE)):
-            things = tuple(m for said in clause.having(Role.KIND, *VALUES) for m in said.mentions)
-            things = (
-                things
-                if clause.move is not Move.CHANGE
-                else tuple(m for m in clause.mentions if m.type is Type.KIND and not m.topics)
-            )
-            items = [things] * (clause.move is not Move.ASK or not self.known)
+        if not items and clause.cued("ordinal"):
+            items = [tuple(mention for mention in clause.mentions if "ordinal" in mention.cues)]
+        elif not items and clause.move is not Move.ASK:
+            roles = (Role.KIND,) if clause.move is Move.CHANGE else (Role.KIND, *VALUES)
+            named = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
+            items = [tuple(m for said in clause.having(*roles) for m in said.mentions)] if named else []
         found = list(dict.fromkeys(p for mentions in items or [()] for p in self._meant(mentions, clause)))
-        if clause.move is Move.COMPARE and len(found) < 2 and (found or not items):
-            page = [listed.id for listed in self._message.page]
-            page = [
+        if clause.move is Move.COMPARE and not items:
+            compared = [
                 p for act in self._message.state.queries if isinstance(act, Compare) for p in act.products
-            ] or page
-            others = [self._it] if items and self._it and self._it not in found else page
-            found = list(dict.fromkeys([*found * bool(items), *others]))[: 2 if items else _COMPARED]
+            ]
+            found = (compared or self._page)[:_COMPARED]
+        elif clause.move is Move.COMPARE and len(found) == 1:
+            found = list(dict.fromkeys([*found, *filter(None, [self._it]), *self._page]))[:2]
         if found:
             self._it, self.singled = found[-1], True
         return found
 
-    def _spotted(self, clause: Clause, items: Sequence[Sequence[Mention]]) -> list[tuple[Mention, ...]]:
-        """Places and names that lookup finds, though the model took them for other words."""
-        taken, spotted, led = {mention.start for item in items for mention in item}, [], False
-        for (place, words), group in groupby(
-            clause.mentions[:_READ], lambda m: ("ordinal" in m.cues, _describes(m))
-        ):
-            run = tuple(group)
-            if words and not place:
-                run = self._name_in(run, led, asks=clause.move is Move.ASK)
-            if run and (place or words) and taken.isdisjoint(mention.start for mention in run):
-                spotted.append(run)
-            led = bool(run) and run[-1].word == "the"
-        return spotted if clause.move is Move.COMPARE else spotted[:1]
-
-    def _name_in(self, run: tuple[Mention, ...], led: bool, asks: bool) -> tuple[Mention, ...]:
-        """The words that name a product. In a question most words are the question's, so it takes more."""
-        shown = tuple(takewhile(lambda mention: "shown" in mention.traits, run))
-        if led and shown and any(self._fit(shown, listed) for listed in self.known.values()):
-            return shown
-        whole = self._message.lexicon.titled(" ".join(mention.text for mention in run))
-        firm = not asks or (whole and (led or not self.known) and (run[1:] or not self.singled))
-        return run if firm and (led or not self.singled) and any("name" in m.traits for m in run) else ()
-
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
-        message, words = self._message, {mention.word for mention in mentions}
+        message, words, sought = self._message, {mention.word for mention in mentions}, describing(mentions)
         of_cart = clause.move in (Move.CHANGE, Move.REMOVE) and bool(self._cart)
-        page = [listed.id for listed in message.page]
+        row = self._cart if of_cart else self._page
         if coded := [product for mention in mentions for product in mention.products]:
             return coded[:1]
-        row = self._cart[::-1] if of_cart else page
         if (meant := places(mentions, len(row), message)) is not None:
-            return [row[at] for at in meant] or [
-                page[at] for at in places(mentions, len(page), message) or ()
-            ]
-        it = self._cart[0] if of_cart and self._it not in self._cart else self._it
-        cues = {tag for mention in mentions for tag in mention.cues}
-        cheap, dear = (
-            cues & {"cheaper", "sort=cheapest", "ordinal=cheapest"},
-            cues & {"dearer", "sort=dearest"},
-        )
-        if (cheap or dear) and (priced := [p for p in row if p in self.known and self.known[p].price]):
-            return [(min if cheap else max)(priced, key=lambda product: self.known[product].price or 0)]
-        sought = describing(mentions)
-        several = words & {"both", "all"} or any(m.number == 2 for m in mentions)
-        several = several or (clause.move is Move.COMPARE and words & {"these", "those", "them", "they"})
+            on_page = places(mentions, len(self._page), message) or ()
+            return [row[at] for at in meant] or [self._page[at] for at in on_page]
+        end = next((end for cue, end in _ENDS.items() if any(cue in m.cues for m in mentions)), None)
+        if end and (priced := [p for p in row if p in self.known and self.known[p].price]):
+            return [max(priced, key=lambda product: end * (self.known[product].price or 0))]
+        two = "both" in words or any(mention.number == 2 for mention in mentions)
+        several = two or "all" in words or (clause.move is Move.COMPARE and words & _PLURALS)
         if several and all(m.number or m.type is Type.KIND for m in sought):
-            return row[: 2 if "both" in words or any(m.number for m in sought) else _COMPARED]
-        nearby = [
-            p
-            for p in dict.fromkeys([*[it] * (not of_cart or it in row), *row, *self._cart, *self.known])
-            if p
-        ]
-        if "other" in words:
-            nearby = [product for product in nearby if product != it]
-        if not sought:
+            return row[: 2 if two else _COMPARED]
+        it = self._cart[-1] if of_cart and self._it not in self._cart else self._it
+        at_hand = dict.fromkeys(filter(None, [it, *row, *([] if of_cart else self.known)]))
+        nearby = [product for product in at_hand if not (product == it and "other" in words)]
+        asks = self.singled and clause.move is Move.ASK
+        # Beside a product that was called up by name, "the lid" is its lid, and no other product.
+        if not sought or (asks and not message.state.wanted(CATEGORY) and not self._is_a_name(sought)):
             return nearby[:1]
-        vague = words & {"this", "these", "that", "those"} or (self.singled and clause.move is Move.ASK)
-        if (
-            self.singled
-            and clause.move is Move.ASK
-            and not message.state.wanted(CATEGORY)
-            and not self._names_fully(sought)
-        ):
-            return nearby[:1]
-        return next(self._described(sought, nearby, of_cart), nearby[:1] if vague else [])
+        vague = asks or words & {"this", "these", "that", "those"}
+        return next(self._described(sought[:8], nearby, of_cart), nearby[:1] if vague else [])
 
-    def _names_fully(self, sought: Sequence[Mention]) -> bool:
-        """Beside a product that was called up by name, "the lid" is its lid, and no other product."""
-        named = any("name" in mention.traits for mention in sought) and (
-            sought[1:] or "capital" in sought[0].traits
-        )
-        return bool(named and self._message.lexicon.titled(" ".join(mention.text for mention in sought)))
+    def _titled(self, mentions: Sequence[Mention]) -> tuple[str, ...]:
+        return self._message.lexicon.titled(" ".join(mention.text for mention in mentions))
+
+    def _is_a_name(self, sought: Sequence[Mention]) -> bool:
+        rare = any("name" in mention.traits for mention in sought)
+        return bool(rare and (sought[1:] or "capital" in sought[0].traits) and self._titled(sought))
 
     def _described(
         self, sought: Sequence[Mention], nearby: Sequence[str], of_cart: bool
     ) -> Iterator[list[str]]:
         """All the words on a product at hand, then on any in the shop; then likewise with fewer of them."""
-        vocabulary, seen = self._message.vocabulary, self._message.state.browsing.seen
-        listings = [
-            self.known[p] for p in (self._cart if of_cart else nearby) if p in self.known and p in nearby
-        ]
-        sought = sought[:8]
+        frequency, seen = self._message.vocabulary.frequency, self._message.state.browsing.seen
         unlisted = [m for m in sought if m.type is not Type.VALUE or "of brand" in m.traits]
-        names = [m for m in unlisted if m.type is not Type.KIND and vocabulary.frequency(m.key.split()[0])]
-        rarest = sorted(names, key=lambda mention: vocabulary.frequency(mention.key.split()[0]))
+        names = [m for m in unlisted if m.type is not Type.KIND and frequency(m.key)]
+        rarest = sorted(names, key=lambda mention: frequency(mention.key))
         # A word that no listing has names what the shop lacks, so it cannot be left out.
-        lacking = (
-            any(m.type is Type.WORD and not vocabulary.frequency(m.key) for m in sought) and not self.known
-        )
-        for mentions in filter(
-            None, (sought, *(() if lacking else (unlisted, names, rarest[:2], rarest[:1], names[:1])))
-        ):
+        lacking = not self.known and any(m.type is Type.WORD and not frequency(m.key) for m in sought)
+        fewer = () if lacking else (unlisted, names, rarest[:2], rarest[:1], names[:1])
+        for mentions in filter(None, (sought, *fewer)):
             most = 2 if unlisted else 1  # "the navy one" is the first that comes in navy
-            fits = [
-                (min(self._fit(mentions, listed), most), -at, listed.id) for at, listed in enumerate(listings)
-            ]
-            if fits and max(fits)[0]:
-                yield [max(fits)[2]]
-            named = (
-                ()
-                if of_cart
-                else self._message.lexicon.titled(" ".join(mention.text for mention in mentions))
-            )
+            fits = {p: min(self._fit(mentions, self.known[p]), most) for p in nearby if p in self.known}
+            if any(fits.values()):
+                yield [max(fits, key=fits.__getitem__)]
+            named = () if of_cart else self._titled(mentions)
             if (len(named) == 1 and unlisted) or (named and names):
                 yield [next((product for product in named if product in seen), named[0])]
 

@@ -9,9 +9,9 @@ from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
-from shopwalker.state import NeedStatus, Status
+from shopwalker.state import NeedStatus
 
-_AS_LIKELY = 0.03  # beside the likeliest move
+_AS_LIKELY = 0.1  # beside the likeliest move
 
 
 def _names_a_variant(clause: Clause, message: Message) -> bool:
@@ -22,39 +22,24 @@ def _names_a_variant(clause: Clause, message: Message) -> bool:
 
 def _amends_the_cart(clause: Clause, message: Message) -> bool:
     """Only the number, size or colour of what was just chosen."""
-    variants = clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
+    state, variants = message.state, clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
     variants += [said for said in clause.having(Role.VALUE) if "of color" in said.mentions[0].traits]
     plain = len(variants) == len(clause.said) > 0 and all(said.stance is not Stance.NOT for said in variants)
-    state, amends = message.state, clause.move is Move.FIX or clause.having(Role.COUNT)
-    return bool(
-        plain and amends and state.cart and (state.need().status is NeedStatus.MET or not state.facts)
-    )
+    chosen = state.cart and (state.need().status is NeedStatus.MET or not state.facts)
+    return bool(plain and chosen and (clause.move is Move.FIX or clause.having(Role.COUNT)))
 
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:
     """To answer one on the product under discussion changes nothing, so it is the safer reading."""
-    asks = (
-        message.state.browsing.discussed
-        and "?" in message.text
-        and (clause.cued("question") or not message.makes(Move.ASK))
-    )
+    asks = message.state.browsing.discussed and clause.cued("question")
     return bool(asks) and clause.moves.get(Move.ASK, 0) > _AS_LIKELY * clause.moves[clause.move]
 
 
 def _has_no_product(clause: Clause, message: Message) -> bool:
     """Its words then describe one that is still to be found."""
     references = References(message)
-    described = describing([mention for said in clause.said for mention in said.mentions])
-    return (
-        bool(described)
-        and not (clause.move is Move.ASK and references.known)
-        and not references.products(clause)
-    )
-
-
-def _agrees(clause: Clause, message: Message) -> bool:
-    """ "I'll go with that", while an offer or a contradiction is open."""
-    return clause.cued("yes") and bool(message.state.offer or message.state.having(Status.CONTRADICTED))
+    sought = describing(clause.of(*Role)) and not (clause.move is Move.ASK and references.known)
+    return bool(sought) and not references.products(clause)
 
 
 def _is_a_remark(clause: Clause, message: Message) -> bool:
@@ -63,25 +48,11 @@ def _is_a_remark(clause: Clause, message: Message) -> bool:
     return bool(asking) and not clause.cued("request", "instead", "before:must", "before:ban", "currency")
 
 
-def _is_an_order(clause: Clause, message: Message) -> bool:
-    """ "Add a blue mug", when those words name one product."""
-    named = clause.mentions[0].word == "add" and clause.having(Role.KIND)
-    return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
-
-
 def _asks_the_shop(clause: Clause, message: Message) -> bool:
     """ "Do you have it in red?", when no product has been singled out."""
-    pointed = describing([m for said in clause.having(Role.ITEM) for m in said.mentions]) or clause.cued(
-        "ordinal"
-    )
-    many = message.page[1:] and not References(message).singled
-    return bool(
-        many
-        and any(m.word == "you" for m in clause.mentions)
-        and clause.cued("request")
-        and clause.having(*VALUES)
-        and not pointed
-    )
+    pointed = describing(clause.of(Role.ITEM)) or clause.cued("ordinal") or References(message).singled
+    of_the_shop = clause.cued("request") and any(mention.word == "you" for mention in clause.mentions)
+    return bool(of_the_shop and message.page[1:] and clause.having(*VALUES) and not pointed)
 
 
 def _is_a_query(clause: Clause, message: Message) -> bool:
@@ -94,25 +65,16 @@ def _has_a_code(clause: Clause, _: Message) -> bool:
     return any(mention.products for mention in clause.mentions)
 
 
-def _is_said_again(clause: Clause, message: Message) -> bool:
-    """Another clause makes the same move, and says of what: "Too much. Take the saddle out"."""
-    return not clause.said and any(c.move is clause.move and c.said for c in message.clauses)
-
-
 # A clause with one of these moves, of which this holds, is read again as that move.
 RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
     ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
-    ({Move.WANT}, _is_an_order, Move.TAKE),
     ({Move.ASK}, _asks_the_shop, Move.WANT),
-    ({Move.RANGE}, lambda _, message: message.makes(Move.SORT), Move.WANT),
-    ({Move.TAKE, Move.REMOVE, Move.CHANGE}, _is_said_again, Move.CHAT),
     ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
     ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
-    ({Move.TAKE}, _agrees, Move.YES),
     ({Move.PICK}, lambda _, message: not picked(message), Move.LIKE),
 ]
 
@@ -120,15 +82,14 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
 def overruled(framer: Framer, message: Message, listed: bool) -> Iterator[Clause]:
     """`listed` says that a list of requirements follows the clauses."""
     for clause in message.clauses:
-        move = next(
-            (to for moves, holds, to in RULES if clause.move in moves and holds(clause, message)), None
-        )
+        moves = (to for moves, holds, to in RULES if clause.move in moves and holds(clause, message))
         takes_back = clause.move is Move.UNDO or clause.cued("override", "relent", "retract")
         if takes_back and message.quoting and (listed or message.wishes):
             # What a quoting shopper takes back is still true of the listing.
-            yield evolve(clause, move=Move.OVERRIDE, said=())
-            yield evolve(
-                clause, move=Move.WANT, said=tuple(s for s in clause.said if s.stance is not Stance.DROP)
+            kept = tuple(said for said in clause.said if said.stance is not Stance.DROP)
+            yield from (
+                evolve(clause, move=Move.OVERRIDE, said=()),
+                evolve(clause, move=Move.WANT, said=kept),
             )
         else:
-            yield framer.again(clause, move) if move else clause
+            yield framer.again(clause, move) if (move := next(moves, None)) else clause

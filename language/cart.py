@@ -1,0 +1,106 @@
+"""Acts on the cart."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from attrs import evolve
+
+from shopwalker.language.frame import Clause, Said
+from shopwalker.language.labels import VALUES, WANTING, Move, Role
+from shopwalker.language.mentions import Type
+from shopwalker.language.message import Message
+from shopwalker.language.references import References, places
+from shopwalker.state import Accept, AddToCart, ChangeCart, RemoveFromCart
+from shopwalker.state.acts import ShopperAct
+
+_NUMBER = re.compile(r"[0-9]{1,9}")
+_FEW = 4  # a number up to this is a count, whatever the sizes are
+
+
+def on_cart(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
+    if answer := _answer(clause, message, references):
+        yield answer
+        return
+    # "Two of the red and one of the blue" is a line for each.
+    items = [at for at, said in enumerate(clause.said) if said.role is Role.ITEM]
+    starts = [
+        at - (clause.said[at - 1].role is Role.COUNT) for at in items[1:] if clause.move is not Move.CHANGE
+    ]
+    for start, end in zip([0, *starts], [*starts, None], strict=True):
+        part = evolve(clause, said=clause.said[start:end])
+        for product in references.products(part):
+            yield from _on_line(product, part, message)
+
+
+def chosen_variant(pending: AddToCart | ChangeCart, words: str) -> ShopperAct:
+    return evolve(pending, to=words) if isinstance(pending, ChangeCart) else evolve(pending, variant=words)
+
+
+def _answer(clause: Clause, message: Message, references: References) -> ShopperAct | None:
+    """To the question which variant, unless the clause is about another product."""
+    if (
+        not (pending := message.state.asking.variant)
+        or clause.move is Move.REMOVE
+        or clause.having(Role.KIND)
+    ):
+        return None
+    named = any("name" in m.traits or m.type is Type.KIND for m in clause.of(Role.ITEM))
+    if named and references.products(clause) != [pending.product]:
+        return None
+    clause = _with_sizes(clause, pending.choices)
+    picked = places([m for m in clause.mentions if "ordinal" in m.cues], len(pending.choices), message)
+    words, count = pending.choices[picked[0]] if picked else _variant(clause.said), _count(clause, message)
+    pending = evolve(pending, quantity=count) if count else pending
+    return chosen_variant(pending, words) if words else pending if count else None
+
+
+def _on_line(product: str, clause: Clause, message: Message) -> Iterator[ShopperAct]:
+    lines, move = [line for line in message.state.cart if line.product == product], clause.move
+    clause = _with_sizes(clause, [line.variant or "" for line in lines if move is Move.CHANGE])
+    count, variant = _count(clause, message), _variant(clause.said)
+    recounts = count and not variant and not clause.cued("topic:adding", "also")  # "I need four of those"
+    more = lines and not variant and any(m.word in ("more", "another", "extra") for m in clause.mentions)
+    if more and move is not Move.REMOVE:
+        yield AddToCart(product, lines[-1].variant, count or 1)
+    elif move is Move.REMOVE and count and len(lines) == 1 and count < lines[0].quantity:
+        yield ChangeCart(product, lines[0].variant, lines[0].quantity - count)
+    elif move is Move.REMOVE or count == 0:
+        yield RemoveFromCart(product, variant)
+    elif not lines or not (move is Move.CHANGE or recounts):
+        yield from (Accept(product), AddToCart(product, variant, count or 1))
+    elif (to := _variant(clause.having(*VALUES))) or count:
+        named = _variant(clause.having(Role.ITEM)) if len(lines) > 1 else None
+        yield ChangeCart(product, _variant(clause.said, wanted=False) or named, count, to)
+
+
+def _with_sizes(clause: Clause, variants: Sequence[str]) -> Clause:
+    """ "Change it to 39" is a size where the variants have sizes like it."""
+    sizes = [float(number) for variant in variants for number in _NUMBER.findall(variant)]
+    counts = any(mention.word in ("quantity", "qty", "of") for mention in clause.mentions)
+
+    def is_size(said: Said) -> bool:
+        number = said.mentions[0].number or 0
+        return not counts and number > _FEW and any(0.75 * size < number < 1.3 * size for size in sizes)
+
+    return evolve(clause, said=tuple(evolve(s, role=Role.SIZE) if is_size(s) else s for s in clause.said))
+
+
+def _count(clause: Clause, message: Message) -> int | None:
+    known = message.grammar.counts
+    counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
+    found = (said.figures or [known[w] for w in said.text.split() if w in known] for said in reversed(counts))
+    return next((int(numbers[0]) for numbers in found if numbers), None)
+
+
+def _variant(phrases: Sequence[Said], wanted: bool = True) -> str | None:
+    """The words that may name a variant: the values, and those among the words for the product itself."""
+    words = [
+        m.text if m.number is None else f"{m.number:g}"
+        for said in phrases
+        for m in said.mentions
+        if (said.stance in WANTING) == wanted and said.role in (*VALUES, Role.ITEM)
+        if said.role in VALUES
+        or m.type is Type.MEASURE
+        or (m.attributes and m.type is not Type.KIND and not m.small)
+    ]
+    return " ".join(words) or None
