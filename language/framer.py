@@ -1,6 +1,7 @@
 """Mentions to a frame, by the model's scores."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
 
@@ -26,9 +27,11 @@ from shopwalker.language.labels import (
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.model import Model
 from shopwalker.language.network import Array, dense, in_clause
+from shopwalker.state.copies import changed
 
 Label = TypeVar("Label", bound=str)
 _SURELY_NOTHING = 0.8
+_SHORT = 24  # mentions
 _DENIED = 2.0  # in log odds
 _PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
 _OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
@@ -43,6 +46,15 @@ def _odds(scores: Array, labels: Sequence[Label], among: Collection[Label]) -> d
     return {label: weight / total for weight, label in reversed(kept)}
 
 
+def _as_seen(mention: Mention) -> Mention:
+    """The model sees neither where a mention stands in the text, nor what a quote says."""
+    blank = {"text": "", "key": ""} if mention.type is Type.QUOTE else {}
+    return changed(mention, start=0, end=0, **blank)
+
+
+_summarise = lru_cache(maxsize=256)(Model.summarise)  # short answers and the frames of quotes recur
+
+
 class Framer:
     """`possible` holds the moves that can be made at all: with nothing shown, nothing can be turned down."""
 
@@ -50,7 +62,8 @@ class Framer:
         self, model: Model, mentions: Sequence[Mention], setting: Sequence[str], possible: Collection[Move]
     ) -> None:
         self._weights, self._mentions, self._possible = model.weights, mentions, possible
-        self._summary = model.summarise(mentions, setting)
+        summarise = _summarise if len(mentions) <= _SHORT else _summarise.__wrapped__
+        self._summary = summarise(model, tuple(map(_as_seen, mentions)), tuple(setting))
 
     def frame(self) -> list[Clause]:
         opens, moves = (dense(self._weights, head, self._summary) for head in ("opens", "move"))

@@ -29,7 +29,7 @@ class Type(StrEnum):
     QUOTE = auto()  # a listing's own words
 
 
-@frozen
+@frozen(slots=False)
 class Mention:
     """A stretch of the message that means one thing. Together, a message's mentions cover all its tokens."""
 

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from shopwalker.language import answers, cart, products
 from shopwalker.language.frame import Clause
-from shopwalker.language.labels import WANTING, WISHING, Move, Role, Stance
-from shopwalker.language.mentions import Type
+from shopwalker.language.labels import VALUES, WANTING, WISHING, Move, Role
 from shopwalker.language.message import Message
 from shopwalker.language.needs import on_wishes
 from shopwalker.language.references import References, describing, picked
@@ -44,37 +43,30 @@ def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]
     order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
     if order and clause.topic == "kind":
         return [Sort(Order(order))]
-    kind = next(
-        (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key)), ""
-    )
+    kinds = (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key))
+    kind = next(kinds, "")
     return [Survey(products.ABOUT.get(clause.topic, clause.topic), kind, products.own_words(clause, message))]
 
 
 def _shop(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
     if clause.topic == "discounts" and any(mention.key == ON_SALE for mention in clause.mentions):
         return [message.bind(FEATURE, ON_SALE)]
-    return [
-        Remark(Topic.SHOP, products.own_words(clause, message) if clause.topic == "other" else clause.topic)
-    ]
+    topic = products.own_words(clause, message) if clause.topic == "other" else clause.topic
+    return [Remark(Topic.SHOP, topic)]
 
 
 def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperAct]:
     """A code, or a name that only one product has, calls that product up."""
-    coded = [product for mention in clause.mentions for product in mention.products]
-    wished = clause.having(Role.VALUE, Role.BRAND, Role.KIND, Role.MEASURE)
-    words = describing([mention for said in wished for mention in said.mentions])
-    plain = len(wished) == len(clause.said) and all(said.stance in WANTING for said in wished)
-    quoted = message.quoting or any(mention.type is Type.QUOTE for mention in words)
-    if (
-        not (coded or quoted)
-        and plain
-        and len(words) < _LONGEST_NAME
-        and any("name" in m.traits for m in words)
-    ):
-        fresh = clause.having(Role.KIND) or not message.asked or len(words) > 1
-        coded = list(message.lexicon.titled(" ".join(mention.text for mention in words))) if fresh else []
-    if len(coded) == 1 and not any(said.stance in (Stance.NOT, Stance.DROP) for said in clause.said):
-        yield Recall(coded[0])
+    if all(said.stance in WANTING for said in clause.said):
+        words, found = (
+            describing(clause.of(*Role)),
+            [p for mention in clause.mentions for p in mention.products],
+        )
+        plain = len(clause.having(*VALUES, Role.KIND)) == len(clause.said) and len(words) < _LONGEST_NAME
+        fresh = not message.quoting and (clause.having(Role.KIND) or not message.asked or words[1:])
+        if not found and plain and fresh and any("name" in mention.traits for mention in words):
+            found = list(message.lexicon.titled(" ".join(mention.text for mention in words)))
+        yield from map(Recall, found if len(found) == 1 else ())
 
 
 # Wishes and short answers are read across the whole message, by `on_wishes` and `on_answer`.
@@ -116,18 +108,10 @@ def acts_of(message: Message) -> list[ShopperAct]:
     references = References(message)
     wishes = [*products.unnamed(message), *on_wishes(message)]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
-    clauses = [
-        c
-        for c in message.clauses
-        if c.move in ACTS and not (priced and c.move in (Move.CHEAPER, Move.DEARER))
-    ]
-    ruled = [act for clause in clauses for act in ACTS[clause.move](clause, message, references)]
+    ruling = ACTS.keys() - ({Move.CHEAPER, Move.DEARER} if priced else set())
+    ruled = [a for c in message.clauses if c.move in ruling for a in ACTS[c.move](c, message, references)]
     # What the message does with the page belongs to the need that it was shown for.
-    acts = [
-        *(a for a in ruled if not isinstance(a, Recall)),
-        *wishes,
-        *(a for a in ruled if isinstance(a, Recall)),
-    ]
+    acts = sorted([*ruled, *wishes], key=lambda act: isinstance(act, Recall))
     if message.asked and message.asked != BUDGET and (option := picked(message)):
         acts.append(answers.answer(message.asked, option, message))
     if message.cued("just_looking") and message.makes(*WISHING):

@@ -76,9 +76,8 @@ class Reader:
         tokens = tokenise(text, self._lexicon, vocabulary.find_quotes(text) if quotes else ())
         found = find_mentions(text, tokens, self._lexicon)
         mentions: Sequence[Mention] = in_dialogue(found, state, [*page, *earlier], vocabulary)
-        quoted = {m.attributes[0] for m in found if m.type is Type.QUOTE} | {
-            f.attribute for f in state.facts if f.quoted
-        }
+        quoted = {mention.attributes[0] for mention in found if mention.type is Type.QUOTE}
+        quoted.update(fact.attribute for fact in state.facts if fact.quoted)
         mentions, listed = split_list(mentions, CATEGORY in quoted) if quoted else (mentions, [])
         framed = any(m.type is Type.QUOTE or m.cues & {"frame", "override"} for m in found)
         quoting = bool(quoted - {CATEGORY} or listed or (quoted and framed))
@@ -111,9 +110,5 @@ def _is_unsure(message: Message, understood: bool) -> bool:
     wishing = [clause for clause in message.clauses if clause.move in WISHING or clause.move is Move.CHAT]
     unknown = sum(m.type is Type.WORD and not m.small for clause in wishing for m in clause.mentions)
     known = sum(m.type is not Type.WORD for clause in wishing for m in clause.mentions)
-    doubtful = any(next(iter(said.stances.values())) < _SURE for _, said in message.wishes)
-    return (
-        doubtful
-        or unknown >= _UNKNOWN_WORDS
-        or (unknown > 0 and not known and not message.makes(*SMALL_TALK))
-    )
+    doubtful = any(said.stances[said.stance] < _SURE for _, said in message.wishes)
+    return doubtful or unknown >= (_UNKNOWN_WORDS if known or message.makes(*SMALL_TALK) else 1)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from shopwalker.language.labels import Move
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed
 from shopwalker.language.needs import set_aside
 from shopwalker.state import State, Status, Vocabulary
+from shopwalker.state.copies import changed
 from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key
 
@@ -65,4 +64,4 @@ def in_dialogue(
             if set_aside(state, mention.key, vocabulary) is not None:
                 yield "waiting"
 
-    return [evolve(m, traits=(*m.traits, *more)) if (more := sorted(traits(m))) else m for m in mentions]
+    return [changed(m, traits=(*m.traits, *more)) if (more := sorted(traits(m))) else m for m in mentions]

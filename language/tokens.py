@@ -35,7 +35,7 @@ _MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 _CLITIC = re.compile(r"(.+?)(n't|'(?:m|re|ve|ll|d|s))")
 
 
-@frozen
+@frozen(slots=False)
 class Token:
     word: str  # as the grammar knows it
     key: str  # as the vocabulary knows it

@@ -16,6 +16,7 @@ from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, OPEN_QUEST
 from shopwalker.state.words import key
 
 _BANNED = (Status.EXCLUDED, Status.CONTRADICTED)
+_PHRASED = (FEATURE, TEXT, CATEGORY)  # the attributes whose values may be whole phrases
 _DESCRIBES_FROM = 3  # words that lookup does not know
 
 
@@ -57,9 +58,8 @@ class Wishes:
         for fact in sorted(self._facts, key=lambda fact: fact.attribute != wish.attribute):
             refines = fact.wanted and fact.attribute == FEATURE  # a plain word turns out to be a value
             crosses = not (refines or {fact.attribute, wish.attribute} & {CATEGORY, TEXT}) or not wish.wanted
-            if (fact.attribute == wish.attribute or crosses) and self._same(
-                fact.attribute, fact.value, wish.value
-            ):
+            same = self._same(fact.attribute, fact.value, wish.value)
+            if same and (fact.attribute == wish.attribute or crosses):
                 return evolve(wish, attribute=fact.attribute, value=fact.value)
         return wish
 
@@ -82,16 +82,13 @@ class Wishes:
 
     def _rivals(self, wish: Wish, attribute: str, value: str) -> bool:
         """Whether correcting to `wish` leaves no room for this value."""
+        vocabulary = self._vocabulary
         if quantities(wish.value) and quantities(value):
-            return self._vocabulary.rivals(FEATURE, wish.value, value)
+            return vocabulary.rivals(FEATURE, wish.value, value)
         if attribute != wish.attribute:  # "gold" is a colour, and also a material
-            return CATEGORY not in (
-                attribute,
-                wish.attribute,
-            ) and wish.attribute in self._message.lexicon.declared(key(value))
-        return not self._vocabulary.schema[attribute].multiple or self._vocabulary.rivals(
-            attribute, wish.value, value
-        )
+            declared = self._message.lexicon.declared(key(value))
+            return CATEGORY not in (attribute, wish.attribute) and wish.attribute in declared
+        return not vocabulary.schema[attribute].multiple or vocabulary.rivals(attribute, wish.value, value)
 
     def _want(self, wish: Wish) -> Iterator[ShopperAct]:
         message, attribute, value, fact = self._message, wish.attribute, wish.value, self._fact(wish)
@@ -121,38 +118,31 @@ class Wishes:
         plain = [f for f in others if f.attribute in (FEATURE, BRAND) and not f.quoted]
         if not plain or wish.attribute not in (FEATURE, BRAND) or quantities(wish.value):
             return []
-        last = max(reversed(plain), key=lambda fact: fact.turn)
+        last, vocabulary = max(reversed(plain), key=lambda fact: fact.turn), self._vocabulary
         instead = len(plain) == len(self._wishes) == 1 and self._message.cued("instead", "meant")
-        apart = self._vocabulary.frequency(wish.value) and not self._vocabulary.together(
-            wish.value, last.value
-        )
+        apart = vocabulary.frequency(wish.value) and not vocabulary.together(wish.value, last.value)
         return [last] * bool(instead or apart)
 
     def _adds_nothing(self, wish: Wish) -> bool:
         """Whether it only restates the kind: "the shoes should be red" does not widen "running shoes"."""
         kinds = [fact.value for fact in self._held if fact.attribute == CATEGORY]
         if wish.attribute != CATEGORY:
-            return wish.attribute in (FEATURE, TEXT) and any(
-                self._same(CATEGORY, k, wish.value) for k in kinds
-            )
+            loose = wish.attribute in (FEATURE, TEXT) and not wish.quoted
+            return loose and any(self._same(CATEGORY, kind, wish.value) for kind in kinds)
         widens = wish.quoted or wish.clause.move is Move.FIX or not all(w.wanted for w in self._wishes)
-        kinds = [
-            *kinds * (not widens),
-            *(w.value for w in self._wishes if w.wanted and w.attribute == CATEGORY),
-        ]
+        kinds = kinds * (not widens) + [other.value for other in self._wishes if other.asks_for_kind]
         return any(self._vocabulary.narrows(CATEGORY, kind, wish.value) for kind in kinds)
 
     def _mode(self, wish: Wish, others: list[Fact], corrects: bool) -> tuple[Mode, list[Fact]]:
         """The bind's mode, and the facts that it supersedes without being a change of product."""
-        attribute, narrows, message = wish.attribute, self._vocabulary.narrows, self._message
+        attribute, value, message = wish.attribute, wish.value, self._message
+        narrows = self._vocabulary.narrows
         if self._vocabulary.schema[attribute].multiple or wish.stance is Stance.OK:
             return Mode.ADD, []
         unrelated = [fact for fact in others if not narrows(attribute, wish.value, fact.value)]
         if attribute == CATEGORY:
             head = key(wish.value).split()[-1:]
-            akin = (
-                key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, wish.value) for f in unrelated
-            )
+            akin = (key(f.value).split()[-1:] == head or narrows(CATEGORY, f.value, value) for f in unrelated)
             guessed = (fact.confidence <= self._settings.text and not fact.quoted for fact in others)
             return (Mode.NARROW, unrelated) if others and (all(akin) or all(guessed)) else (Mode.REPLACE, [])
         listed = wish.clause.listed or wish.quoted or (message.quoting and message.makes(Move.OVERRIDE))
@@ -184,10 +174,8 @@ class Wishes:
 
     def _withdraw(self, wish: Wish) -> Iterator[ShopperAct]:
         attribute, value, fact, message = wish.attribute, wish.value, self._fact(wish), self._message
-        covered, replaced = (
-            [other for other in self._held if self._covers(wish, other)],
-            attribute in self._bound,
-        )
+        covered = [other for other in self._held if self._covers(wish, other)]
+        replaced, words = attribute in self._bound, message.text[wish.said.start : wish.said.end]
         if wish.stance is Stance.RELAX:
             yield from (acts.Demote(other.attribute, other.value, self._settings.hedged) for other in covered)
             return
@@ -196,10 +184,7 @@ class Wishes:
         denied = any(mention.word in ("no", "not") for mention in wish.clause.before(wish.said, 1))
         bans = wish.stance is Stance.NOT or (denied and not (covered or replaced or fact.status in _BANNED))
         if bans and not slip:
-            named, words = (
-                FEATURE if attribute == TEXT else attribute,
-                message.text[wish.said.start : wish.said.end],
-            )
+            named = FEATURE if attribute == TEXT else attribute
             known = wish.said.mentions[0].type is not Type.WORD and not wish.hint
             confidence = self._settings.ban if known else self._settings.text
             yield acts.Exclude(named, value, confidence, message.source(named, wish.clause), words)
@@ -215,12 +200,9 @@ class Wishes:
 
     def _covers(self, wish: Wish, fact: Fact) -> bool:
         """Whether withdrawing the wish withdraws this fact: itself, a kind of it, or a phrase with it."""
-        if fact.attribute == wish.attribute and (
-            fact.value == wish.value or self._vocabulary.narrows(fact.attribute, fact.value, wish.value)
-        ):
-            return True
+        under = fact.value == wish.value or self._vocabulary.narrows(fact.attribute, fact.value, wish.value)
         inside = f" {key(wish.value)} " in f" {key(fact.value)} " and not fact.quoted
-        return inside and fact.attribute in (FEATURE, TEXT, CATEGORY)
+        return (under and fact.attribute == wish.attribute) or (inside and fact.attribute in _PHRASED)
 
     def _on_attribute(self, wish: Wish) -> Iterator[ShopperAct]:
         """An attribute is named without a value: "any colour", "the fabric is a must"."""
@@ -235,10 +217,9 @@ class Wishes:
         elif stance in (Stance.MAYBE, Stance.RELAX) and held:
             yield from (acts.Demote(attribute, fact.value, self._settings.hedged) for fact in held)
         elif stance in WANTING - {Stance.MAYBE}:
-            kept = (
-                message.state.wanted(attribute) if stance is Stance.MUST or wish.clause.cued("same") else ()
-            )
-            yield from (message.repeat(fact, must=stance is Stance.MUST) for fact in kept)
+            must = stance is Stance.MUST
+            kept = message.state.wanted(attribute) if must or wish.clause.cued("same") else ()
+            yield from (message.repeat(fact, must) for fact in kept)
         elif attribute == OPEN_QUESTION:
             yield acts.Remark(Topic.DEFLECTION)
         else:
