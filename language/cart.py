@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -89,7 +90,9 @@ def _count(clause: Clause, message: Message) -> int | None:
     known = message.grammar.counts
     counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
     found = (said.figures or [known[w] for w in said.text.split() if w in known] for said in reversed(counts))
-    return next((int(numbers[0]) for numbers in found if numbers), None)
+    measures = (a for a, b in pairwise(clause.mentions) if a.type is Type.MEASURE and b.word == "of")
+    packs = (_NUMBER.findall(measure.text) for measure in measures)  # "2 bags of"
+    return next((int(numbers[0]) for numbers in (*found, *packs) if numbers), None)
 
 
 def _variant(phrases: Sequence[Said], wanted: bool = True) -> str | None:

@@ -63,8 +63,8 @@ class Clause:
 
     @property
     def wished(self) -> str:
-        """The words of its first few phrases."""
-        return " ".join(said.text for said in self.said[:6])
+        """The words of its first few wishes."""
+        return " ".join(said.text for said in self.said[:6] if said.role is not Role.CONTEXT)
 
     def before(self, said: Said, count: int) -> list[Mention]:
         first = bisect_left(self.mentions, said.start, key=lambda mention: mention.start)

@@ -100,8 +100,9 @@ class Framer:
             if keywords and not mention.small and mention.type is not Type.NAME:
                 nothing[at] = min(nothing[at], 0.4)
             # The "no" before a thing must mean something, unless it is part of the thing's name.
-            if at and mentions[at - 1].word in ("no", "not", "without") and nothing[at - 1] > 0.5:
-                stances[at, STANCES.index(Stance.NOT)] += _DENIED * ("before:ban" in mentions[at - 1].cues)
+            if at and "before:ban" in mentions[at - 1].cues and nothing[at - 1] > 0.5:
+                stances[at, STANCES.index(Stance.NOT)] += _DENIED
+                nothing[at] = min(nothing[at], 0.4 if mention.type is Type.VALUE else 1)
         heads = (roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
         spans: list[list[int]] = []
         for at, mention in enumerate(mentions):

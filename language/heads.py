@@ -55,7 +55,8 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
         last, before = wish.said.mentions[-1], _before(wish)
         # "No black grips" asks for grips.
         qualified = at and wish.attribute == CATEGORY and before and wishes[at - 1].said.end == before[-1].end
-        oblique = any(m.cues & {"for", "with", "to", "preposition", "before:own"} for m in before[-3:])
+        oblique = any(m.cues & {"with", "to", "preposition"} or m.word == "in" for m in before[-3:])
+        oblique = oblique or any("for" in m.cues for m in before[-2:])
         plain = wish.wanted and last.type is Type.KIND and "sold" in last.traits and not oblique
         if qualified or (plain and len(wish.said.mentions) < 4):
             said = evolve(wish.said, role=Role.KIND, stances={Stance.WANT: 1.0})
@@ -79,8 +80,11 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
 def _checked(kind: Wish, message: Message) -> Wish:
     """It takes plain words to change the kind: "with a belt" describes the dress in hand."""
     said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
-    if not sold(kind.value) and clause.said[1:2] and message.lexicon.titled(clause.wished):
+    if not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
         return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
+    after = clause.beside(said)[:1]
+    if message.state.wanted(CATEGORY) and any(m.type is Type.NAME and m.start > said.start for m in after):
+        return evolve(kind, attribute=TEXT)  # "shoe size"
     held = [
         fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD
     ]

@@ -17,7 +17,7 @@ from shopwalker.state.words import key
 SIZE, AUDIENCE = "size", "audience"
 _LACKING = re.compile(r"non (.+)|(.+) free")
 _GROWN_FROM = 13  # years, from which children's sizes no longer fit
-_GUESS = 0.5  # a role less likely than this gives only a soft wish
+_SURE, _SURE_UNLISTED = 0.58, 0.85  # a role less likely than this gives only a soft wish
 _LONGEST_TERM = 3  # words. A longer phrase is the shopper's own way to put it, which no listing will repeat
 
 
@@ -88,12 +88,13 @@ def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     mentions, things = said.mentions, message.grammar.lists["things"]
     tails = ((at, " ".join(m.key for m in mentions[at:])) for at in range(min(len(mentions), 6)))
     named = (at for at, tail in tails if (kind := message.lexicon.kind(tail)) and kind.general)
-    if (cut := next(named, 0)) and said.stance in WANTING:
-        modifiers = Said(mentions[:cut], Role.VALUE, said.sure, {Stance.WANT: 1.0})
+    if (cut := next(named, 0)) and (said.stance in WANTING or not message.state.wanted(CATEGORY)):
+        stance = Stance.WANT if said.stance in WANTING else said.stance
+        modifiers = Said(mentions[:cut], Role.VALUE, 1.0, {stance: 1.0})
         yield from wishes_of(clause, modifiers, message)
         said = evolve(said, mentions=mentions[cut:])
     if said.text and not all(m.type is Type.WORD and m.key in things for m in said.mentions):
-        yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < _GUESS and not clause.bare)
+        yield Wish(clause, said, CATEGORY, said.text, hint=said.sure < 0.5 and not clause.bare)
 
 
 def _asks_anew(clause: Clause) -> bool:
@@ -121,11 +122,17 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     value = f"{first.number:g}" if first.number is not None and not said.mentions[1:] else said.text
     if first.key in message.grammar.lists["bargains"] and len(clause.said) < 3:
         attribute, value = FEATURE, ON_SALE
-    own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
     if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:
         attribute = TEXT
-    guess = said.role is Role.CONTEXT or own_words or (said.sure < _GUESS and first.type is Type.WORD)
-    return Wish(clause, said, attribute, value, hint=guess and not clause.listed)
+    # To demand a word that no listing has empties the page, so the model must be surer of it.
+    sure = _SURE if message.vocabulary.frequency(first.key) else _SURE_UNLISTED
+    guess = said.sure < sure and first.type is Type.WORD and not clause.bare and said.stance in WANTING
+    own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
+    # "With a rubber sole" does not take back "leather".
+    of_a_part = attribute == "material" and message.state.wanted(attribute) and clause.cued("with")
+    shade = "qualities" in first.traits and any("of color" in m.traits for m in clause.beside(said)[:1])
+    hint = said.role is Role.CONTEXT or own_words or guess or shade or bool(of_a_part)
+    return Wish(clause, said, attribute, value, hint=hint and not clause.listed)
 
 
 def _without(clause: Clause, said: Said, message: Message) -> Said:
@@ -153,9 +160,12 @@ def _parts(said: Said, clause: Clause) -> Iterator[Said]:
     def apart(mention: Mention) -> bool:
         return not whole and (mention.type in known or "opinions" in mention.traits)
 
+    def trails(mention: Mention) -> bool:
+        return not whole and mention.small and mention.type is Type.WORD
+
     for _, run in groupby(mentions, lambda mention: mention.start if apart(mention) else None):
         part = tuple(run)
-        while not whole and not clause.listed and part[1:] and part[-1].small and part[-1].type is Type.WORD:
+        while not clause.listed and part[1:] and ("complaints" in part[-1].traits or trails(part[-1])):
             part = part[:-1]
         telling = any(m.key and (m.type is not Type.WORD or not m.small) for m in part)
         if telling or (len(part) == len(mentions) and said.text and (clause.listed or said.sure > 0.9)):
@@ -171,12 +181,12 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         n for n in own or message.lexicon.listed(" ".join(m.key for m in said.mentions)) if n != CATEGORY
     ]
     if said.role is Role.CONTEXT:  # a use or a style that the schema knows stays one
-        uses = (name for name in known if message.vocabulary.schema[name].multiple)
+        uses = (name for name in known if message.vocabulary.schema[name].multiple or said.sure < _SURE)
         return next(uses, TEXT) if whole and first.type is Type.VALUE else TEXT
     if (
-        any("by" in m.cues for m in clause.before(said, 1))
+        whole
         and BRAND in message.lexicon.listed(first.key)
-        and whole
+        and any("by" in m.cues for m in clause.before(said, 1))
     ):
         return BRAND
     if first.type is Type.MEASURE and whole:

@@ -9,7 +9,7 @@ from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
-from shopwalker.state import NeedStatus
+from shopwalker.state import NeedStatus, State, Status
 
 _AS_LIKELY = 0.1  # beside the likeliest move
 
@@ -61,6 +61,11 @@ def _is_a_query(clause: Clause, message: Message) -> bool:
     return clause.bare and not (message.state.facts or message.page or message.clauses[1:]) and all(found)
 
 
+def _is_put(state: State) -> bool:
+    """Whether a question of yes or no is open, which "I'll go with that" then answers."""
+    return bool(state.offer or state.having(Status.CONTRADICTED))
+
+
 def _has_a_code(clause: Clause, _: Message) -> bool:
     return any(mention.products for mention in clause.mentions)
 
@@ -75,6 +80,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
     ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
+    ({Move.TAKE}, lambda clause, message: clause.cued("yes") and _is_put(message.state), Move.YES),
     ({Move.PICK}, lambda _, message: not picked(message), Move.LIKE),
 ]
 

@@ -32,6 +32,8 @@ def setting_of(state: State, known: Sequence[Listed]) -> list[str]:
 
 def possible_moves(setting: Sequence[str], state: State, shown: bool) -> set[Move]:
     impossible = set() if shown else {Move.REJECT}
+    if "start" in setting and not state.question:
+        impossible |= {Move.SHRUG, Move.ENOUGH}
     if "cart" not in setting:
         impossible |= {Move.CHANGE, Move.REMOVE}
     if state.question and state.question.options:

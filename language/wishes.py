@@ -146,7 +146,8 @@ class Wishes:
             guessed = (fact.confidence <= self._settings.text and not fact.quoted for fact in others)
             return (Mode.NARROW, unrelated) if others and (all(akin) or all(guessed)) else (Mode.REPLACE, [])
         listed = wish.clause.listed or wish.quoted or (message.quoting and message.makes(Move.OVERRIDE))
-        if listed or (not corrects and unrelated and (self._describes or wish.hint)):
+        adds = self._describes or wish.hint or wish.clause.cued("also")
+        if listed or (adds and unrelated and not corrects):
             return Mode.ADD, []
         return Mode.NARROW if others and not unrelated and not corrects else Mode.REPLACE, []
 

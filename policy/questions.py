@@ -26,7 +26,7 @@ _OPTIONS = 5
 _OPEN_AGAIN = 2  # messages after which the open question may come again
 _COVERED = 0.4  # an attribute that most of the products lack is no question about their kind
 _SHARED = 0.9  # an option that nearly all have decides nothing
-_TEMPER = 0.3  # scores are surer of themselves than a person's first words deserve
+_TEMPER = 0.2  # scores are surer of themselves than a person's first words deserve
 Options = dict[str, Array]  # an answer, and which of the candidates it would keep
 
 

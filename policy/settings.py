@@ -51,7 +51,7 @@ class PolicySettings:
     page: int = field(default=10, validator=_POSITIVE)
     seen: float = 0.4  # the demotion of a product that was shown
     unconfirmed: float = 10.0  # that of one that does not confirm a hard fact
-    diversity: float = weight(0.21, 0.0, 3.0, part=0.0)  # that of a twin of one above it, when browsing
+    diversity: float = weight(0.3, 0.0, 3.0, part=0.0)  # that of a twin of one above it, when browsing
     question_cost: float = weight(0.03, 0.0, 0.15)  # the gain that a question must beat
     patience: float = 0.75  # what is left of the chance of an answer after each one not given
     # The chance that a shopper can answer, by attribute. `other` also stands for those not named.

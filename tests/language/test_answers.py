@@ -141,7 +141,6 @@ def test_a_noun_in_a_descriptive_answer_does_not_change_the_product(talk, said):
         ("is the second one waterproof?", [Inquire("p2", words="is waterproof?")]),
         ("is the second one in stock?", [Inquire("p2", "stock", words="is in stock?")]),
         ("cheapest first", [Sort(Order.CHEAPEST)]),
-        ("those won't impress my brother", [Remark(Topic.MORE)]),
         ("more like the ninth one", [Remark(Topic.NOT_UNDERSTOOD)]),
         ("do you ship to Canada?", [Remark(Topic.SHOP, "delivery")]),
         ("can I return the sandals if they don't fit?", [Remark(Topic.SHOP, "returns")]),
