@@ -25,7 +25,6 @@ _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
 _WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
-_DOUBTED = 0.0  # what is left of the cost of another kind, when the kind may have been misread
 
 
 def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: PolicySettings) -> Plan:
@@ -87,9 +86,8 @@ def _shortfall(belief: Belief) -> Array:
     shortfall = np.float32(_UNFITTING) * ~evidence.fits[belief.offers]
     for wish in evidence.wishes:
         if wish.kind:
-            grades = wish.grades[belief.offers]
-            sure = (grades > Grade.MISSES).any() and plainly_read(evidence.wishes)
-            shortfall += _OTHER_KIND[grades] * np.float32(1 if sure else _DOUBTED)
+            # Another kind costs nothing when the kind may have been misread.
+            shortfall += _OTHER_KIND[wish.grades[belief.offers]] * plainly_read(evidence.wishes)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
     return np.asarray(shortfall)

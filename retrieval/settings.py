@@ -20,7 +20,7 @@ class BeliefSettings:
     quote: float = weight(8.0, 3.0, 14.0, part=0.0)  # a quoted line or shelf
     text: float = weight(1.15, 0.5, 2.0)  # a point of BM25F
     title: float = weight(0.7, 0.0, 1.5)  # a word in the title or brand
-    kind: float = weight(1.2, 0.0, 1.5)  # one only in a category, a tag or an option
+    kind: float = weight(0.7, 0.0, 1.5)  # one only in a category, a tag or an option
     # What the title's head noun adds. Below this range an accessory can outrank the item.
     head: float = weight(0.3, 0.3, 1.0, part=0.0)
     phrase: float = weight(3.0, 0.0, 5.0, part=0.0)  # two words side by side in the title
