@@ -80,10 +80,11 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
 def _checked(kind: Wish, message: Message) -> Wish:
     """It takes plain words to change the kind: "with a belt" describes the dress in hand."""
     said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
-    if not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
+    after = [mention for mention in clause.beside(said)[:1] if mention.start > said.start]
+    odd = not message.lexicon.kind(kind.value) or any(m.type is Type.WORD and not m.small for m in after)
+    if odd and not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
         return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
-    after = clause.beside(said)[:1]
-    if message.state.wanted(CATEGORY) and any(m.type is Type.NAME and m.start > said.start for m in after):
+    if message.state.wanted(CATEGORY) and any(mention.type is Type.NAME for mention in after):
         return evolve(kind, attribute=TEXT)  # "shoe size"
     held = [
         fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD

@@ -47,13 +47,8 @@ def main() -> None:
         train(known, *pretrained()).save(WEIGHTS)
         return
     unseen = [example for example in known[::5] if example.file != "cues"]
-    faults = [
-        row
-        for row in misread(
-            train([e for at, e in enumerate(known) if at % 5 or e.file == "cues"], *pretrained()), unseen
-        )
-        if row[2]
-    ]
+    rest = [example for at, example in enumerate(known) if at % 5 or example.file == "cues"]
+    faults = [row for row in misread(train(rest, *pretrained()), unseen) if row[2]]
     print(*(" | ".join(row) for row in sorted(faults)), sep="\n")
     for decision, wrong in Counter(decision for decision, *_ in faults).items():
         print(f"{decision}: all right in {len(unseen) - wrong} of {len(unseen)} messages")

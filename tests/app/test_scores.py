@@ -14,11 +14,11 @@ from shopwalker.evaluation import Suite, evaluate
         ("crowded", "sessions/popular", {}, 0.9755),
         ("crowded", "sessions/uniform", {}, 0.9505),
         ("crowded", "sessions/popular", {"drop_prices": True}, 0.973),
-        ("crowded", "sessions/popular", {"reword": True}, 0.954),
+        ("crowded", "sessions/popular", {"reword": True}, 0.96),
         ("clothing", "sessions/popular", {}, 0.974),
-        ("clothing", "language/state-cases", {}, 0.97),
-        ("webshop", "language/webshop-requests", {}, 0.557),
-        ("mixed-50k", "sessions/own-words", {}, 0.872),
+        ("clothing", "language/state-cases", {}, 0.985),
+        ("webshop", "language/webshop-requests", {}, 0.586),
+        ("mixed-50k", "sessions/own-words", {}, 0.892),
     ],
 )
 def test_the_score_holds(data, catalog, sessions, options, least):
@@ -36,7 +36,7 @@ def scorer(data, name):
     return runpy.run_path(str(path))["score"]
 
 
-@pytest.mark.parametrize(("cases", "least"), [("conversations", 162), ("people-ask", 683), ("reported", 39)])
+@pytest.mark.parametrize(("cases", "least"), [("conversations", 175), ("people-ask", 690), ("reported", 39)])
 def test_labelled_conversations_pass(data, cases, least):
     lines = (data / f"language/{cases}.jsonl").read_text("utf-8").splitlines()
     kinds = scorer(data, "converse")(map(json.loads, lines), data / "exports")
@@ -46,4 +46,4 @@ def test_labelled_conversations_pass(data, cases, least):
 def test_keyword_queries_rank_above_bm25(data):
     files = data / "language/hardware-queries.jsonl.gz", data / "catalogs/hardware.jsonl.gz"
     ours, plain = scorer(data, "rank")(*files)
-    assert ours - plain >= 0.013
+    assert ours - plain >= 0.031

@@ -1,0 +1,75 @@
+"""Model-written conversations in which what was meant depends on what the shop has."""
+
+import pytest
+
+from shopwalker import Engine
+
+GOODS = """id,title,category,description,price
+bowl,Cat Food Bowl,Feeding,Glazed stoneware.,8
+kibble,Harbour Cat Food,Food,Dry.,14
+chunks,Moorland Dog Food,Food,Wet.,12
+scoop,Litter Scoop,Litter,For any tray.,4
+litter,Pine Cat Litter,Litter,Low dust.,9
+tethered,Nib Wired Keyboard,Keyboards,A wired board.,30
+free,Nib Wireless Keyboard,Keyboards,A wireless board.,45
+cover,Stand Mixer Cover,Kitchen,Quilted.,15
+pan,Hearth Casserole,Kitchen,Enamelled.,60
+cleanser,Rice Moon Cleanser,Skin,Gentle.,18
+lotion,Shore Sunscreen SPF 30,Skin,Light.,16
+blush,Dab Cream Blush,Face,Sheer.,11
+sieve,Footed Colander,Kitchen,Drains pasta fast.,13
+flask,Ridge Flask,Kitchen,Holds 600 ml.,20
+small,Pocket Flask,Kitchen,Holds 200 ml.,10
+"""
+
+
+@pytest.fixture(scope="module")
+def engine(tmp_path_factory):
+    (path := tmp_path_factory.mktemp("shop") / "goods.csv").write_text(GOODS)
+    return Engine.open(path)
+
+
+def fitting(engine, said):
+    session = engine.start()
+    reply = [session.say(text) for text in said.split(" // ")][-1]
+    return {product.id for product in reply.products[: reply.fitting]}
+
+
+@pytest.mark.parametrize(
+    ("said", "fits"),
+    [
+        ("some food for my cat", {"kibble"}),
+        ("cat litter", {"litter"}),
+        ("sunscreen", {"lotion"}),
+        ("I need a blush", {"blush"}),
+        ("a wired keyboard // sorry, wireless", {"free"}),
+        ("rice moon", {"cleanser"}),
+        ("a flask, half a litre or more", {"flask"}),
+        ("something to drain pasta with", {"sieve"}),
+        ("is the Ridge Flask in stock?", {"flask"}),
+        ("a smart, sturdy flask", {"flask", "small"}),
+    ],
+)
+def test_just_what_was_meant_fits(engine, said, fits):
+    assert fitting(engine, said) == fits
+
+
+@pytest.mark.parametrize("said", ["a stand mixer", "do you stock the Valdrin casserole?"])
+def test_what_the_shop_lacks_is_not_made_up_of_other_listings_words(engine, said):
+    assert fitting(engine, said) == set()
+
+
+def test_two_kinds_joined_by_and_are_two_needs(engine):
+    session = engine.start()
+    session.say("sunscreen and cleanser")
+    assert [need["status"] for need in session.snapshot()["needs"]] == ["in focus", "waiting"]
+
+
+def test_more_like_a_named_product_means_its_kind(engine):
+    assert fitting(engine, "ridge flask // more like this one") >= {"small"}
+
+
+def test_a_number_among_keywords_is_no_price(engine):
+    session = engine.start()
+    session.say("keyboard 75")
+    assert session.snapshot()["budget"] == {"min": None, "max": None}
