@@ -10,7 +10,6 @@ from shopwalker.config import Config, as_config
 from shopwalker.fst import Dialogue, Tables
 from shopwalker.profile import tastes
 from shopwalker.retrieval.files import FileReport
-from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.index import Index, current, open_index
 from shopwalker.session import Session
 from shopwalker.terminal import progress
@@ -53,8 +52,7 @@ class Engine:
                     report.path,
                     *counts,
                 )
-        with uncollected():
-            return cls(index, config, tables)
+        return cls(index, config, tables)
 
     @property
     def reports(self) -> list[FileReport]:

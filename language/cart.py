@@ -10,11 +10,15 @@ from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import VALUES, WANTING, Move, Role
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
+from shopwalker.language.numbers import spelled_number
 from shopwalker.language.references import References, places
 from shopwalker.state import Accept, AddToCart, ChangeCart, RemoveFromCart
 from shopwalker.state.acts import ShopperAct
+from shopwalker.state.words import singular
+from shopwalker.state.words import words as split
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_READ = 30  # mentions
 _FEW = 4  # a number up to this is a count, whatever the sizes are
 
 
@@ -58,7 +62,10 @@ def _answer(clause: Clause, message: Message, references: References) -> Shopper
 def _on_line(product: str, clause: Clause, message: Message) -> Iterator[ShopperAct]:
     lines, move = [line for line in message.state.cart if line.product == product], clause.move
     clause = _with_sizes(clause, [line.variant or "" for line in lines if move is Move.CHANGE])
-    count, variant = _count(clause, message), _variant(clause.said)
+    count = _count(clause, message)
+    variant = _variant(
+        [said for said in clause.said if not amount(evolve(clause, mentions=said.mentions), message)]
+    )
     recounts = count and not variant and not clause.cued("topic:adding", "also")  # "I need four of those"
     more = lines and not variant and any(m.word in ("more", "another", "extra") for m in clause.mentions)
     if more and move is not Move.REMOVE:
@@ -90,15 +97,26 @@ def _count(clause: Clause, message: Message) -> int | None:
     known = message.grammar.counts
     counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
     found = (said.figures or [known[w] for w in said.text.split() if w in known] for said in reversed(counts))
-    measures = (a for a, b in pairwise(clause.mentions) if a.type is Type.MEASURE and b.word == "of")
-    packs = (_NUMBER.findall(measure.text) for measure in measures)  # "2 bags of"
-    return next((int(numbers[0]) for numbers in (*found, *packs) if numbers), None)
+    one = clause.move is Move.REMOVE and [mention.word for mention in clause.of(Role.ITEM)] == ["one"]
+    return next(
+        (int(numbers[0]) for numbers in found if numbers), amount(clause, message) or (1 if one else None)
+    )
+
+
+def amount(clause: Clause, message: Message) -> int | None:
+    """ "Two packs" says how many to buy, where "two pack" says what."""
+    for first, second in pairwise(split(" ".join(mention.text for mention in clause.mentions[:_READ]))):
+        if singular(second) != second and singular(second) in message.grammar.lists["holders"]:
+            number = int(first) if _NUMBER.fullmatch(first) else spelled_number([first])[1]
+            if number:
+                return int(number)
+    return None
 
 
 def _variant(phrases: Sequence[Said], wanted: bool = True) -> str | None:
     """The words that may name a variant: the values, and those among the words for the product itself."""
     words = [
-        m.text if m.number is None else f"{m.number:g}"
+        m.text if m.number is None else f"{m.number:.15g}"
         for said in phrases
         for m in said.mentions
         if (said.stance in WANTING) == wanted and said.role in (*VALUES, Role.ITEM)

@@ -9,7 +9,7 @@ from attrs import frozen
 from shopwalker.language.labels import Move, Role, Stance
 from shopwalker.language.mentions import Mention
 
-_LINKS = frozenset({"for", "with", "in", "to", "and", "of", "the", ",", "."})
+_LINKS = frozenset({"for", "with", "in", "to", "and", "of", "the", ",", ".", "?"})
 _FIGURE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(k\b)?|grand|thousand", re.ASCII)
 
 

@@ -11,6 +11,7 @@ from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
 from shopwalker.state.kinds import GENERAL
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
+from shopwalker.state.words import key
 
 # How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
 _GUESS, _SURE_CHANGE = 0.4, 0.65
@@ -30,10 +31,11 @@ def names(facts: Sequence[Fact], kind: str, vocabulary: Vocabulary) -> bool:
 def headed(wishes: list[Wish], message: Message) -> list[Wish]:
     if message.quoting:
         return wishes
-    kept = any(f.status is Status.HARD for f in message.state.wanted(CATEGORY)) and not message.cued(
-        "instead"
-    )
-    if not (kept or any(wish.asks_for_kind for wish in wishes)):
+    held, sold = message.state.wanted(CATEGORY), message.lexicon.sold
+    kept = any(fact.status is Status.HARD for fact in held) and not message.cued("instead")
+    if held and not sold(held[0].value) and message.page and _is_a_noun(wishes):
+        wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
+    elif not (kept or any(wish.asks_for_kind for wish in wishes)):
         wishes = list(_with_a_kind(wishes, message))
     wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
     kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
@@ -47,6 +49,13 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
 
 def _before(wish: Wish) -> list[Mention]:
     return wish.clause.before(wish.said, _NEAR)
+
+
+def _is_a_noun(wishes: Sequence[Wish]) -> bool:
+    alone = len(wishes) == 1 and wishes[0].wanted and wishes[0].attribute == FEATURE and wishes[0].clause.bare
+    return alone and all(
+        m.type in (Type.WORD, Type.KIND) and m.text.isalpha() for m in wishes[0].said.mentions
+    )
 
 
 def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
@@ -71,7 +80,7 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
     purposes = (w for w in after if "for" in message.text[kind.said.end : w.said.start].lower().split()[:1])
     others = [wish.said.mentions[-1].key for wish in purposes if wish.wanted]
     plain = all(sense.department == GENERAL for sense in message.vocabulary.kinds.senses(kind.value))
-    if plain and any(mention.word == "the" for mention in _before(kind)[-1:]):
+    if plain and kind.stance not in OF_NEEDS and any(mention.word == "the" for mention in _before(kind)[-1:]):
         others += (fact.value for fact in message.state.wanted(CATEGORY))
     sold = (name for other in others if message.lexicon.sold(name := f"{other} {kind.value}"))
     return evolve(kind, value=next(sold, kind.value))
@@ -89,13 +98,17 @@ def _checked(kind: Wish, message: Message) -> Wish:
     held = [
         fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD
     ]
+    asked_for = any("request" in mention.cues for mention in before)
+    measured = any(mention.type is Type.MEASURE for mention in before)
+    if held and not asked_for and key(kind.value) in message.grammar.lists["holders"]:
+        return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
     if not held or names(held, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind
     if sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR]) > 1:
         # In a description, a kind from another department is more likely a word for a part.
         senses = message.vocabulary.kinds.senses
         near = {s.department for s in senses(kind.value)} & {s.department for s in senses(held[0].value)}
-        asked_for = any("request" in m.cues for m in before) and (near or not message.asked)
+        asked_for = asked_for and bool(near or not message.asked)
         further = any(m.cues & {"also", "instead"} or "topic:further" in m.topics for m in before)
         leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
         plain = leads and said.sure > _SURE_CHANGE and (near or clause.cued("instead") or not message.asked)

@@ -119,7 +119,7 @@ def _priced(clause: Clause, said: Said) -> Wish:
 
 def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     first, attribute = said.mentions[0], _attribute(said, clause, message)
-    value = f"{first.number:g}" if first.number is not None and not said.mentions[1:] else said.text
+    value = f"{first.number:.15g}" if first.number is not None and not said.mentions[1:] else said.text
     if first.key in message.grammar.lists["bargains"] and len(clause.said) < 3:
         attribute, value = FEATURE, ON_SALE
     if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:

@@ -33,12 +33,18 @@ class Message:
     state: State
     page: Sequence[Listed]
     earlier: Sequence[Listed]
-    vocabulary: Vocabulary
     lexicon: Lexicon
-    grammar: Grammar
     settings: ReaderSettings
     # The shopper is reading lines off a listing, all of which stay true of it.
     quoting: bool = False
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.lexicon.vocabulary
+
+    @property
+    def grammar(self) -> Grammar:
+        return self.lexicon.grammar
 
     @property
     def asked(self) -> str | None:

@@ -63,6 +63,7 @@ def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperA
             [p for mention in clause.mentions for p in mention.products],
         )
         plain = len(clause.having(*VALUES, Role.KIND)) == len(clause.said) and len(words) < _LONGEST_NAME
+        plain = plain and not clause.having(Role.KIND)[1:]
         fresh = not message.quoting and (clause.having(Role.KIND) or not message.asked or words[1:])
         if not found and plain and fresh and any("name" in mention.traits for mention in words):
             found = list(message.lexicon.titled(" ".join(mention.text for mention in words)))

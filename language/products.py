@@ -6,7 +6,7 @@ from shopwalker.language import budget
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.message import Message
-from shopwalker.language.references import References, describing
+from shopwalker.language.references import COMPARED, References, describing
 from shopwalker.state import (
     Compare,
     Forget,
@@ -53,12 +53,15 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
     values = [said.text for said in clause.having(*VALUES)]
     if about in ("stock", BUDGET):  # "is the khaki in stock?"
         values = values or [m.text for m in clause.mentions if m.start in pointing and "of color" in m.traits]
-    if clause.move is Move.COMPARE and len(products) > 1:
-        yield Compare(products[:4], about, words)
+    order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
+    if clause.move is Move.COMPARE and order and not pointing and message.page[COMPARED:]:
+        yield Sort(Order(order))  # "which is the cheapest?" asks of more than can be compared
+    elif clause.move is Move.COMPARE and len(products) > 1:
+        yield Compare(products[:COMPARED], about, words)
     else:
         value = values[0] if len(values) == 1 and about else ""
         listed = any(m.word in ("and", "or", "both") for m in clause.mentions) or clause.cued("ordinal")
-        meant: Sequence[str | None] = products[: 4 if listed else 1]
+        meant: Sequence[str | None] = products[: COMPARED if listed else 1]
         yield from (Inquire(product, about, value, words) for product in meant or [None])
 
 

@@ -17,8 +17,8 @@ from shopwalker.language.model import trained
 from shopwalker.language.moves import SMALL_TALK, acts_of
 from shopwalker.language.references import picked
 from shopwalker.language.rules import overruled
-from shopwalker.language.setting import in_dialogue, possible_moves, setting_of
 from shopwalker.language.settings import ReaderSettings
+from shopwalker.language.situation import in_dialogue, possible_moves, setting_of
 from shopwalker.language.tokens import tokenise
 from shopwalker.state import Asked, Remark, State, Topic, Vocabulary
 from shopwalker.state.acts import ShopperAct
@@ -70,7 +70,7 @@ class Reader:
     def framed(
         self, text: str, state: State, page: Sequence[Listed] = (), earlier: Sequence[Listed] = ()
     ) -> Message:
-        vocabulary, grammar = self._lexicon.vocabulary, self._lexicon.grammar
+        vocabulary = self._lexicon.vocabulary
         # Looking for a damaged quote takes a search, so it waits until the shopper has quoted exactly.
         quotes = any(fact.quoted for fact in state.facts) or vocabulary.has_quote(text)
         tokens = tokenise(text, self._lexicon, vocabulary.find_quotes(text) if quotes else ())
@@ -81,9 +81,7 @@ class Reader:
         mentions, listed = split_list(mentions, CATEGORY in quoted) if quoted else (mentions, [])
         framed = any(m.type is Type.QUOTE or m.cues & {"frame", "override"} for m in found)
         quoting = bool(quoted - {CATEGORY} or listed or (quoted and framed))
-        message = Message(
-            text, listed, state, page, earlier, vocabulary, self._lexicon, grammar, self._settings, quoting
-        )
+        message = Message(text, listed, state, page, earlier, self._lexicon, self._settings, quoting)
         if not any(map(self._is_known, mentions)):
             return message
         setting = setting_of(state, [*page, *earlier])

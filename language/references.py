@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from shopwalker.language.frame import Clause
+from shopwalker.language.heads import names
 from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed, Message
-from shopwalker.state import Compare
+from shopwalker.state import Compare, NeedStatus
 from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
@@ -20,7 +21,7 @@ _ENDS = {
     "dearer": 1,
     "sort=dearest": 1,
 }  # of prices
-_COMPARED = 4  # products at most
+COMPARED = 4  # products at most
 
 
 def places(mentions: Sequence[Mention], length: int, message: Message) -> list[int] | None:
@@ -40,7 +41,7 @@ def places(mentions: Sequence[Mention], length: int, message: Message) -> list[i
         meant = named or numbers
     else:
         return None
-    return [place - 1 if place > 0 else length + place for place in meant if abs(place) <= length]
+    return [place - 1 if place > 0 else length + place for place in meant if 0 < abs(place) <= length]
 
 
 def picked(message: Message) -> str | None:
@@ -67,10 +68,18 @@ class References:
         self.known = {listed.id: listed for listed in (*message.page, *message.earlier)}
         self._cart = [line.product for line in message.state.cart]
         self._page = [listed.id for listed in message.page]
+        # Places count along the whole page, but "the cheaper one" is of the kind wanted.
+        facts, vocabulary = message.state.facts, message.vocabulary
+        right = [each.id for each in message.page if each.kind and names(facts, each.kind, vocabulary)]
+        self._meant_page = right or self._page
+        self._compared = [
+            p for act in message.state.queries if isinstance(act, Compare) for p in act.products
+        ]
         discussed = [listed.id for listed in self.known.values() if listed.discussed]
-        singled = [*discussed, *filter(self.known.__contains__, (browsing.chosen, browsing.liked))]
-        self._it = next(filter(None, [*singled, *self.known]), None)
-        self.singled = bool(singled)
+        moved_on = message.state.need().status is NeedStatus.IN_FOCUS and self._page
+        earlier = (p for p in (browsing.chosen, browsing.liked) if p in (right if moved_on else self.known))
+        singled = [*self._compared[:1], *discussed, *earlier]
+        self._it, self.singled = next(filter(None, [*singled, *self.known]), None), bool(singled)
 
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
@@ -80,13 +89,12 @@ class References:
         elif not items and clause.move is not Move.ASK:
             roles = (Role.KIND,) if clause.move is Move.CHANGE else (Role.KIND, *VALUES)
             named = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
-            items = [tuple(m for said in clause.having(*roles) for m in said.mentions)] if named else []
+            items = (
+                [tuple(clause.of(*roles))] if named or any(m.word == "the" for m in clause.mentions) else []
+            )
         found = list(dict.fromkeys(p for mentions in items or [()] for p in self._meant(mentions, clause)))
         if clause.move is Move.COMPARE and not items:
-            compared = [
-                p for act in self._message.state.queries if isinstance(act, Compare) for p in act.products
-            ]
-            found = (compared or self._page)[:_COMPARED]
+            found = (self._compared or self._meant_page)[:COMPARED]
         elif clause.move is Move.COMPARE and len(found) == 1:
             found = list(dict.fromkeys([*found, *filter(None, [self._it]), *self._page]))[:2]
         if found:
@@ -102,22 +110,27 @@ class References:
         if (meant := places(mentions, len(row), message)) is not None:
             on_page = places(mentions, len(self._page), message) or ()
             return [row[at] for at in meant] or [self._page[at] for at in on_page]
+        row = row if of_cart else self._meant_page
         end = next((end for cue, end in _ENDS.items() if any(cue in m.cues for m in mentions)), None)
         if end and (priced := [p for p in row if p in self.known and self.known[p].price]):
             return [max(priced, key=lambda product: end * (self.known[product].price or 0))]
+        holders = message.grammar.lists["holders"]
         two = "both" in words or any(mention.number == 2 for mention in mentions)
         several = two or "all" in words or (clause.move is Move.COMPARE and words & _PLURALS)
-        if several and all(m.number or m.type is Type.KIND for m in sought):
-            return row[: 2 if two else _COMPARED]
+        if several and all(m.number or m.type is Type.KIND or m.key in holders for m in sought):
+            return row[: 2 if two else COMPARED]
         it = self._cart[-1] if of_cart and self._it not in self._cart else self._it
         at_hand = dict.fromkeys(filter(None, [it, *row, *([] if of_cart else self.known)]))
         nearby = [product for product in at_hand if not (product == it and "other" in words)]
-        asks = self.singled and clause.move is Move.ASK
+        asks = self.singled and clause.move is Move.ASK and clause.topic not in ("all", "price")
         # Beside a product that was called up by name, "the lid" is its lid, and no other product.
         if not sought or (asks and not message.state.wanted(CATEGORY) and not self._is_a_name(sought)):
             return nearby[:1]
-        vague = asks or words & {"this", "these", "that", "those"}
+        vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}
         return next(self._described(sought[:8], nearby, of_cart), nearby[:1] if vague else [])
+
+    def described(self, sought: Sequence[Mention]) -> list[str]:
+        return next(self._described(sought[:8], self._meant_page, of_cart=False), [])
 
     def _titled(self, mentions: Sequence[Mention]) -> tuple[str, ...]:
         return self._message.lexicon.titled(" ".join(mention.text for mention in mentions))
@@ -132,18 +145,18 @@ class References:
         """All the words on a product at hand, then on any in the shop; then likewise with fewer of them."""
         frequency, seen = self._message.vocabulary.frequency, self._message.state.browsing.seen
         unlisted = [m for m in sought if m.type is not Type.VALUE or "of brand" in m.traits]
-        names = [m for m in unlisted if m.type is not Type.KIND and frequency(m.key)]
-        rarest = sorted(names, key=lambda mention: frequency(mention.key))
+        own = [m for m in unlisted if m.type is not Type.KIND and frequency(m.key)]
+        rarest = sorted(own, key=lambda mention: frequency(mention.key))
         # A word that no listing has names what the shop lacks, so it cannot be left out.
         lacking = not self.known and any(m.type is Type.WORD and not frequency(m.key) for m in sought)
-        fewer = () if lacking else (unlisted, names, rarest[:2], rarest[:1], names[:1])
+        fewer = () if lacking else (unlisted, own, rarest[:2], rarest[:1], own[:1])
         for mentions in filter(None, (sought, *fewer)):
             most = 2 if unlisted else 1  # "the navy one" is the first that comes in navy
             fits = {p: min(self._fit(mentions, self.known[p]), most) for p in nearby if p in self.known}
             if any(fits.values()):
                 yield [max(fits, key=fits.__getitem__)]
             named = () if of_cart else self._titled(mentions)
-            if (len(named) == 1 and unlisted) or (named and names):
+            if (len(named) == 1 and unlisted) or (named and own):
                 yield [next((product for product in named if product in seen), named[0])]
 
     def _fit(self, mentions: Sequence[Mention], listed: Listed) -> int:

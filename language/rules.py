@@ -1,9 +1,11 @@
 """The table of rules that overrule the model's move, from what it cannot see: the page and the cart."""
 
+import re
 from collections.abc import Callable, Collection, Iterator
 
 from attrs import evolve
 
+from shopwalker.language.cart import amount
 from shopwalker.language.frame import Clause
 from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
@@ -11,6 +13,8 @@ from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 
+_ORDERS = re.compile(r"^(\w+ )?add (the|#) |(would take|order|buy) the ")
+_SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
 
 
@@ -31,7 +35,8 @@ def _amends_the_cart(clause: Clause, message: Message) -> bool:
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:
     """To answer one on the product under discussion changes nothing, so it is the safer reading."""
-    asks = message.state.browsing.discussed and clause.cued("question")
+    of_it = clause.move is Move.SHOP and message.page and any(m.word == "it" for m in clause.mentions[:2])
+    asks = of_it or (message.state.browsing.discussed and clause.cued("question"))
     return bool(asks) and clause.moves.get(Move.ASK, 0) > _AS_LIKELY * clause.moves[clause.move]
 
 
@@ -55,6 +60,23 @@ def _asks_the_shop(clause: Clause, message: Message) -> bool:
     return bool(of_the_shop and message.page[1:] and clause.having(*VALUES) and not pointed)
 
 
+def _is_an_order(clause: Clause, message: Message) -> bool:
+    """ "Add the blue mug", when those words name a product; or "three boxes" and no more."""
+    said = " ".join(mention.word for mention in clause.mentions[:6])
+    if amount(clause, message) and len(clause.said) == 1 and len(clause.said[0].mentions) < 3:
+        return bool(message.page)
+    named = _ORDERS.search(said) and describing(clause.of(*VALUES, Role.KIND))
+    return bool(named and References(message).described(named))
+
+
+def _only_describes(clause: Clause, message: Message) -> bool:
+    """ "The steel one" narrows the search. To buy takes a word for it."""
+    ordering = clause.cued("take", "topic:adding", "topic:basket", "request", "ordinal") or clause.having(
+        Role.COUNT
+    )
+    return not ordering and clause.moves[Move.TAKE] < _SURE and bool(describing(clause.of(Role.ITEM)))
+
+
 def _is_a_query(clause: Clause, message: Message) -> bool:
     """Keywords that the catalog has, at the start of a conversation."""
     found = (m.small or message.vocabulary.frequency(m.key) for m in clause.mentions)
@@ -72,10 +94,12 @@ def _has_a_code(clause: Clause, _: Message) -> bool:
 
 # A clause with one of these moves, of which this holds, is read again as that move.
 RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
-    ({*WISHING, Move.PICK}, _names_a_variant, Move.TAKE),
+    ({*WISHING, Move.PICK, Move.TAKE}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
+    (WISHING, _is_an_order, Move.TAKE),
+    ({Move.TAKE}, _only_describes, Move.WANT),
     ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),

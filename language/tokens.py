@@ -31,6 +31,7 @@ _TOKEN = re.compile(
       | (?P<mark>[<>]=?|[-.,;:!?()\n&+/~*%$£€₹¥#=\u2013\u2014\u2026\u2264\u2265👍👎])""",
     re.VERBOSE | re.IGNORECASE,
 )
+_LONGEST_WORD = 40
 _MULTIPLES = {"hundred": 100, "thousand": 1000, "grand": 1000}
 _CLITIC = re.compile(r"(.+?)(n't|'(?:m|re|ve|ll|d|s))")
 
@@ -119,7 +120,11 @@ def _forms(written: str, grammar: Grammar, speller: Speller) -> list[tuple[str, 
     plain = written if written.isascii() and "'" not in written else "".join(words(written))
     if written in grammar.respelled:
         plain = written
-    elif (clitic := _CLITIC.fullmatch(written)) and (clitic[2] != "n't" or clitic[1] in grammar.words):
+    elif (
+        len(written) < _LONGEST_WORD
+        and (clitic := _CLITIC.fullmatch(written))
+        and (clitic[2] != "n't" or clitic[1] in grammar.words)
+    ):
         stem, ending = clitic.groups()
         if ending == "'s" and stem not in grammar.lists["pronouns"]:
             # A possessive, or an "is" that only the next word gives away.
@@ -144,10 +149,11 @@ def _with_spelled_numbers(tokens: list[Token], grammar: Grammar) -> Iterator[Tok
             if number is not None and (length > 1 or token.word != "one"):
                 run = tokens[at : at + length]
                 shown = " ".join(each.shown for each in run)
-                normal = token.key if length == 1 else f"{number:g}"
+                normal = token.key if length == 1 else f"{number:.15g}"
                 token = Token(NUMBER, normal, shown, token.start, run[-1].end, token.joined, number)
         elif (
             token.word == "grand"
+            and at
             and tokens[at - 1].word == "a"
             and all(t.word in [".", ",", "at", "tops", "max", "or"] for t in tokens[at + 1 : at + 2])
         ):
@@ -160,7 +166,7 @@ def _with_spelled_numbers(tokens: list[Token], grammar: Grammar) -> Iterator[Tok
             number *= 2
         if number is not None and [each.word for each in tokens[at : at + 3]] == ["and", "a", "half"]:
             number, end, at = number + 0.5, tokens[at + 2].end, at + 3
-        written = f"{number or 0:g}"
+        written = f"{number or 0:.15g}"
         yield (
             token
             if number == token.number

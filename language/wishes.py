@@ -6,7 +6,7 @@ from attrs import evolve
 
 from shopwalker.language import budget
 from shopwalker.language.labels import WANTING, Move, Stance
-from shopwalker.language.meanings import Wish
+from shopwalker.language.meanings import SIZE, Wish
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Mode, Source, Status, Topic, acts
@@ -54,7 +54,19 @@ class Wishes:
         return next(found, None) or Fact(wish.attribute, wish.value)
 
     def _as_held(self, wish: Wish) -> Wish:
-        """The same words may have been taken for another attribute's value before."""
+        """The same words may have been taken for another attribute's value before.
+
+        A bare number takes the unit of a measure that it corrects: "24 volts", then "18 will do".
+        """
+        number, named = (
+            wish.said.mentions[0].number,
+            any(m.type is Type.NAME for m in wish.clause.mentions[:9]),
+        )
+        if number and wish.wanted and not (named or wish.said.mentions[1:] or self._message.asked == SIZE):
+            for fact in self._held:
+                for old in quantities(fact.value)[:1]:
+                    if old.amount / 2 < number < old.amount * 2:
+                        return evolve(wish, attribute=fact.attribute, value=str(evolve(old, amount=number)))
         for fact in sorted(self._facts, key=lambda fact: fact.attribute != wish.attribute):
             refines = fact.wanted and fact.attribute == FEATURE  # a plain word turns out to be a value
             crosses = not (refines or {fact.attribute, wish.attribute} & {CATEGORY, TEXT}) or not wish.wanted
@@ -101,6 +113,7 @@ class Wishes:
             yield acts.Lift(attribute, value)
             if fact.status is Status.EXCLUDED and wish.stance is Stance.OK and wish.clause.cued("also"):
                 return  # "brown is fine too" asks for no brown
+            wish = evolve(wish, hint=fact.status is Status.EXCLUDED and wish.stance is Stance.OK)
         corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
         others = [f for f in self._held if f is not fact and f.source is not Source.PROFILE]
         own = [other for other in others if other.attribute == attribute]
@@ -116,10 +129,11 @@ class Wishes:
         """The schema knows no rivals of a plain word. It corrects the last such word, if the shopper says
         "instead", or if no listing has both."""
         plain = [f for f in others if f.attribute in (FEATURE, BRAND) and not f.quoted]
-        if not plain or wish.attribute not in (FEATURE, BRAND) or quantities(wish.value):
+        if not plain or wish.attribute not in (FEATURE, BRAND, CATEGORY) or quantities(wish.value):
             return []
         last, vocabulary = max(reversed(plain), key=lambda fact: fact.turn), self._vocabulary
-        instead = len(plain) == len(self._wishes) == 1 and self._message.cued("instead", "meant")
+        alone = len(plain) == len(self._wishes) == 1 and wish.attribute != CATEGORY
+        instead = alone and self._message.cued("instead", "meant")
         apart = vocabulary.frequency(wish.value) and not vocabulary.together(wish.value, last.value)
         return [last] * bool(instead or apart)
 
@@ -127,9 +141,10 @@ class Wishes:
         """Whether it only restates the kind: "the shoes should be red" does not widen "running shoes"."""
         kinds = [fact.value for fact in self._held if fact.attribute == CATEGORY]
         if wish.attribute != CATEGORY:
-            loose = wish.attribute in (FEATURE, TEXT) and not wish.quoted
+            loose = wish.attribute in (FEATURE, TEXT) and not wish.quoted and CATEGORY not in self._bound
             return loose and any(self._same(CATEGORY, kind, wish.value) for kind in kinds)
-        widens = wish.quoted or wish.clause.move is Move.FIX or not all(w.wanted for w in self._wishes)
+        alone = wish.quoted or not (self._wishes[1:] or self._prices)
+        widens = alone or wish.clause.move is Move.FIX or not all(other.wanted for other in self._wishes)
         kinds = kinds * (not widens) + [other.value for other in self._wishes if other.asks_for_kind]
         return any(self._vocabulary.narrows(CATEGORY, kind, wish.value) for kind in kinds)
 

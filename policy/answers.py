@@ -160,6 +160,8 @@ class Answerer:
             return self._values(option, named)
         if not plain:
             return None
+        if about == STOCK and "when" in asked.words:
+            return self._unknown()
         if about == STOCK:
             return self._available(named)
         if about != MATERIAL and (held := self._held(about)):

@@ -11,7 +11,17 @@ from shopwalker.policy.wording import money
 from shopwalker.retrieval.catalog import Catalog
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.product import Variant
-from shopwalker.state import Accept, Act, AddToCart, ChangeCart, NeedStatus, RemoveFromCart, State, Stock
+from shopwalker.state import (
+    Accept,
+    Act,
+    AddToCart,
+    ChangeCart,
+    NeedStatus,
+    RemoveFromCart,
+    State,
+    Status,
+    Stock,
+)
 from shopwalker.state.products import Line
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 
@@ -177,7 +187,10 @@ def _wished(options: Options, state: State) -> Named:
     for name in options.values:
         attribute = options.attribute(name)
         wishes = state.wanted(attribute) if attribute not in (BRAND, BUDGET, CATEGORY, TEXT) else []
-        if fitting := [v for fact in wishes for v in options.named(fact.value).values.get(name, ())]:
+        bans = (fact for fact in state.having(Status.EXCLUDED) if fact.attribute == attribute)
+        banned = {value for fact in bans for value in options.named(fact.value).values.get(name, ())}
+        fitting = [v for fact in wishes for v in options.named(fact.value).values.get(name, ())]
+        if fitting := fitting or [value for value in options.values[name] if banned and value not in banned]:
             named = named.over(Named({name: fitting}, {}))
     return named
 

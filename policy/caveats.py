@@ -8,9 +8,10 @@ import numpy as np
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.wording import listed
 from shopwalker.retrieval.grades import Grade
+from shopwalker.retrieval.prose import MATERIAL
 from shopwalker.retrieval.wishes import Demand
 from shopwalker.state import Fact
-from shopwalker.state.schema import TEXT
+from shopwalker.state.schema import FEATURE, TEXT
 
 _TIED = 1e-3
 Describe = Callable[[Fact], str]
@@ -31,6 +32,8 @@ def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
     ):
         said = listed([fact.value for fact in belief.request], "or")
         yield f"Nothing in the catalog fits {said}; here is what it has."
+    elif silent := _silent(plan, describe):
+        yield f"Not all of their listings confirm {silent}."
     elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
         few = "one of these fits" if shown == 1 else f"{shown} of these fit"
         if shown == evidence.fitting:  # the reply has given that number
@@ -42,6 +45,14 @@ def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
         told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))
         if np.ptp(told) < _TIED < np.max(told):
             yield "The first few fit equally well: nothing you have said tells them apart."
+
+
+def _silent(plan: Plan, describe: Describe) -> str:
+    """The exclusions on which some of the first products that fit say nothing."""
+    evidence, offers = plan.belief.evidence, plan.belief.offers_of(plan.rows)
+    offers = offers[evidence.fits[offers]]
+    bans = (wish for wish in evidence.wishes if wish.excluded and wish.attribute in (FEATURE, MATERIAL))
+    return listed([f"“{describe(w.facts[0])}”" for w in bans if (w.grades[offers] != Grade.MEETS).any()])
 
 
 def _lack(plan: Plan, describe: Describe) -> str:

@@ -20,6 +20,7 @@ from shopwalker.state import (
     Status,
     Vocabulary,
 )
+from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
@@ -130,6 +131,10 @@ def _options(
         # As the schema lists them, then bare numbers. "Italian 40" is there as 40 already.
         places = {v: float(list(declared).index(v) - len(declared)) for v in values if v in declared}
         places |= {v: float(v) for v in values if v.replace(".", "", 1).isdecimal()}
+        if not places:  # "250 g" and "1 kg", or "A4" and "A5"
+            amounts = {value: next(iter(quantities(values[value][0])), None) for value in values}
+            places = {v: min(low for _, low, _ in a.ranges()) if a else 0 for v, a in sorted(amounts.items())}
+            values = {value: values[value] for value in places}
         commonest = [value for value in values if value in places][: 2 * _OPTIONS]
         return dict(values[value] for value in sorted(commonest, key=places.__getitem__))
     everyday = [value for value in values if value in declared]

@@ -24,6 +24,7 @@ _EXPLORING = 4  # how much more varied the second half of an exploring page is
 _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
+_UNCONFIRMED = np.float32(0.3)  # a listing that is silent on what was ruled out
 _WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
 
 
@@ -88,6 +89,8 @@ def _shortfall(belief: Belief) -> Array:
         if wish.kind:
             # Another kind costs nothing when the kind may have been misread.
             shortfall += _OTHER_KIND[wish.grades[belief.offers]] * plainly_read(evidence.wishes)
+        elif wish.excluded:
+            shortfall += _UNCONFIRMED * (wish.grades[belief.offers] != Grade.MEETS)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
     return np.asarray(shortfall)

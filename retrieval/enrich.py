@@ -20,6 +20,7 @@ _PLAIN = (str, int, float)
 _ANSWERS = {"yes": True, "true": True, "no": None, "false": None}
 _SEVERAL = re.compile(r"[,/|;&+]| and ")
 _HALF = re.compile(r"(?<=\d)(?: 1/2| ?½|,5)\b|(?<=\d) ?½")
+_MEASURED = re.compile(r"^[ab]\d\b|\d ?(?:k?g|m?l|[gt]b|oz|lbs?)\b")  # A4 and 250 g are not sizes 4 and 250
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _NO_FACET = re.compile(
     r"\b(date|rank|asin|model|number|sku|dimensions?|weight|package|upc|ean|discontinued|tags?)\b"
@@ -137,7 +138,8 @@ class Enricher:
             value, inside = canonical(attribute, part), []
             if value not in declared:
                 inside = [match[1] for match in self._prose.scan(value.split()) if match[0] == attribute]
-                inside += _NUMBER.findall(part)[:1] if attribute == SIZE else []
+                plain = attribute == SIZE and not _MEASURED.search(part.lower())
+                inside += _NUMBER.findall(part)[:1] if plain else []
             values += inside
             if value and value.count(" ") < 4 and not (inside and attribute in (AUDIENCE, MATERIAL)):
                 values.append(value)

@@ -3,14 +3,18 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from threading import Lock
+
+_pausing = Lock()  # held by the one caller who is to switch collection on again
 
 
 @contextmanager
 def uncollected() -> Iterator[None]:
-    collecting = gc.isenabled()
-    gc.disable()
+    if pauses := gc.isenabled() and _pausing.acquire(blocking=False):
+        gc.disable()
     try:
         yield
     finally:
-        if collecting:
+        if pauses:
             gc.enable()
+            _pausing.release()

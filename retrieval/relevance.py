@@ -25,12 +25,13 @@ _PARTED = 0.6  # the weight of each half of a word that listings write as two
 _USUAL = 0.5  # that of the vocabulary's word for the shopper's
 _RENAMED = 0.5  # the share of the best score for a kind's name that every product of the kind has
 _FEW, _DEPENDENT = 4, 0.6  # beyond so many words, the score shrinks by their number to this power
+_PAIR = 7.5  # the rarity of two words side by side
 _FIGURE = 0.5  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
 Term = tuple[str, ...]  # a stem, or two side by side in a title
 
 
-class Wording(NamedTuple):
+class Phrasing(NamedTuple):
     """As much of a fact as its score depends on."""
 
     attribute: str
@@ -43,7 +44,7 @@ class Wording(NamedTuple):
 class Step(NamedTuple):
     """What is left of one message. It is `whole` if it only asked for things, and all of them still hold."""
 
-    wordings: tuple[Wording, ...]
+    phrasings: tuple[Phrasing, ...]
     sentence: str = ""
     whole: bool = False
 
@@ -70,7 +71,7 @@ class Relevance:
         return scores if said <= _FEW else scores * np.float32((_FEW / said) ** _DEPENDENT)
 
     def of_texts(self, texts: Iterable[str], weight: float) -> Array:
-        return self._summed(Step(tuple(Wording("", text, "", True, weight) for text in texts))).scores
+        return self._summed(Step(tuple(Phrasing("", text, "", True, weight) for text in texts))).scores
 
     def _sum(self, *steps: Step) -> Summed:
         """Each word counts once, with its greatest weight. A turn adds its own to the sum of those before."""
@@ -78,7 +79,7 @@ class Relevance:
         *earlier, step = steps
         before = self._summed(*earlier) if earlier else Summed(np.zeros(len(index.catalog), np.float32), {})
         scores, counted = before.scores.copy() if earlier else before.scores, dict(before.counted)
-        for kind in (each for each in step.wordings if each.attribute == CATEGORY and not each.quoted):
+        for kind in (each for each in step.phrasings if each.attribute == CATEGORY and not each.quoted):
             if index.vocabulary.kinds.senses(kind.value) and (kind.value, "") not in counted:
                 counted[kind.value, ""] = kind.weight
                 scores += self._by_another_name(kind)
@@ -86,7 +87,7 @@ class Relevance:
             if (more := weight - counted.get(term, 0)) > 0:
                 counted[term] = weight
                 self._add(scores, term, more)
-        for measure in filter(_measures, step.wordings):
+        for measure in filter(_measures, step.phrasings):
             graded = index.grader.wanted(Fact(measure.attribute, measure.value))
             met = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
             scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(met)
@@ -100,9 +101,9 @@ class Relevance:
             worth *= weight * words.rarity(len(rows)) * (1 + settings.naming * words.naming(*term))
             np.add.at(scores, rows, worth)
         elif settings.phrase and len(rows := words.titled(*term)):
-            scores[rows] += np.float32(weight * settings.phrase * settings.text)
+            scores[rows] += np.float32(weight * settings.phrase * _PAIR * settings.text)
 
-    def _by_another_name(self, kind: Wording) -> Array:
+    def _by_another_name(self, kind: Phrasing) -> Array:
         """What makes up for a word that a product of the kind lacks: a sneaker is a trainer."""
         literal, rows = np.zeros(len(self._index.catalog), np.float32), self._index.kinds.holders(kind.value)
         for term, weight in self._weights(Step((kind,))).items():
@@ -113,29 +114,29 @@ class Relevance:
 
     def _weights(self, step: Step) -> dict[Term, float]:
         weights: dict[Term, float] = {}
-        for wording in step.wordings:
-            for text, part in self._texts(wording):
+        for phrasing in step.phrasings:
+            for text, part in self._texts(phrasing):
                 for term, share in self._terms(text):
-                    weights[term] = max(weights.get(term, 0), wording.weight * part * share)
+                    weights[term] = max(weights.get(term, 0), phrasing.weight * part * share)
         said = [word for word in spelled(step.sentence)[:_SENTENCE] if word not in STOP]
         ordered = [stem for word in said for stem in stems(word)]
         if step.whole and self._settings.unread:
-            read = {stem for each in step.wordings for stem in (*stems(each.value), *stems(each.words))}
+            read = {stem for each in step.phrasings for stem in (*stems(each.value), *stems(each.words))}
             unread = self._index.text.rarest([stem for stem in ordered if stem not in read], _TELLING)
             weights = {(stem,): self._settings.unread for stem in unread} | weights
         for one, other in pairwise(ordered):
             if (one,) in weights and (other,) in weights:
-                weights[one, other] = max(wording.weight for wording in step.wordings)
+                weights[one, other] = max(phrasing.weight for phrasing in step.phrasings)
         for one, other in pairwise(said):
             weight = min(weights.get(stems(one), 0), weights.get(stems(other), 0))
             if weight and (joined := self._index.text.joined(one, other)):
                 weights.setdefault(stems(joined), weight)
         return weights
 
-    def _texts(self, wording: Wording) -> Iterator[tuple[str, float]]:
+    def _texts(self, phrasing: Phrasing) -> Iterator[tuple[str, float]]:
         """The shopper's word, and the vocabulary's for the same thing."""
-        vocabulary, (attribute, value, *_) = self._index.vocabulary, wording
-        if wording.quoted:
+        vocabulary, (attribute, value, *_) = self._index.vocabulary, phrasing
+        if phrasing.quoted:
             yield value, 1
         elif sides := quantities(value):
             yield from [(value, _FIGURE)] * (sides[0].comparison is Bound.EXACTLY)
@@ -160,16 +161,16 @@ class Relevance:
 
 
 def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
-    wordings = tuple([Wording(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
+    phrasings = tuple([Phrasing(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
     first = weighed[0][0]
     if not first.sentences:
-        return Step(wordings)
+        return Step(phrasings)
     sentence, wanted = first.sentences[-1], sum([fact.wanted for fact, _ in weighed])
-    return Step(wordings, sentence.text, sentence.plain and wanted == sentence.stated)
+    return Step(phrasings, sentence.text, sentence.plain and wanted == sentence.stated)
 
 
-def _measures(wording: Wording) -> bool:
-    return wording.attribute != CATEGORY and not wording.quoted and bool(quantities(wording.value))
+def _measures(phrasing: Phrasing) -> bool:
+    return phrasing.attribute != CATEGORY and not phrasing.quoted and bool(quantities(phrasing.value))
 
 
 def _pairs(said: Iterable[str]) -> Iterator[tuple[str, str]]:

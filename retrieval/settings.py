@@ -23,7 +23,7 @@ class BeliefSettings:
     kind: float = weight(0.7, 0.0, 1.5)  # one only in a category, a tag or an option
     # What the title's head noun adds. Below this range an accessory can outrank the item.
     head: float = weight(0.3, 0.3, 1.0, part=0.0)
-    phrase: float = weight(3.0, 0.0, 5.0, part=0.0)  # two words side by side in the title
+    phrase: float = weight(0.4, 0.0, 0.8, part=0.0)  # two words side by side in the title
     naming: float = weight(1.0, 0.0, 3.0, part=0.0)  # what a word adds for being the name of a kind of thing
     unread: float = weight(0.4, 0.0, 1.0, part=0.0)  # a word of a request that became no fact
     meets: float = weight(2.2, 0.1, 3.0)  # a confirmed facet

@@ -24,7 +24,8 @@ _FRACTION = rf"/\d\d?(?![\d/])|\d*(?:[ -]| & )\d\d?/\d\d?(?![\d/])|\d* ?[{''.joi
 # It starts with a digit, which is quick to find, and only then looks back: a price or a code is no number.
 _DIGITS = rf"\d(?<![a-eg-wz\d$£€#/]\d)(?:\d?{_FRACTION}|\d*(?:,\d\d\d)*(?:\.\d+)?)"
 _NUMBER = re.compile(_DIGITS)
-_ANY_NUMBER = re.compile(rf"{_DIGITS}|[{''.join(_VULGAR)}]|\b(?:{'|'.join(_SPELLED)}|half an?)\b")
+_IN_WORDS = rf"{'|'.join(_SPELLED)}|half an?|a(?= (?:kilo|lit[re]|met[re]|pint|gallon))"
+_ANY_NUMBER = re.compile(rf"{_DIGITS}|[{''.join(_VULGAR)}]|\b(?:{_IN_WORDS})\b")
 _UNIT = re.compile(r"""(\+?[ -]?)(''|["'%°\u2019\u201d\u2032\u2033]|[a-z]+)(?:\.? ?([a-z]+))?""")
 _TIMES = re.compile(r"\.? ?(?:[lwhd]\.? ?)?(?:x|\u00d7|\*|by) ?")
 _THROUGH = re.compile(r" ?(?:-|\u2013|to) ?")
@@ -131,8 +132,8 @@ def amount(number: str) -> float:
     """The value of "1-1/2", "2½", "1,200" or "six"."""
     if number in _SPELLED:
         return _SPELLED.index(number) + 1
-    if number.startswith("half"):
-        return 0.5
+    if number.startswith(("half", "a")):
+        return 1 if number == "a" else 0.5
     if number[-1] in _VULGAR:
         return float(number[:-1].strip() or 0) + _VULGAR[number[-1]]
     if "/" not in number:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from shopwalker.language.model import WEIGHTS, Model
+from shopwalker.language.model import WEIGHTS, Model, tags
 from shopwalker.language.network import Array
 from shopwalker.training import examples
 from shopwalker.training.batches import ANSWERS, batches, encoded
@@ -19,13 +19,15 @@ _SEEN = 8  # times, from which a tag is learned
 
 
 def sources() -> str:
-    """A digest of the examples, the word lists, and the code that makes weights of them."""
+    """A digest of the examples, the word lists, the training code, and what the model sees."""
     code = [
         *(WEIGHTS.parents[1] / f"{name}.py" for name in ("labels", "model", "network")),
         *(Path(__file__).with_stem(name) for name in ("batches", "fit", "imagination", "train", "vectors")),
     ]
     files = [*examples.FILES, *sorted(WEIGHTS.parent.glob("*.toml")), *code]
-    return hashlib.sha256("".join(file.read_text("utf-8") for file in files).encode()).hexdigest()
+    probes = list(examples.load(WEIGHTS.parents[1] / "examples" / "samples.txt"))
+    seen = [list(tags(s.mentions, s.setting)) for s in map(Imagination(probes).sample, probes)]
+    return hashlib.sha256(repr(([file.read_text("utf-8") for file in files], seen)).encode()).hexdigest()
 
 
 def _copies(example: Example) -> int:

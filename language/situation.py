@@ -36,9 +36,9 @@ def possible_moves(setting: Sequence[str], state: State, shown: bool) -> set[Mov
         impossible |= {Move.SHRUG, Move.ENOUGH}
     if "cart" not in setting:
         impossible |= {Move.CHANGE, Move.REMOVE}
-    if state.question and state.question.options:
-        return set(Move) - (impossible - {Move.PICK})
-    return set(Move) - impossible - {Move.PICK}
+    if not (state.question and state.question.options):
+        impossible |= {Move.PICK}
+    return set(Move) - impossible
 
 
 def in_dialogue(
