@@ -100,7 +100,11 @@ def _checked(kind: Wish, message: Message) -> Wish:
     ]
     asked_for = any("request" in mention.cues for mention in before)
     measured = any(mention.type is Type.MEASURE for mention in before)
-    if held and not asked_for and key(kind.value) in message.grammar.lists["holders"]:
+    if (
+        message.state.wanted(CATEGORY)
+        and not asked_for
+        and key(kind.value) in message.grammar.lists["holders"]
+    ):
         return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
     if not held or names(held, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind

@@ -29,7 +29,7 @@ from shopwalker.state import (
     Withdraw,
 )
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import BUDGET, FEATURE, ON_SALE
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, ON_SALE
 
 _LONGEST_NAME = 7  # words
 Rule = Callable[[Clause, Message, References], Iterable[ShopperAct]]
@@ -64,7 +64,7 @@ def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperA
         )
         plain = len(clause.having(*VALUES, Role.KIND)) == len(clause.said) and len(words) < _LONGEST_NAME
         plain = plain and not clause.having(Role.KIND)[1:]
-        fresh = not message.quoting and (clause.having(Role.KIND) or not message.asked or words[1:])
+        fresh = not message.quoting and (words[1:] or not (message.asked or message.state.wanted(CATEGORY)))
         if not found and plain and fresh and any("name" in mention.traits for mention in words):
             found = list(message.lexicon.titled(" ".join(mention.text for mention in words)))
         yield from map(Recall, found if len(found) == 1 else ())

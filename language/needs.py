@@ -9,7 +9,7 @@ from shopwalker.language.labels import Move, Stance
 from shopwalker.language.meanings import Wish, wishes_of
 from shopwalker.language.message import Message
 from shopwalker.language.wishes import Wishes
-from shopwalker.state import DropNeed, FocusNeed, NeedStatus, OpenNeed, State, Status, Survey, Vocabulary
+from shopwalker.state import DropNeed, FocusNeed, NeedStatus, OpenNeed, State, Survey, Vocabulary
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
 
@@ -24,9 +24,6 @@ def set_aside(state: State, kind: str, vocabulary: Vocabulary) -> int | None:
 def on_wishes(message: Message) -> Iterator[ShopperAct]:
     state, vocabulary = message.state, message.vocabulary
     wishes = [wish for clause, said in message.wishes for wish in wishes_of(clause, said, message)]
-    latest = {fact.status for fact in state.facts if fact.turn == state.turn}
-    if latest == {Status.EXCLUDED} and message.text.lower().startswith(("or ", "nor ")):
-        wishes = [evolve(wish, said=evolve(wish.said, stances={Stance.NOT: 1})) for wish in wishes]
     wishes = headed(_within(wishes, message.settings.most_facts), message)
     surveyed = [act.kind for act in state.queries if isinstance(act, Survey) and act.kind]
     if wishes and surveyed and not state.wanted(CATEGORY) and not any(wish.asks_for_kind for wish in wishes):
@@ -50,7 +47,8 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
                 yield from Wishes(message, facts, group[:shared]).read()
                 yield OpenNeed() if need is None else FocusNeed(need)
                 facts, group = () if need is None else state.wishes(state.need(need)).facts, group[shared:]
-                wish = evolve(wish, clause=evolve(wish.clause, move=Move.WANT))  # it corrects nothing there
+                back = evolve(wish.said, stances={Stance.BACK: 1.0})  # it corrects nothing in that need
+                wish = evolve(wish, clause=evolve(wish.clause, move=Move.WANT), said=back)
             busy = True
         group.append(wish)
     yield from Wishes(message, facts, group).read()

@@ -13,7 +13,7 @@ from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 
-_ORDERS = re.compile(r"^(\w+ )?add (the|#) |(would take|order|buy) the ")
+_ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the ")
 _SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
 
@@ -62,7 +62,7 @@ def _asks_the_shop(clause: Clause, message: Message) -> bool:
 
 def _is_an_order(clause: Clause, message: Message) -> bool:
     """ "Add the blue mug", when those words name a product; or "three boxes" and no more."""
-    said = " ".join(mention.word for mention in clause.mentions[:6])
+    said = " ".join(mention.word for mention in clause.mentions[:8])
     if amount(clause, message) and len(clause.said) == 1 and len(clause.said[0].mentions) < 3:
         return bool(message.page)
     named = _ORDERS.search(said) and describing(clause.of(*VALUES, Role.KIND))
@@ -86,6 +86,11 @@ def _is_a_query(clause: Clause, message: Message) -> bool:
 def _is_put(state: State) -> bool:
     """Whether a question of yes or no is open, which "I'll go with that" then answers."""
     return bool(state.offer or state.having(Status.CONTRADICTED))
+
+
+def _has_banned(state: State) -> bool:
+    """Whether the message before did nothing else, so that "or orange" goes on with it."""
+    return {fact.status for fact in state.facts if fact.turn == state.turn} == {Status.EXCLUDED}
 
 
 def _has_a_code(clause: Clause, _: Message) -> bool:
@@ -121,5 +126,11 @@ def overruled(framer: Framer, message: Message, listed: bool) -> Iterator[Clause
                 evolve(clause, move=Move.OVERRIDE, said=()),
                 evolve(clause, move=Move.WANT, said=kept),
             )
+        elif (
+            clause.move is Move.WANT
+            and clause.mentions[0].word in ("or", "nor")
+            and _has_banned(message.state)
+        ):
+            yield evolve(clause, said=tuple(evolve(said, stances={Stance.NOT: 1.0}) for said in clause.said))
         else:
             yield framer.again(clause, move) if (move := next(moves, None)) else clause

@@ -110,7 +110,12 @@ class Speller:
             return word
         dwarfed = max(uses, self.frequency(word)) * _DWARFED <= self.frequency(meant)
         if not self.is_english(word):
-            return meant if dwarfed or (meant in self._expected and self.frequency(word) < 2) else word
+            return (
+                meant
+                if dwarfed
+                or (meant in self._expected and self.frequency(word) <= min(1, self.frequency(meant)))
+                else word
+            )
         # A good word is left alone, unless it is a common value with two letters swapped: "sliver".
         swapped = len(word) > 4 and sorted(word) == sorted(meant) and meant in self._schema_words
         return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word

@@ -143,7 +143,7 @@ class Wishes:
         if wish.attribute != CATEGORY:
             loose = wish.attribute in (FEATURE, TEXT) and not wish.quoted and CATEGORY not in self._bound
             return loose and any(self._same(CATEGORY, kind, wish.value) for kind in kinds)
-        alone = wish.quoted or not (self._wishes[1:] or self._prices)
+        alone = wish.quoted or not (self._wishes[1:] or self._prices or wish.stance is Stance.BACK)
         widens = alone or wish.clause.move is Move.FIX or not all(other.wanted for other in self._wishes)
         kinds = kinds * (not widens) + [other.value for other in self._wishes if other.asks_for_kind]
         return any(self._vocabulary.narrows(CATEGORY, kind, wish.value) for kind in kinds)

@@ -228,6 +228,8 @@ def _heading(line: str) -> Stems:
 def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:
     """Whether a clause of the line affirms or denies all that was asked, in the question's own words."""
     subject = asked.subject
+    if subject and subject.loose and places(stems(line), subject.against):
+        return None  # "takes AA batteries" does not say that it comes with any
     if subject and subject.yes and not terms:
         if places(stems(line), subject.no):
             return False

@@ -43,6 +43,9 @@ def fitting(engine, said):
         ("sunscreen", {"lotion"}),
         ("I need a blush", {"blush"}),
         ("a wired keyboard // sorry, wireless", {"free"}),
+        ("a 750 ml flask // 600 then", {"flask"}),
+        ("which brands of flask do you have? // under $15", {"small"}),
+        ("do you sell tents? // a flask", {"flask", "small"}),
         ("rice moon", {"cleanser"}),
         ("a flask, half a litre or more", {"flask"}),
         ("something to drain pasta with", {"sieve"}),
@@ -57,6 +60,32 @@ def test_just_what_was_meant_fits(engine, said, fits):
 @pytest.mark.parametrize("said", ["a stand mixer", "do you stock the Valdrin casserole?"])
 def test_what_the_shop_lacks_is_not_made_up_of_other_listings_words(engine, said):
     assert fitting(engine, said) == set()
+
+
+@pytest.mark.parametrize(
+    ("said", "cart"),
+    [
+        ("cat litter // add two bags", {"litter": 2}),
+        ("cat litter // add 3 // remove one", {"litter": 2}),
+        ("a keyboard // add the cheaper one", {"tethered": 1}),
+        ("add the Footed Colander // I also need sunscreen // add it", {"sieve": 1, "lotion": 1}),
+        ("a keyboard // the wireless one", {}),
+        ("I'll take the middle one", {}),
+    ],
+)
+def test_the_cart_gets_what_was_meant(engine, said, cart):
+    session = engine.start()
+    for text in said.split(" // "):
+        session.say(text)
+    assert {line["product"]: line["quantity"] for line in session.snapshot()["cart"]} == cart
+
+
+def test_a_ban_on_which_listings_are_silent_is_not_claimed(engine):
+    assert "Not all of their listings confirm" in engine.start().say("a flask without lead").message
+
+
+def test_a_long_number_is_kept_whole(engine):
+    assert "1234567" in engine.start().say("a flask, part number 1234567").message
 
 
 def test_two_kinds_joined_by_and_are_two_needs(engine):

@@ -105,3 +105,7 @@ print(reader.read("gren or gold bots for my wife, any size or brand, not wol, fi
         for seed in "123"
     }
     assert len(outputs) == 1
+
+
+def test_a_word_of_a_thousand_possessives_is_read(talk):
+    assert talk.say("hat" + "'s" * 1500).acts
