@@ -96,6 +96,8 @@ def _on_question(move: Move, message: Message, alone: bool) -> Iterator[ShopperA
         yield from (answer(asked, option, message) for option in options)
     elif move in (Move.YES, Move.INSIST) or (not alone and move in (Move.NO, Move.SOFTEN)):
         yield from [Remark(Topic.SMALL_TALK)] * alone
+    elif move is Move.ENOUGH and state.cart and not asked:
+        yield Remark(Topic.CART)
     elif move is Move.ENOUGH and asked == "audience":
         yield Exhaust(asked)  # "for me" is an answer, though it names no audience
     elif move is Move.ENOUGH:

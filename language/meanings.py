@@ -11,6 +11,7 @@ from shopwalker.language.labels import PRICES, WANTING, Move, Role, Stance
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Budget
+from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
 
@@ -56,7 +57,9 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         if name and name in (*message.vocabulary.attributes, message.asked, OPEN_QUESTION):
             yield Wish(clause, said, name, "")
     elif role in PRICES and not _may_be_a_price(clause, message):
-        yield from wishes_of(clause, evolve(said, role=Role.SIZE if message.asked else Role.MEASURE), message)
+        yield from wishes_of(
+            clause, evolve(said, role=Role.SIZE if message.asked == SIZE else Role.MEASURE), message
+        )
     elif role in PRICES:
         yield from [_priced(clause, said)] if said.figures else []
     elif role is Role.WHO:
@@ -69,7 +72,11 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
 
 
 def _may_be_a_price(clause: Clause, message: Message) -> bool:
-    """Among keywords ("r 15 insulation"), or as the answer to a question on size, a number is none."""
+    """A number is none among keywords ("r 15 insulation"), as a size, or if it corrects a measure."""
+    held = message.state.wanted()
+    plain = clause.move is Move.FIX and not clause.cued("currency", "at_most", "at_least", "or_less", "spend")
+    if plain and any(quantities(f.value) for f in held) and all(f.attribute != BUDGET for f in held):
+        return False
     return not clause.bare or (message.asked != SIZE if message.state.facts else not clause.said[1:])
 
 

@@ -53,6 +53,14 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
     values = [said.text for said in clause.having(*VALUES)]
     if about in ("stock", BUDGET):  # "is the khaki in stock?"
         values = values or [m.text for m in clause.mentions if m.start in pointing and "of color" in m.traits]
+    before = next((act for act in message.state.queries if isinstance(act, Inquire)), None)
+    if (
+        before
+        and not words
+        and clause.mentions[0].word in ("and", "what", "how")
+        and len(clause.mentions) < 8
+    ):
+        about, values, words = before.about, [before.value], before.words  # "and the glass one?"
     order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
     if clause.move is Move.COMPARE and order and not pointing and message.page[COMPARED:]:
         yield Sort(Order(order))  # "which is the cheapest?" asks of more than can be compared

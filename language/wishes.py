@@ -113,7 +113,8 @@ class Wishes:
             yield acts.Lift(attribute, value)
             if fact.status is Status.EXCLUDED and wish.stance is Stance.OK and wish.clause.cued("also"):
                 return  # "brown is fine too" asks for no brown
-            wish = evolve(wish, hint=fact.status is Status.EXCLUDED and wish.stance is Stance.OK)
+            allowed = wish.stance is Stance.OK and not wish.clause.cued("request", "relent")
+            wish = evolve(wish, hint=allowed and fact.status is Status.EXCLUDED)
         corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
         others = [f for f in self._held if f is not fact and f.source is not Source.PROFILE]
         own = [other for other in others if other.attribute == attribute]

@@ -33,7 +33,8 @@ def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
         said = listed([fact.value for fact in belief.request], "or")
         yield f"Nothing in the catalog fits {said}; here is what it has."
     elif silent := _silent(plan, describe):
-        yield f"Not all of their listings confirm {silent}."
+        listings = "Not every listing confirms" if evidence.fitting > 1 else "Its listing doesn't confirm"
+        yield f"{listings} {silent}."
     elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
         few = "one of these fits" if shown == 1 else f"{shown} of these fit"
         if shown == evidence.fitting:  # the reply has given that number

@@ -171,7 +171,6 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
         BRAND: told(BRAND, "by {}", lambda brand: brand_name(brand, index)),
         "size": told("size", "in size {}", lambda size: size.upper() if len(size) < 4 else size),
         FEATURE: told(FEATURE, "({})"),
-        TEXT: "that fit" * (len(typed) < len(firm)),
     }
     others = (fact for fact in typed if fact.attribute not in parts)
     rest = [
@@ -179,7 +178,9 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
         for f in others
     ]
     rest += ["with " * banned[0].startswith("no ") + listed(banned)] if banned else []
-    return " ".join(filter(None, [*parts.values(), ", ".join(rest)]))
+    return " ".join(
+        filter(None, [*parts.values(), ", ".join(rest), "as you described" * (len(typed) < len(firm))])
+    )
 
 
 def question_text(ask: Asked, state: State) -> str:

@@ -1,6 +1,7 @@
 """What a listing says that a product is made of."""
 
 import re
+from itertools import pairwise
 
 from shopwalker.retrieval.evidence import Evidence, affirms
 from shopwalker.retrieval.listing import lines
@@ -83,7 +84,9 @@ class Materials:
 
     def _may_be(self, wanted: str, line: str) -> bool:
         """Whether a statement leaves room: "metal" may be steel, and a word outside the schema anything."""
-        stated = set(self.named(line).values())
+        stated, said = set(self.named(line).values()), key(line).split()
+        if any(a in stated and self._vocabulary.kinds.senses(f"{a} {b}") for a, b in pairwise(said)):
+            return True  # wood screws are not made of wood
         known = bool(_SHARE.search(line)) or (
             wanted in self._declared and stated <= set(self._declared.values())
         )

@@ -81,7 +81,7 @@ def test_the_cart_gets_what_was_meant(engine, said, cart):
 
 
 def test_a_ban_on_which_listings_are_silent_is_not_claimed(engine):
-    assert "Not all of their listings confirm" in engine.start().say("a flask without lead").message
+    assert "Not every listing confirms" in engine.start().say("a flask without lead").message
 
 
 def test_a_long_number_is_kept_whole(engine):

@@ -166,7 +166,7 @@ def test_a_reply_says_what_was_found_and_echoes_no_loose_words(store):
         Bind("feature", "seams"),
     ]
     message = store.start().apply(wishes).message
-    assert "one match for jackets by Tarn that fit." in message
+    assert "one match for jackets by Tarn as you described." in message
     assert "hill" not in message
     assert "seams" not in message
 
