@@ -46,24 +46,23 @@ def doubt(message: Message) -> Unclear | None:
     acting = [c for c in message.clauses if _ALIKE.get(c.move, c.move) not in _ASIDES]
     if len(acting) != 1 or message.quoting:
         return None
-    readings = (
-        _of_number(acting[0], message) or _of_stance(acting[0], message) or _of_move(acting[0], message)
-    )
-    return Unclear(readings) if readings else None
+    readings = _of_number(acting[0], message) or _of_stance(acting[0], message)
+    return Unclear(readings) if readings else _of_move(acting[0], message)
 
 
-def _of_move(clause: Clause, message: Message) -> list[str]:
+def _of_move(clause: Clause, message: Message) -> Unclear | None:
     odds = Counter[Move]()
     for move, probability in clause.moves.items():
         odds[_ALIKE.get(move, move)] += probability  # type: ignore[assignment]
     known = clause.move in WISHING and any(said.mentions[0].type is not Type.WORD for said in clause.said)
     sure = _SURE_WEIGHTY if clause.move in _WEIGHTY else _SURE_MOVE
     if known or message.clauses[1:] or clause.said[2:] or odds[_ALIKE.get(clause.move, clause.move)] >= sure:
-        return []
+        return None
     words = " ".join(mention.text for mention in describing(clause.mentions)[:4])
     likely = [move for move, odd in odds.most_common(3) if odd > _LIKELY and (words or move is not Move.WANT)]
     readings = [READINGS[move].format(words) for move in likely if move in READINGS]
-    return readings if readings[1:] or clause.move in _WEIGHTY else []
+    harmless = len(readings) == 1 and clause.move not in (*_WEIGHTY, Move.YES, Move.NO)
+    return None if harmless else Unclear(readings)
 
 
 def _of_number(clause: Clause, message: Message) -> list[str]:
@@ -82,7 +81,7 @@ def _of_stance(clause: Clause, message: Message) -> list[str]:
         clause.having(*VALUES, Role.KIND) if clause.move in WISHING and not clause.said[_FEW:] else ()
     ):
         against = sum(odd for stance, odd in said.stances.items() if stance not in WANTING)
-        if max(against, 1 - against) < _SURE_STANCE and said.stances.get(Stance.NOT, 0) > _LIKELY:
+        if max(against, 1 - against) < _SURE_STANCE < said.sure and said.stances.get(Stance.NOT, 0) > _LIKELY:
             rest = "".join(
                 f", {each.text}" for each in clause.said if each is not said and each.stance in WANTING
             )

@@ -32,7 +32,11 @@ from shopwalker.state.copies import changed
 Label = TypeVar("Label", bound=str)
 _SURELY_NOTHING = 0.8
 _SHORT = 24  # mentions
-_DENIED = 2.0  # in log odds
+# The cue phrases vote beside the model, in log odds: for the stance of one next to a word, and against a ban
+# that no cue suggests.
+_CUED = 2.0
+_STANCES = {"ban": Stance.NOT, "must": Stance.MUST, "maybe": Stance.MAYBE, "relax": Stance.RELAX}
+_AGAINST = frozenset({"before:ban", "after:ban", "not", "no", "before:drop"})
 _PLAIN_STANCES = frozenset(STANCES) - OF_NEEDS
 _OF_WISHES = frozenset(ROLES) - {Role.NONE, Role.ITEM}
 
@@ -96,13 +100,15 @@ class Framer:
         roles, stances, joins = (dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
         raised = np.exp(roles - roles.max(axis=1, keepdims=True))
         nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+        if not any(m.cues & _AGAINST or "complaints" in m.traits for m in mentions):
+            stances[:, STANCES.index(Stance.NOT)] -= _CUED
         for at, mention in enumerate(mentions):
-            if keywords and not mention.small and mention.type is not Type.NAME:
+            cued = _cued(mentions, at) if not at or nothing[at - 1] > 0.5 else []  # "no" may be in a name
+            for stance in cued:
+                stances[at, STANCES.index(stance)] += _CUED
+            plain = keywords and not mention.small and mention.type is not Type.NAME
+            if plain or (cued and mention.type is Type.VALUE):
                 nothing[at] = min(nothing[at], 0.4)
-            # The "no" before a thing must mean something, unless it is part of the thing's name.
-            if at and "before:ban" in mentions[at - 1].cues and nothing[at - 1] > 0.5:
-                stances[at, STANCES.index(Stance.NOT)] += _DENIED
-                nothing[at] = min(nothing[at], 0.4 if mention.type is Type.VALUE else 1)
         heads = (roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
         spans: list[list[int]] = []
         for at, mention in enumerate(mentions):
@@ -129,6 +135,13 @@ class Framer:
                 yield Said(mentions[start:end], role, sure, odds)
             elif stance is Stance.WANT:
                 yield Said(mentions[start:end], Role.CONTEXT, said, odds)
+
+
+def _cued(mentions: Sequence[Mention], at: int) -> list[Stance]:
+    before, after = (mentions[near].cues if 0 <= near < len(mentions) else () for near in (at - 1, at + 1))
+    return [
+        stance for cue, stance in _STANCES.items() if f"before:{cue}" in before or f"after:{cue}" in after
+    ]
 
 
 def _is_whole(mention: Mention) -> bool:

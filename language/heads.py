@@ -94,7 +94,7 @@ def _checked(kind: Wish, message: Message) -> Wish:
     if odd and not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
         return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
     if message.state.wanted(CATEGORY) and any(mention.type is Type.NAME for mention in after):
-        return evolve(kind, attribute=TEXT)  # "shoe size"
+        return evolve(kind, attribute=TEXT)  # "collar size"
     held = [
         fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD
     ]

@@ -85,6 +85,10 @@ def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
     lists, beside = message.grammar.lists, clause.beside(said)
     if said.mentions[0].type is Type.WORD and any(m.products and m.start > said.start for m in beside):
         return not said.mentions[0].products  # "sku 48812"
+    if message.lexicon.kind(said.text) and message.state.facts and [m.key for m in beside[:1]] == [SIZE]:
+        return beside[0].start > said.start  # "shoe size"
+    if "complaints" in said.mentions[0].traits and not said.mentions[1:] and said.sure < _SURE:
+        return True
     if said.text in lists["extents"]:
         return any(mention.type is Type.MEASURE for mention in (*beside, *clause.mentions[:20]))
     return said.mentions[-1].key in lists["holders"] and any(mention.word == "of" for mention in beside[:1])
@@ -94,7 +98,11 @@ def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     """The words before the name of a kind are wishes of their own."""
     mentions, things = said.mentions, message.grammar.lists["things"]
     tails = ((at, " ".join(m.key for m in mentions[at:])) for at in range(min(len(mentions), 6)))
-    named = (at for at, tail in tails if (kind := message.lexicon.kind(tail)) and kind.general)
+    named = (
+        at
+        for at, tail in tails
+        if (kind := message.lexicon.kind(tail)) and (kind.general or kind.products > 1)
+    )
     if (cut := next(named, 0)) and (said.stance in WANTING or not message.state.wanted(CATEGORY)):
         stance = Stance.WANT if said.stance in WANTING else said.stance
         modifiers = Said(mentions[:cut], Role.VALUE, 1.0, {stance: 1.0})
@@ -116,6 +124,8 @@ def _priced(clause: Clause, said: Said) -> Wish:
     """A limit after the name of an attribute is that attribute's: "duration under 5"."""
     before = [mention for mention in clause.before(said, 8) if "currency" not in mention.cues]
     names = [mention.attributes[0] for mention in before[-2:] if mention.type is Type.NAME][::-1]
+    if said.role is Role.ABOUT and clause.having(Role.MIN):
+        said = evolve(said, role=Role.MAX)
     if before and "at_most" in before[-1].cues and not clause.cued("not", "before:ban", "after:ban"):
         said = evolve(said, role=Role.MAX if said.role is Role.MIN else said.role)
     if not names or names[0] == BUDGET or said.role not in (Role.MAX, Role.MIN) or clause.cued("currency"):
@@ -132,7 +142,7 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:
         attribute = TEXT
     # To demand a word that no listing has empties the page, so the model must be surer of it.
-    sure = _SURE if message.vocabulary.frequency(first.key) else _SURE_UNLISTED
+    sure = _SURE if message.vocabulary.frequency(first.key) or "-" in first.text else _SURE_UNLISTED
     guess = said.sure < sure and first.type is Type.WORD and not clause.bare and said.stance in WANTING
     own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
     # "With a rubber sole" does not take back "leather".

@@ -21,7 +21,9 @@ _AS_LIKELY = 0.1  # beside the likeliest move
 def _names_a_variant(clause: Clause, message: Message) -> bool:
     """Only values or a place, while the question is which variant."""
     plain = clause.said and all(said.role in VALUES and said.stance is Stance.WANT for said in clause.said)
-    return bool(message.state.asking.variant and (plain or clause.move is Move.PICK))
+    return bool(
+        message.state.asking.variant and (plain or all("ordinal" in m.cues for m in clause.mentions if m.key))
+    )
 
 
 def _amends_the_cart(clause: Clause, message: Message) -> bool:
@@ -88,6 +90,26 @@ def _is_put(state: State) -> bool:
     return bool(state.offer or state.having(Status.CONTRADICTED))
 
 
+def _hardly_agrees(clause: Clause, message: Message) -> bool:
+    """To settle such a question takes a word of assent, or else a sure reading of a statement."""
+    assents = clause.cued("yes", "relent", "before:any", "before:okay", "after:okay", "before:must")
+    return (
+        _is_put(message.state)
+        and not assents
+        and (clause.cued("question") or clause.moves[clause.move] < 0.9)
+    )
+
+
+def _is_a_preamble(clause: Clause, message: Message) -> bool:
+    """The next clause makes the same move, and says of what: "Too much. Take the saddle out"."""
+    following = message.clauses[message.clauses.index(clause) + 1 :][:1]
+    return (
+        not clause.said
+        and len(clause.mentions) < 5
+        and any(c.move is clause.move and c.said for c in following)
+    )
+
+
 def _has_banned(state: State) -> bool:
     """Whether the message before did nothing else, so that "or orange" goes on with it."""
     return {fact.status for fact in state.facts if fact.turn == state.turn} == {Status.EXCLUDED}
@@ -99,7 +121,7 @@ def _has_a_code(clause: Clause, _: Message) -> bool:
 
 # A clause with one of these moves, of which this holds, is read again as that move.
 RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
-    ({*WISHING, Move.PICK, Move.TAKE}, _names_a_variant, Move.TAKE),
+    ({*WISHING, Move.PICK, Move.TAKE, Move.LIKE, Move.SHOW}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
@@ -110,6 +132,8 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
     ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
     ({Move.TAKE}, lambda clause, message: clause.cued("yes") and _is_put(message.state), Move.YES),
+    ({Move.YES, Move.INSIST, Move.SHRUG}, _hardly_agrees, Move.CHAT),
+    ({Move.ASK, Move.TAKE, Move.REMOVE}, _is_a_preamble, Move.CHAT),
     ({Move.PICK}, lambda _, message: not picked(message), Move.LIKE),
 ]
 

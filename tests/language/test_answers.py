@@ -52,6 +52,11 @@ def test_a_look_or_several_places_mean_the_page_and_not_an_option(talk, said):
     assert talk.say("boots").note(COLORS).say(said).acts[0] == Like("p2")
 
 
+@pytest.mark.parametrize("said", ["what do you mean?", "hm?", "sorry, say that again"])
+def test_puzzlement_leaves_a_contradiction_open(talk, said):
+    assert talk.say("boots, no leather", "leather", said).facts == {"boots", "leather<>"}
+
+
 def test_going_with_it_settles_a_contradiction_and_buys_nothing(talk):
     assert talk.say("boots, no leather", "leather", "I'll go with that").facts == {"boots", "leather"}
     assert not any(isinstance(act, Accept) for act in talk.acts)

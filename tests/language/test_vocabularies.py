@@ -142,4 +142,4 @@ def test_a_common_word_is_a_brand_only_when_called_one(talk):
 
 def test_settings_decide_strength_and_repair(talk_with, vocabulary):
     talk = talk_with(vocabulary, ReaderSettings(hard_from=0.9, repair_typos=False))
-    assert talk.say("boots, must be red, lether").facts == {"boots?", "red", "lether?"}
+    assert talk.say("lether boots, must be red").facts == {"boots?", "red", "lether?"}
