@@ -54,5 +54,7 @@ def in_clause(weights: Weights, summary: Array, move: Array, xp: Any = np) -> Ar
 
 
 def dense(weights: Weights, layer: str, inputs: Array) -> Array:
-    flat = inputs.reshape(-1, inputs.shape[-1]) @ weights[layer] + weights[f"{layer} bias"]
+    # numpy goes row by row: a matrix product would wake BLAS's threads, which then spin.
+    rows = (-1, 1) if isinstance(inputs, np.ndarray) else (-1,)
+    flat = inputs.reshape(*rows, inputs.shape[-1]) @ weights[layer] + weights[f"{layer} bias"]
     return flat.reshape(*inputs.shape[:-1], -1)
