@@ -139,6 +139,8 @@ class Framer:
 
 def _cued(mentions: Sequence[Mention], at: int) -> list[Stance]:
     before, after = (mentions[near].cues if 0 <= near < len(mentions) else () for near in (at - 1, at + 1))
+    if "after:want" in after and any("before:deny" in m.cues for m in mentions[max(at - 2, 0) : at]):
+        return [Stance.NOT] * 2  # two cues agree: "I don't think wool is for me"
     return [
         stance for cue, stance in _STANCES.items() if f"before:{cue}" in before or f"after:{cue}" in after
     ]

@@ -108,7 +108,8 @@ def _checked(kind: Wish, message: Message) -> Wish:
         return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
     if not held or names(held, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind
-    if sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR]) > 1:
+    unknown = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR])
+    if unknown > 1 or (unknown and said.sure < _SURE_CHANGE):
         # In a description, a kind from another department is more likely a word for a part.
         senses = message.vocabulary.kinds.senses
         near = {s.department for s in senses(kind.value)} & {s.department for s in senses(held[0].value)}
@@ -116,7 +117,8 @@ def _checked(kind: Wish, message: Message) -> Wish:
         further = any(m.cues & {"also", "instead"} or "topic:further" in m.topics for m in before)
         leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
         plain = leads and said.sure > _SURE_CHANGE and (near or clause.cued("instead") or not message.asked)
-        if not (plain or (said.sure > _GUESS and (asked_for or further or clause.move is Move.FIX))):
+        corrects = clause.move is Move.FIX and said.sure > _SURE_CHANGE
+        if not (plain or corrects or (said.sure > _GUESS and (asked_for or further))):
             return evolve(kind, attribute=FEATURE, hint=True)
     mentioned = not sold(kind.value) and message.vocabulary.frequency(kind.value)
     describes = clause.move is Move.WANT and not clause.cued("request", "also")

@@ -13,6 +13,7 @@ from shopwalker.state.words import key
 
 _LAST_PLACE = 10
 _COUNTING = frozenset({"the", "these", "those", "other"})  # "the two" is no place
+_SURE = 0.75
 _PLURALS = frozenset({"these", "those", "them", "they"})
 _ENDS = {
     "cheaper": -1,
@@ -83,7 +84,9 @@ class References:
 
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
-        items = [said.mentions for said in clause.having(Role.ITEM)]
+        # In a question on one product, it takes a sure reading to find the name of another.
+        least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
+        items = [said.mentions for said in clause.having(Role.ITEM) if said.sure > least]
         if not items and clause.cued("ordinal"):
             items = [tuple(mention for mention in clause.mentions if "ordinal" in mention.cues)]
         elif not items and clause.move is not Move.ASK:

@@ -12,6 +12,7 @@ from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
+from shopwalker.state.schema import CATEGORY
 
 _ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the ")
 _SURE = 0.75
@@ -39,7 +40,8 @@ def _may_be_a_question(clause: Clause, message: Message) -> bool:
     """To answer one on the product under discussion changes nothing, so it is the safer reading."""
     of_it = clause.move is Move.SHOP and message.page and any(m.word == "it" for m in clause.mentions[:2])
     asks = of_it or (message.state.browsing.discussed and clause.cued("question"))
-    return bool(asks) and clause.moves.get(Move.ASK, 0) > _AS_LIKELY * clause.moves[clause.move]
+    least = _AS_LIKELY if message.state.wanted(CATEGORY) else _AS_LIKELY**2  # no search is under way
+    return bool(asks) and clause.moves.get(Move.ASK, 0) > least * clause.moves[clause.move]
 
 
 def _has_no_product(clause: Clause, message: Message) -> bool:

@@ -88,7 +88,9 @@ class Wishes:
                 if (old.attribute == wish.attribute and self._same(old.attribute, old.value, wish.value))
                 or (old.wanted and old.said.start < turn and self._rivals(wish, old.attribute, old.value))
             ]
-            if not (outdone and wish.stance is Stance.WANT and outdone[0].stance is Stance.MUST):
+            repeats = outdone and wish.stance is Stance.WANT and outdone[0].stance is Stance.MUST
+            # Short of a correction, nobody asks for a kind and gives it up in one breath.
+            if not (repeats or (outdone and outdone[0].asks_for_kind and not (wish.wanted or turns))):
                 kept = [*(old for old in kept if old not in outdone), wish]
         return kept
 
