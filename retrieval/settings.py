@@ -29,7 +29,7 @@ class BeliefSettings:
     meets: float = weight(2.2, 0.1, 3.0)  # a confirmed facet
     worded: float = weight(0.25, 0.0, 1.0, part=0.0)  # any other wish, against a facet
     near: float = weight(0.6, 0.1, 0.9)  # the share of that for a near or merely mentioned one
-    selectivity: float = weight(0.1, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
+    selectivity: float = weight(0.0, 0.0, 0.5, part=0.0)  # what a rare facet adds, for each e-fold of rarity
     misses: float = weight(2.0, 0.1, 4.0)  # a facet with another value
     category: float = weight(1.0, 0.5, 4.0)  # the category, against other facets
     filter: float = weight(4.0, 4.0, 10.0)  # breaking an exclusion, the budget or a must

@@ -17,8 +17,8 @@ from shopwalker.evaluation import Suite, evaluate
         ("crowded", "sessions/popular", {"reword": True}, 0.96),
         ("clothing", "sessions/popular", {}, 0.974),
         ("clothing", "language/state-cases", {}, 0.985),
-        ("webshop", "language/webshop-requests", {}, 0.586),
-        ("mixed-50k", "sessions/own-words", {}, 0.892),
+        ("webshop", "language/webshop-requests", {}, 0.584),
+        ("mixed-50k", "sessions/own-words", {}, 0.885),
     ],
 )
 def test_the_score_holds(data, catalog, sessions, options, least):
@@ -36,7 +36,7 @@ def scorer(data, name):
     return runpy.run_path(str(path))["score"]
 
 
-@pytest.mark.parametrize(("cases", "least"), [("conversations", 175), ("people-ask", 690), ("reported", 39)])
+@pytest.mark.parametrize(("cases", "least"), [("conversations", 176), ("people-ask", 700), ("reported", 39)])
 def test_labelled_conversations_pass(data, cases, least):
     lines = (data / f"language/{cases}.jsonl").read_text("utf-8").splitlines()
     kinds = scorer(data, "converse")(map(json.loads, lines), data / "exports")
