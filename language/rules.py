@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -9,12 +10,14 @@ from shopwalker.language.cart import amount
 from shopwalker.language.frame import Clause
 from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
+from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 from shopwalker.state.schema import CATEGORY
 
 _ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the ")
+_LONG = 20  # mentions
 _SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
 
@@ -81,6 +84,12 @@ def _only_describes(clause: Clause, message: Message) -> bool:
     return not ordering and clause.moves[Move.TAKE] < _SURE and bool(describing(clause.of(Role.ITEM)))
 
 
+def _asks_for_a_kind(clause: Clause, _: Message) -> bool:
+    """A move is the mean of its words, so in a long clause the filler can drown "I need boots"."""
+    asked = ("request" in a.cues and b.type is Type.KIND for a, b in pairwise(clause.mentions))
+    return len(clause.mentions) > _LONG and any(asked)
+
+
 def _is_a_query(clause: Clause, message: Message) -> bool:
     """Keywords that the catalog has, at the start of a conversation."""
     found = (m.small or message.vocabulary.frequency(m.key) for m in clause.mentions)
@@ -129,6 +138,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     (WISHING, _is_an_order, Move.TAKE),
     ({Move.TAKE}, _only_describes, Move.WANT),
+    ({Move.CHAT, Move.MORE, Move.SHRUG, Move.DEFER}, _asks_for_a_kind, Move.WANT),
     ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),

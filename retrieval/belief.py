@@ -149,6 +149,8 @@ class Weighing:
         """Where nothing is demanded, the shopper means what their words point to, or what they named."""
         rows, browsing = self.index.facets.rows, self.state.browsing
         named = self.index.catalog.rows([browsing.named, browsing.discussed, browsing.chosen])
+        if self.leads.keys() - {"prior", "text", "budget"}:
+            return offers  # a model or a liked product points further than the words do
         if "text" in self.leads:
             text = self.leads["text"][rows]
             return np.asarray(offers & (text >= _RELEVANT * (text * offers).max()))
