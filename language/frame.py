@@ -70,16 +70,24 @@ class Clause:
         first = bisect_left(self.mentions, said.start, key=lambda mention: mention.start)
         return list(self.mentions[max(first - count, 0) : first])
 
+    def after(self, said: Said) -> list[Mention]:
+        """The mention after a phrase, if there is one."""
+        first = bisect_left(self.mentions, said.end, key=lambda mention: mention.start)
+        return list(self.mentions[first : first + 1])
+
     def beside(self, said: Said) -> list[Mention]:
         """The mention after a phrase, and the two before it."""
-        after = bisect_left(self.mentions, said.end, key=lambda mention: mention.start)
-        return [*self.mentions[after : after + 1], *reversed(self.before(said, 2))]
+        return [*self.after(said), *reversed(self.before(said, 2))]
 
     def having(self, *roles: Role) -> list[Said]:
         return [said for said in self.said if said.role in roles]
 
     def of(self, *roles: Role) -> list[Mention]:
         return [mention for said in self.having(*roles) for mention in said.mentions]
+
+    def cue(self, section: str) -> str | None:
+        """That of the first mention that has one."""
+        return next(filter(None, (mention.cue(section) for mention in self.mentions)), None)
 
     def cued(self, *tags: str) -> bool:
         return any(not (m.cues.isdisjoint(tags) and m.topics.isdisjoint(tags)) for m in self.mentions)

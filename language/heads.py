@@ -89,7 +89,7 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
 def _checked(kind: Wish, message: Message) -> Wish:
     """It takes plain words to change the kind: "with a belt" describes the dress in hand."""
     said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
-    after = [mention for mention in clause.beside(said)[:1] if mention.start > said.start]
+    after = clause.after(said)
     odd = not message.lexicon.kind(kind.value) or any(m.type is Type.WORD and not m.small for m in after)
     if odd and not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
         return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"

@@ -83,7 +83,7 @@ def _may_be_a_price(clause: Clause, message: Message) -> bool:
 def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
     """It only says what is measured or how the thing comes: "3 metres long", "a bag of rice"."""
     lists, beside = message.grammar.lists, clause.beside(said)
-    if said.mentions[0].type is Type.WORD and any(m.products and m.start > said.start for m in beside):
+    if said.mentions[0].type is Type.WORD and any(m.products for m in clause.after(said)):
         return not said.mentions[0].products  # "sku 48812"
     if message.lexicon.kind(said.text) and message.state.facts and [m.key for m in beside[:1]] == [SIZE]:
         return beside[0].start > said.start  # "shoe size"

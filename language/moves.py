@@ -40,7 +40,7 @@ def _always(act: ShopperAct) -> Rule:
 
 
 def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
-    order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
+    order = clause.cue("sort")
     if order and clause.topic == "kind":
         return [Sort(Order(order))]
     kinds = (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key))

@@ -61,7 +61,7 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
         and len(clause.mentions) < 8
     ):
         about, values, words = before.about, [before.value], before.words  # "and the glass one?"
-    order = next(filter(None, (mention.cue("sort") for mention in clause.mentions)), None)
+    order = clause.cue("sort")
     if clause.move is Move.COMPARE and order and not pointing and message.page[COMPARED:]:
         yield Sort(Order(order))  # "which is the cheapest?" asks of more than can be compared
     elif clause.move is Move.COMPARE and len(products) > 1:

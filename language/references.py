@@ -1,6 +1,7 @@
 """Which products a shopper means: by place, by name, by description, or as "it"."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from shopwalker.language.frame import Clause
 from shopwalker.language.heads import names
@@ -69,18 +70,26 @@ class References:
         self.known = {listed.id: listed for listed in (*message.page, *message.earlier)}
         self._cart = [line.product for line in message.state.cart]
         self._page = [listed.id for listed in message.page]
-        # Places count along the whole page, but "the cheaper one" is of the kind wanted.
-        facts, vocabulary = message.state.facts, message.vocabulary
-        right = [each.id for each in message.page if each.kind and names(facts, each.kind, vocabulary)]
-        self._meant_page = right or self._page
         self._compared = [
             p for act in message.state.queries if isinstance(act, Compare) for p in act.products
         ]
         discussed = [listed.id for listed in self.known.values() if listed.discussed]
         moved_on = message.state.need().status is NeedStatus.IN_FOCUS and self._page
-        earlier = (p for p in (browsing.chosen, browsing.liked) if p in (right if moved_on else self.known))
+        pointed = filter(None, (browsing.chosen, browsing.liked))
+        earlier = (p for p in pointed if p in (self._of_the_kind if moved_on else self.known))
         singled = [*self._compared[:1], *discussed, *earlier]
         self._it, self.singled = next(filter(None, [*singled, *self.known]), None), bool(singled)
+
+    @cached_property
+    def _of_the_kind(self) -> list[str]:
+        """Worked out when needed, since most messages point at no product."""
+        facts, vocabulary = self._message.state.facts, self._message.vocabulary
+        return [each.id for each in self._message.page if each.kind and names(facts, each.kind, vocabulary)]
+
+    @property
+    def _meant_page(self) -> list[str]:
+        """Places count along the whole page, but "the cheaper one" is of the kind wanted."""
+        return self._of_the_kind or self._page
 
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
