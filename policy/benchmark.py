@@ -52,14 +52,13 @@ def _split_page(count: int, turn: int, split: float, answers: int) -> list[int]:
 
 def _seen(belief: Belief, index: Index, settings: PolicySettings) -> Array:
     """Shown without a hit is ruled out, unless a later message was a change of mind that we missed."""
-    seen = np.zeros_like(belief.scores)
-    shown = belief.state.browsing.seen
-    seen[belief.holding(index.catalog.rows(shown))] = -CERTAIN * (2 + len(belief.evidence.card.fits))
-    if not belief.evidence.card.cards:
-        wished = max((f.turn for f in belief.state.wanted()), default=0)
-        items = map(belief.state.product, shown)
-        once = [item.id for item in items if item.times == 1 and item.turn < wished]
-        seen[belief.holding(index.catalog.rows(once))] = -settings.passed_over
+    state, shown, seen = belief.state, belief.state.browsing.seen, np.zeros_like(belief.scores)
+    card, wished = belief.evidence.card, max([fact.turn for fact in state.wanted()], default=0)
+    items = () if card.cards else state.products.values()
+    once = shown.intersection([item.id for item in items if item.times == 1 and item.turn < wished])
+    for ids, worth in ((shown - once, -CERTAIN * (2 + len(card.fits))), (once, -settings.passed_over)):
+        if ids:
+            seen[belief.holding(index.catalog.rows(ids))] = worth
     return seen
 
 

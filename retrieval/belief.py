@@ -171,7 +171,20 @@ class Weighing:
         return chosen
 
     def weight(self, wish: Demand) -> float:
-        return max(fact.confidence * _emphasis(fact, self.state, self.settings) for fact in wish.facts)
+        return max([fact.confidence * _emphasis(fact, self.state, self.settings) for fact in wish.facts])
+
+    @cached_property
+    def _worths(self) -> tuple[list[Array], Array]:
+        """The grades of each wish that is weighed, and for each a line of what its four grades are worth."""
+        settings, worths = self.settings, list[float]()
+        weighed = [wish for wish in self.own if not (wish.excluded or wish.facts[0].quoted)]
+        for wish in weighed:
+            rarity = log(len(self.available) / (1 + wish.graded.met))
+            meets = settings.meets * (1 + settings.selectivity * rarity)
+            weight = self.weight(wish) * (settings.category if wish.attribute == CATEGORY else 1)
+            weight *= 1 if wish.facet else settings.worded
+            worths += (weight * -settings.misses, 0, weight * (settings.near * meets), weight * meets)
+        return [wish.grades for wish in weighed], np.array(worths, np.float32).reshape(-1, 4)
 
     def believed(self) -> Belief:
         return self.weighed(self._candidates())
@@ -210,16 +223,13 @@ class Weighing:
         terms["filters"] = np.float32(-CERTAIN) * ~self.available[offers]
         for wish, cost in self.filtered.costs:
             terms["filters"] -= np.float32(cost) * (wish.grades[offers] == Grade.MISSES)
-        for wish in self.own:
-            if not (wish.excluded or wish.facts[0].quoted):
-                rarity = log(len(wish.grades) / (1 + wish.graded.met))
-                meets = settings.meets * (1 + settings.selectivity * rarity)
-                weight = self.weight(wish) * (settings.category if wish.attribute == CATEGORY else 1)
-                weight *= 1 if wish.facet else settings.worded
-                worths = [weight * worth for worth in (-settings.misses, 0, settings.near * meets, meets)]
-                term = np.array(worths, np.float32).take(wish.grades.take(offers))
-                terms["facets"] = terms.get("facets", 0) + term
-        if not self.exact and (tastes := [f for f in self.state.wanted() if f.source is Source.PROFILE]):
+        grades, worths = self._worths
+        if grades:
+            cells = np.array([each.take(offers) for each in grades]) + np.arange(0, worths.size, 4)[:, None]
+            terms["facets"] = worths.take(cells).sum(axis=0)
+        if not self.exact and (
+            tastes := [f for f in self.state.facts if f.source is Source.PROFILE and f.wanted]
+        ):
             met = sum(index.grader.wanted(fact).grades[offers] == Grade.MEETS for fact in tastes)
             terms["profile"] = np.asarray(met * (settings.profile / len(tastes)), np.float32)
         return terms
@@ -274,11 +284,12 @@ class Searcher:
     def believe(self, state: State) -> Belief:
         index, settings, facets = self._index, self._settings, self._index.facets
         card = index.cards.evidence(state, settings.retracted) if settings.card else CardEvidence()
-        stated = [fact for fact in state.facts if _emphasis(fact, state, settings)]
-        own = [fact for fact in stated if fact.turn not in card.turns]
-        exact = bool(stated) and all(fact.quoted for fact in own if fact.wanted)
-        wishes = graded_wishes(index, state, stated)
-        unexplained = [w for w in wishes if not card.turns.issuperset([fact.turn for fact in w.facts])]
+        stated = [(fact, weight) for fact in state.facts if (weight := _emphasis(fact, state, settings))]
+        own = [each for each in stated if each[0].turn not in card.turns]
+        exact = bool(stated) and all(fact.quoted for fact, _ in own if fact.wanted)
+        wishes = unexplained = graded_wishes(index, state, [fact for fact, _ in stated])
+        if card.turns:
+            unexplained = [w for w in wishes if not card.turns.issuperset([fact.turn for fact in w.facts])]
 
         available = facets.stocked
         if rejected := index.catalog.rows(state.browsing.rejected):
@@ -289,10 +300,10 @@ class Searcher:
         leads, quoted = {"prior": self._prior}, {}
         if card.fits:
             quoted["card"] = Sparse([(rows, CERTAIN * weight) for rows, weight in card.fits])
-        if quotes := [self._quote(fact, state) for fact in stated if fact.quoted]:
+        if quotes := [self._quote(fact, weight) for fact, weight in stated if fact.quoted]:
             quoted["quotes"] = Sparse(quotes)
-        if any(fact.attribute != BUDGET for fact in own):
-            leads["text"] = self._relevance.of_facts((f, _emphasis(f, state, settings)) for f in own)
+        if any(fact.attribute != BUDGET for fact, _ in own):
+            leads["text"] = self._relevance.of_facts(own)
         for liked in map(index.catalog.at, index.catalog.rows([state.browsing.liked])):
             leads["liked"] = self._relevance.of_texts((liked.title, *liked.categories[-1:]), settings.liked)
         if any(wish.wanted and wish.attribute == BUDGET for wish in filtered.relaxed):
@@ -302,8 +313,8 @@ class Searcher:
             self._fitting_first,
         ).believed()  # fmt: skip
 
-    def _quote(self, fact: Fact, state: State) -> tuple[Array, float]:
-        worth = self._settings.quote * fact.confidence * _emphasis(fact, state, self._settings)
+    def _quote(self, fact: Fact, emphasis: float) -> tuple[Array, float]:
+        worth = self._settings.quote * fact.confidence * emphasis
         return self._index.quotes.holders(fact.attribute, fact.value), worth
 
 

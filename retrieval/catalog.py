@@ -73,10 +73,10 @@ class Catalog:
 
     def rows(self, ids: Iterable[str | None]) -> list[int]:
         """The rows of those ids that are here: a conversation may outlive a product."""
-        return [self._rows[id] for id in ids if id in self._rows]
+        return [row for row in map(self._rows.get, ids) if row is not None]
 
     @cached_property
-    def _rows(self) -> dict[str, int]:
+    def _rows(self) -> dict[str | None, int]:
         return dict(zip(self.ids, range(len(self)), strict=True))
 
     def _read(self, row: int) -> Product:

@@ -31,7 +31,7 @@ class Enricher:
     def __init__(self, vocabulary: Vocabulary, products: Sequence[Product]) -> None:
         self._schema = schema = vocabulary.schema
         self._vocabulary = vocabulary
-        self._prose, self._narrows = Prose(self._vocabulary), cache(self._vocabulary.narrows)
+        self._prose, self._narrows = Prose(vocabulary), vocabulary.narrows
         self._named = {
             key(name): attribute
             for attribute, declared in schema.attributes.items()

@@ -69,8 +69,7 @@ class Grader:
         self._kept = kept(self._graded, lambda graded: graded.grades.nbytes)
 
     def wanted(self, *alternatives: Fact) -> Graded:
-        named = ((fact.attribute, fact.value, fact.quoted) for fact in alternatives)
-        return self._kept(True, *named)
+        return self._kept(True, *[(fact.attribute, fact.value, fact.quoted) for fact in alternatives])
 
     def excluded(self, fact: Fact) -> Graded:
         """An offer misses an exclusion if it has the value, be it as a trim. To meet it, it must say so."""

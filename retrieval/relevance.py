@@ -1,7 +1,8 @@
 """How well each listing's words match the shopper's, whatever attribute or strength they were read as."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import numpy as np
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
-from shopwalker.retrieval.kept import kept
+from shopwalker.retrieval.kept import Kept
 from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, spelled, stems
 from shopwalker.retrieval.words import impacts
@@ -49,36 +50,54 @@ class Step(NamedTuple):
     whole: bool = False
 
 
+# A step as bare tuples, which are quicker to make: each turn names all the steps before it.
+Bare = tuple[tuple[tuple[str, str, str, bool, float], ...], str, bool]
+
+
 class Summed(NamedTuple):
     scores: Array
-    counted: Mapping[Term, float]
+    counted: dict[Term, float]
 
 
 class Relevance:
     def __init__(self, index: Index, settings: BeliefSettings) -> None:
         self._index, self._settings, self._impacts = index, settings, impacts(settings)
         self._terms = lru_cache(maxsize=1 << 12)(self._of_text)
-        self._summed = kept(self._sum, lambda summed: summed.scores.nbytes + 50 * len(summed.counted))
+        self._sums = Kept[Summed](lambda summed: summed.scores.nbytes + 50 * len(summed.counted))
 
     def of_facts(self, weighed: Iterable[tuple[Fact, float]]) -> Array:
         """The result is shared, and must not be changed."""
         turns: dict[int, list[tuple[Fact, float]]] = defaultdict(list)
         for each in weighed:
             turns[each[0].turn].append(each)
-        scores, counted = self._summed(*(_step(turns[turn]) for turn in sorted(turns)))
+        scores, counted = self._summed(*[_step(turns[turn]) for turn in sorted(turns)])
         # The words of one description are not independent evidence.
-        said = sum(weight for term, weight in counted.items() if len(term) == 1)
+        said = sum([weight for term, weight in counted.items() if len(term) == 1])
         return scores if said <= _FEW else scores * np.float32((_FEW / said) ** _DEPENDENT)
 
     def of_texts(self, texts: Iterable[str], weight: float) -> Array:
-        return self._summed(Step(tuple(Phrasing("", text, "", True, weight) for text in texts))).scores
+        return self._summed((tuple(("", text, "", True, weight) for text in texts), "", False)).scores
 
-    def _sum(self, *steps: Step) -> Summed:
-        """Each word counts once, with its greatest weight. A turn adds its own to the sum of those before."""
+    def _summed(self, *steps: Bare) -> Summed:
+        """A turn adds its own words to the sum of those before, as far as they still stand as they did."""
+        done, before = self._latest(steps)
+        if done == len(steps):
+            return before
+        summed = Summed(before.scores.copy(), before.counted.copy())
+        for phrasings, sentence, whole in steps[done:]:
+            self._count(Step(tuple(map(Phrasing._make, phrasings)), sentence, whole), *summed)
+        return self._sums.keep(steps, summed)
+
+    def _latest(self, steps: tuple[Bare, ...]) -> tuple[int, Summed]:
+        """How many of the first steps have been summed before, and their sum."""
+        for done in range(len(steps), 0, -1):
+            with suppress(KeyError):
+                return done, self._sums[steps[:done]]
+        return 0, Summed(np.zeros(len(self._index.catalog), np.float32), {})
+
+    def _count(self, step: Step, scores: Array, counted: dict[Term, float]) -> None:
+        """Each word counts once, with its greatest weight."""
         index, words, settings = self._index, self._index.text, self._settings
-        *earlier, step = steps
-        before = self._summed(*earlier) if earlier else Summed(np.zeros(len(index.catalog), np.float32), {})
-        scores, counted = before.scores.copy() if earlier else before.scores, dict(before.counted)
         for kind in (each for each in step.phrasings if each.attribute == CATEGORY and not each.quoted):
             if index.vocabulary.kinds.senses(kind.value) and (kind.value, "") not in counted:
                 counted[kind.value, ""] = kind.weight
@@ -91,7 +110,6 @@ class Relevance:
             graded = index.grader.wanted(Fact(measure.attribute, measure.value))
             met = measure.weight * _MEASURE * settings.text * words.rarity(min(graded.met, len(scores)))
             scores[index.facets.of_products(graded.grades) == Grade.MEETS] += np.float32(met)
-        return Summed(scores, counted)
 
     def _add(self, scores: Array, term: Term, weight: float) -> None:
         words, settings = self._index.text, self._settings
@@ -160,13 +178,14 @@ class Relevance:
         return found
 
 
-def _step(weighed: Sequence[tuple[Fact, float]]) -> Step:
-    phrasings = tuple([Phrasing(f.attribute, f.value, f.words, f.quoted, weight) for f, weight in weighed])
-    first = weighed[0][0]
-    if not first.sentences:
-        return Step(phrasings)
-    sentence, wanted = first.sentences[-1], sum([fact.wanted for fact, _ in weighed])
-    return Step(phrasings, sentence.text, sentence.plain and wanted == sentence.stated)
+def _step(weighed: Sequence[tuple[Fact, float]]) -> Bare:
+    phrasings, wanted = [], 0
+    for fact, weight in weighed:
+        phrasings.append((fact.attribute, fact.value, fact.words, fact.quoted, weight))
+        wanted += fact.wanted
+    if not (said := weighed[0][0].sentences):
+        return tuple(phrasings), "", False
+    return tuple(phrasings), said[-1].text, said[-1].plain and wanted == said[-1].stated
 
 
 def _measures(phrasing: Phrasing) -> bool:

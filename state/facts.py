@@ -35,7 +35,7 @@ class Mode(StrEnum):
     NARROW = "narrow"
 
 
-_WANTED = (Status.HARD, Status.SOFT)
+WANTED = (Status.HARD, Status.SOFT)
 
 
 @frozen
@@ -74,7 +74,7 @@ class Fact:
 
     @property
     def wanted(self) -> bool:
-        return self.status in _WANTED
+        return self.status in WANTED
 
 
 @frozen

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from shopwalker.state.acts import Estimate, Order
-from shopwalker.state.facts import BUDGET, Fact, Range, Sentence, Status
+from shopwalker.state.facts import BUDGET, WANTED, Fact, Range, Sentence, Status
 from shopwalker.state.schema import TEXT
 
 
@@ -46,7 +46,9 @@ class Sought:
         return Slot(attribute)
 
     def wanted(self, attribute: str | None = None) -> list[Fact]:
-        return [f for f in self.facts if (attribute is None or f.attribute == attribute) and f.wanted]
+        if attribute is None:
+            return [f for f in self.facts if f.status in WANTED]
+        return [f for f in self.facts if f.attribute == attribute and f.status in WANTED]
 
     def having(self, status: Status) -> list[Fact]:
         return [f for f in self.facts if f.status is status]

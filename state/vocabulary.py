@@ -94,8 +94,12 @@ class Vocabulary:
                     )
         return parents
 
-    def canonical(self, attribute: str, phrase: str) -> str:
-        """The key that a phrase shares with its plural and its synonyms."""
+    @cached_property
+    def canonical(self) -> Callable[[str, str], str]:
+        """The key that an attribute's phrase shares with its plural and its synonyms."""
+        return lru_cache(maxsize=1 << 12)(self._canonical)
+
+    def _canonical(self, attribute: str, phrase: str) -> str:
         if attribute == CATEGORY:
             return key(self.kinds.usual(phrase) or phrase)
         normal = key(phrase)
@@ -129,8 +133,12 @@ class Vocabulary:
             family.extend(p for p in self._parents.get((attribute, member), ()) if p not in family)
         return family
 
-    def narrows(self, attribute: str, narrow: str, broad: str) -> bool:
-        """Whether one phrase is a kind of the other: by the schema, the general kinds, or its last words."""
+    @cached_property
+    def narrows(self) -> Callable[[str, str, str], bool]:
+        """Whether one phrase is a kind of another: by the schema, the general kinds, or its last words."""
+        return lru_cache(maxsize=1 << 12)(self._narrows)
+
+    def _narrows(self, attribute: str, narrow: str, broad: str) -> bool:
         narrow, broad = self.canonical(attribute, narrow), self.canonical(attribute, broad)
         parts = narrow.split()
         heads = [self.canonical(attribute, " ".join(parts[i:])) for i in range(len(parts))]
