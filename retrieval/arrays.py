@@ -2,8 +2,8 @@
 
 import hashlib
 from array import array
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -15,6 +15,7 @@ Array = NDArray[Any]
 K = TypeVar("K")
 V = TypeVar("V")
 _SAMPLE = 1000
+_BATCH = 500
 
 
 def digest(text: str) -> int:
@@ -25,6 +26,12 @@ def digest(text: str) -> int:
 def save(folder: Path, arrays: Mapping[str, Array]) -> None:
     for name, each in arrays.items():
         np.save(folder / f"{name}.npy", each)
+
+
+def batches(items: Iterable[V]) -> Iterator[list[tuple[int, V]]]:
+    """Numbered items, some at a time. A stage that takes many in a row stays in the processor's caches."""
+    numbered = enumerate(items)
+    return iter(lambda: list(islice(numbered, _BATCH)), [])
 
 
 def best(scores: Array, count: int) -> Array:
@@ -109,6 +116,22 @@ class Keyed:
         del ranks
         grouped = {f"{name}_column{place}": column[lines] for place, column in enumerate(columns)}
         return {f"{name}_keys": digests[order], f"{name}_starts": starts} | grouped
+
+    @staticmethod
+    def merged(name: str, digests: Array, chunks: Sequence[Sequence[Array]]) -> dict[str, Array]:
+        """As `arrays`, in a third of the memory, from chunks of keys and columns that are in order of key."""
+        order = np.argsort(digests)
+        counts = sum(np.bincount(keys, minlength=len(order)) for keys, *_ in chunks)
+        starts = np.concatenate([[0], np.cumsum(np.take(counts, order))])
+        free = starts[np.argsort(order)]  # the next place for a line of each key
+        grouped = [np.empty(starts[-1], column.dtype) for column in chunks[0][1:]]
+        for keys, *columns in chunks:
+            places = free[keys] + np.arange(len(keys)) - keys.searchsorted(keys)
+            np.add.at(free, keys, 1)
+            for whole, column in zip(grouped, columns, strict=True):
+                whole[places] = column
+        named = {f"{name}_column{place}": column for place, column in enumerate(grouped)}
+        return {f"{name}_keys": digests[order], f"{name}_starts": starts} | named
 
 
 class Lines:

@@ -3,7 +3,7 @@
 import json
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache, cached_property, lru_cache
 from itertools import chain
@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Array, Keyed, Lists, Numbering
-from shopwalker.retrieval.enrich import Enricher
+from shopwalker.retrieval.arrays import Array, Keyed, Lists, Numbering, batches
+from shopwalker.retrieval.enrich import Enricher, Found
 from shopwalker.retrieval.kinds import KindsWriter
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.prose import SIZE
@@ -67,8 +67,7 @@ def facet_arrays(
 
     held = [(array("q", [0]), array("i")) for _ in Tier]  # where each offer's values end, and those
     table: list[tuple[int, int, float, bool]] = []
-    for row, product in enumerate(tracked):
-        found = enricher.product(product, kinds.add(row, product))
+    for row, product, found in _enriched(tracked, kinds, enricher):
         for place in offer_places(product):
             variant = (
                 product.variants[place] if product.variants else Variant(price=product.price, was=product.was)
@@ -105,6 +104,14 @@ def facet_arrays(
     arrays["value_list"] = np.frombuffer(json.dumps(values).encode(), np.uint8)
     filed, data = kinds.written()
     return arrays | filed, data | {"counts": counted}
+
+
+def _enriched(
+    products: Iterable[Product], kinds: KindsWriter, enricher: Enricher
+) -> Iterator[tuple[int, Product, Found]]:
+    for batch in batches(products):
+        filed = [(row, product, kinds.add(row, product)) for row, product in batch]
+        yield from [(row, product, enricher.product(product, kind)) for row, product, kind in filed]
 
 
 def _counts(value: Value) -> bool:

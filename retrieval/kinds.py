@@ -168,7 +168,7 @@ class KindsWriter:
         return (*map(_key, family), *(kind_key(member.label.split()[-1]) for member in family))
 
     def _read_path(self, categories: tuple[str, ...]) -> _Path:
-        nodes = [parts for node in reversed(categories) if (parts := self._namer.category(node))]
+        nodes = [parts for node in reversed(categories) if (parts := self._tag(node))]
         votes: Counter[str] = Counter()
         for name in (name for parts in nodes for part in parts for name in part.mentioned):
             votes.update(self._votes(name.key) if len(self._kinds.keyed(name.key)) == 1 else {})

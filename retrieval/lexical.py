@@ -17,7 +17,7 @@ from typing import Protocol
 
 import numpy as np
 
-from shopwalker.retrieval.arrays import Array, save
+from shopwalker.retrieval.arrays import Array, batches, save
 from shopwalker.retrieval.catalog import stored_products
 from shopwalker.retrieval.codes import CodesWriter
 from shopwalker.retrieval.measures import MeasuresWriter
@@ -66,9 +66,10 @@ def _write(folder: Path) -> None:
     writers: list[_Writer] = [MeasuresWriter(), CodesWriter(), QuotesWriter()]
     with writing_phrases(folder / "text") as keep:
         writers.append(postings := PostingsWriter(keep))
-        for row, product in enumerate(stored_products(folder / "products", ends)):
+        for batch in batches(stored_products(folder / "products", ends)):
             for writer in writers:
-                writer.add(row, product)
+                for row, product in batch:
+                    writer.add(row, product)
     least = 1 + (count > LARGE) + count // 100_000
     counted = postings.spellings
     common = sorted(word for word in counted if counted[word] >= least and word.isalpha() and word != BREAK)

@@ -45,8 +45,13 @@ def density(level: Array) -> Array:
     return np.where(level > 0, 2 ** (level / 4 - 4), 0)
 
 
+def tokens(numbers: bytes) -> str:
+    """The numbers of some stems as words for the index of phrases. It saves looking up each word twice."""
+    return numbers.hex(" ", 4)
+
+
 class PostingsWriter:
-    """`keep` is given each row's stems in order. `spellings` counts the words as they are written."""
+    """`keep` is given each row's stems in order, as `tokens`. `spellings` counts the words as written."""
 
     def __init__(self, keep: Callable[[int, str], None]) -> None:
         self.spellings: Counter[str] = Counter()
@@ -76,7 +81,8 @@ class PostingsWriter:
             *self._of_variants(product),
         ]
         self._lengths.extend((len(title) + len(stretches[1][1]), len(prose)))
-        self._keep(row, " ".join([self._stretch(row, place, said) for place, said in stretches if said]))
+        packed = [self._stretch(row, place, said) for place, said in stretches if said]
+        self._keep(row, tokens(b"".join(packed)))
         self._stretch(row, Place.HEAD, head[-1:])
         if len(self._words) > _CHUNK:
             self._sort()
@@ -88,19 +94,22 @@ class PostingsWriter:
         titles, proses = np.asarray(self._lengths, np.float32).reshape(-1, 2).T
         length = np.minimum(USUAL_LENGTH * titles / max(1, titles.mean()) + 0.5, LEVELS - 1).astype(np.uint16)
         norm = 0.25 + 0.75 * proses / max(1, proses.sum() / max(1, np.count_nonzero(proses)))
-        codes = []
-        for _, rows, places, counts in self._postings:
+        digests = self._numbers.digests()
+        numbers = np.arange(len(digests), dtype=np.int32)
+        self._numbers.clear()
+        for at, (stems, rows, places, counts) in enumerate(self._postings):
             dense = np.clip(4 * np.log2(np.maximum(counts, 1e-3) / norm[rows]) + 16.5, 1, LEVELS - 1) * (
                 counts > 0
             )
-            codes.append(places | (length[rows] + LEVELS * dense.astype(np.uint16)) << Place.BITS)
-        stems, rows = (np.concatenate([chunk[column] for chunk in self._postings]) for column in (0, 1))
+            codes = places | (length[rows] + LEVELS * dense.astype(np.uint16)) << Place.BITS
+            self._postings[at] = stems, rows, codes
+        words = Keyed.merged("words", digests, self._postings)
         self._postings.clear()
-        digests = self._numbers.digests()
         first, second, holders = np.concatenate(self._pairs, axis=1)
         pairs, keys = np.unique(digests[first] * np.uint64(PAIRING) ^ digests[second], return_inverse=True)
         return (
-            Keyed.arrays("words", digests, stems, rows, np.concatenate(codes))
+            words
+            | Keyed.arrays("stems", digests, numbers, numbers)
             | Keyed.arrays("pairs", pairs, keys, holders)
             | self._options.arrays("options")
         )
@@ -120,14 +129,14 @@ class PostingsWriter:
             self._stretches.extend((len(self._lengths) // 2, Place.VARIES, len(varying)))
             self._words.extend(map(self._numbers.__getitem__, sorted(varying)))
 
-    def _stretch(self, row: int, place: int, said: list[str]) -> str:
-        said, before = [*said, BREAK], len(self._words)
-        self._words.frombytes(b"".join(map(self._packed.__getitem__, said)))
-        self._stretches.extend((row, place, len(self._words) - before))
-        return " ".join(map(self._stems.__getitem__, said))
+    def _stretch(self, row: int, place: int, said: list[str]) -> bytes:
+        packed = b"".join(map(self._packed.__getitem__, said)) + self._packed[BREAK]
+        self._words.frombytes(packed)
+        self._stretches.extend((row, place, len(packed) // self._words.itemsize))
+        return packed
 
     def _pack(self, word: str) -> bytes:
-        return array("i", map(self._numbers.__getitem__, self._stems[word].split())).tobytes()
+        return array("i", map(self._numbers.__getitem__, stemmed(word).split())).tobytes()
 
     def _sort(self) -> None:
         if not self._words:

@@ -74,8 +74,7 @@ class Phrases:
 
     def holders(self, phrase: Sequence[str], most: int) -> Array:
         """The rows that have two or more stems side by side. There are no more than `most`."""
-        found = self._search(Query.phrase_query(self._schema, "stems", list(phrase)), most) if most else []
-        return np.array(found, np.int32)
+        return np.array(self._search(Query.phrase_query(self._schema, "stems", list(phrase)), most), np.int32)
 
     def best(self, said: Sequence[str], count: int, least: int = 1) -> list[int]:
         """The best rows by Tantivy's own BM25, among those that have at `least` so many of some stems."""

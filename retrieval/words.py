@@ -8,7 +8,7 @@ from math import log
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Keyed, among, digest
-from shopwalker.retrieval.postings import LEVELS, PAIRING, USUAL_LENGTH, Place, density
+from shopwalker.retrieval.postings import LEVELS, PAIRING, USUAL_LENGTH, Place, density, tokens
 from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, Phrases, spelled, stemmed, stems
 from shopwalker.state.words import singular
@@ -38,6 +38,7 @@ class Words:
         self, arrays: Mapping[str, Array], phrases: Phrases, spellings: Container[str], products: int
     ) -> None:
         self._pairs, self._options = Keyed(arrays, "pairs"), Keyed(arrays, "options")
+        self._numbers = Keyed(arrays, "stems")
         self._phrases, self._spellings, self._products = phrases, spellings, products
         # The rows that have a stem, in order, and their codes. These are views, which hold no memory.
         self.postings = lru_cache(maxsize=1 << 13)(Keyed(arrays, "words").__getitem__)
@@ -91,7 +92,9 @@ class Words:
         """The rows that have some stems side by side."""
         lists = sorted((self.postings(stem)[0] for stem in said), key=len)
         possible = reduce(lambda rows, others: rows[among(rows, others)], lists)
-        return possible if len(said) == 1 else self._phrases.holders(said, len(possible))
+        if len(said) == 1 or not len(possible):
+            return possible
+        return self._phrases.holders(self._tokens(said), len(possible))
 
     def titled(self, first: str, second: str) -> Array:
         """The rows whose title has two stems side by side. A row may come twice."""
@@ -104,7 +107,12 @@ class Words:
     def nearest(self, text: str, count: int) -> list[int]:
         """The best of the rows that have most of a text's rarest words."""
         telling = self.rarest(stems(text), 7)
-        return self._phrases.best(telling, count, least=len(telling) // 2 + 1) if len(telling) > 3 else []
+        if len(telling) <= 3:
+            return []
+        return self._phrases.best(self._tokens(telling), count, least=len(telling) // 2 + 1)
+
+    def _tokens(self, said: Sequence[str]) -> list[str]:
+        return [tokens(self._numbers[stem][0].tobytes()) for stem in said]
 
     def _respellings(self, text: str) -> list[tuple[str, ...]]:
         """Listings join and part words as they please: jumpsuit, jump suit."""
