@@ -10,6 +10,7 @@ from shopwalker.config import Config, as_config
 from shopwalker.fst import Dialogue, Tables
 from shopwalker.profile import tastes
 from shopwalker.retrieval.files import FileReport
+from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.index import Index, current, open_index
 from shopwalker.session import Session
 from shopwalker.terminal import progress
@@ -37,6 +38,7 @@ class Engine:
         self._pipeline = Pipeline(index, config)
 
     @classmethod
+    @uncollected()
     def open(
         cls, catalog: Paths = None, config: Config | str | Path | None = None, *, tables: Tables | None = None
     ) -> Self:

@@ -1,4 +1,4 @@
-"""Building or opening an index makes no garbage, yet looking for some takes a fifth of the time."""
+"""Importing, and building or opening an index, make no garbage, yet looking for some takes time."""
 
 import gc
 from collections.abc import Iterator
@@ -16,5 +16,9 @@ def uncollected() -> Iterator[None]:
         yield
     finally:
         if pauses:
+            if not gc.get_freeze_count():
+                # This makes all objects old at a stroke. Else each is walked twice on its way there.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()
             _pausing.release()

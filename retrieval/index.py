@@ -23,7 +23,6 @@ from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, r
 from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.grades import Grader
 from shopwalker.retrieval.kinds import ProductKinds
-from shopwalker.retrieval.lexical import writing_lexical
 from shopwalker.retrieval.listing import boilerplate
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.prices import moments, product_at
@@ -175,6 +174,8 @@ def _content(paths: Sequence[Path]) -> str:
 def _write(
     folder: Path, products: list[Product], schema: Schema, progress: Progress, data: dict[str, Any]
 ) -> None:
+    from shopwalker.retrieval.lexical import writing_lexical  # which a start from the cache does without
+
     np.save(folder / "product_ends.npy", write_products(folder / "products", products))
     with writing_lexical(folder, len(products)):
         shelves = defaultdict(list)

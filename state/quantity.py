@@ -7,7 +7,6 @@ import re
 import tomllib
 from collections.abc import Iterator
 from enum import StrEnum
-from fractions import Fraction
 from functools import cache, lru_cache
 from math import inf
 from pathlib import Path
@@ -217,7 +216,8 @@ def _joined(run: list[_Term], link: str) -> list[Measure]:
 def _written(number: float, unit: str) -> str:
     whole, part = divmod(number, 1)
     if unit in ("inch", "") and part and (part * 64).is_integer() and (not whole or part != 0.5):
-        return f"{whole:.0f}-{Fraction(part)}".removeprefix("0-")
+        above, below = part.as_integer_ratio()
+        return f"{whole:.0f}-{above}/{below}".removeprefix("0-")
     return f"{number:.4f}".rstrip("0").rstrip(".")
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from attrs import evolve, field, frozen
 
@@ -37,10 +36,17 @@ class _CommonSettings:
             b"a".decode(self.encoding or "utf-8", "ignore")
         except LookupError:
             raise ValueError(f"encoding must be a name such as cp1252, not {self.encoding!r}") from None
-        try:
-            _ = self.timezone and ZoneInfo(self.timezone)
-        except (KeyError, ValueError, OSError):
-            raise ValueError(f"timezone must be a name such as Europe/Oslo, not {self.timezone!r}") from None
+        if self.timezone:
+            _check_zone(self.timezone)
+
+
+def _check_zone(name: str) -> None:
+    from zoneinfo import ZoneInfo  # slow to import, and seldom needed
+
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f"timezone must be a name such as Europe/Oslo, not {name!r}") from None
 
 
 @frozen

@@ -70,7 +70,9 @@ def test_a_damaged_index_is_built_again(cache, catalog, name, damage):
 
 
 def test_a_killed_build_leaves_no_index(cache, catalog):
-    dies = "import os, sys, shopwalker; shopwalker.retrieval.lexical.save = lambda *_: os._exit(9)"
+    dies = (
+        "import os, sys, shopwalker, shopwalker.retrieval.lexical as half; half.save = lambda *_: os._exit(9)"
+    )
     assert (
         subprocess.run(
             [sys.executable, "-c", f"{dies}; shopwalker.Engine.open(sys.argv[1])", catalog]
