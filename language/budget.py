@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
-from statistics import median
+
+import numpy as np
 
 from shopwalker.language.labels import Role, Stance
 from shopwalker.language.meanings import Wish
@@ -44,7 +45,7 @@ def moved(down: bool, price: float | None, message: Message) -> Budget | None:
     """A step from the price of the product meant, or else from the middle of the page."""
     old, step = message.state.budget, message.settings.price_step
     prices = [listed.price for listed in message.page if listed.price]
-    price = price or (median(prices) if prices else old.max)
+    price = price or (float(np.median(prices)) if prices else old.max)
     if price is None:
         return None
     if down:
