@@ -7,7 +7,7 @@ from typing import Generic, TypeVar, TypeVarTuple
 
 from cachetools import LRUCache
 
-_MOST = 24_000_000  # bytes in each cache
+_MOST = 64_000_000  # bytes in each cache
 _ENTRY = 20_000  # what an entry is taken to cost beside its arrays, with a long message in its key
 Given = TypeVarTuple("Given")
 Result = TypeVar("Result")

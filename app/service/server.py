@@ -5,6 +5,7 @@ import logging
 import multiprocessing
 import signal
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,8 @@ from typing import Any
 import uvicorn
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 from uvicorn.supervisors import Multiprocess
+
+_OWN_SOCKETS = 8  # of each worker, beside which the shared one gets few connections
 
 
 def listen(host: str, port: int) -> tuple[socket.socket, str]:
@@ -29,8 +32,9 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 def run(make_app: Callable[[], Any], listener: socket.socket, workers: int = 1) -> None:
     """Serve until interrupted. With several workers, `make_app` is pickled and called in each."""
+    listeners = [listener]  # each worker gets a copy of the list, and adds to it
     config = uvicorn.Config(
-        partial(_worker, make_app),
+        partial(_worker, make_app, listeners),
         factory=True,
         workers=workers,
         log_level="warning",
@@ -40,12 +44,12 @@ def run(make_app: Callable[[], Any], listener: socket.socket, workers: int = 1) 
     )
     with suppress(KeyboardInterrupt):
         if workers == 1:
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(config).run(listeners)
         else:
-            Multiprocess(config, sockets=[listener]).run()
+            Multiprocess(config, sockets=listeners).run()
 
 
-def _worker(make_app: Callable[[], Any]) -> Any:
+def _worker(make_app: Callable[[], Any], listeners: list[socket.socket]) -> Any:
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("shopwalker.service").setLevel(logging.INFO)
     gc.set_threshold(20_000)  # at the default, collections keep walking the catalog and the live sessions
@@ -58,4 +62,22 @@ def _worker(make_app: Callable[[], Any]) -> Any:
             signal.raise_signal(signal.SIGTERM)
 
         threading.Thread(target=follow_parent, daemon=True).start()
+        if sys.platform == "linux":
+            with suppress(OSError):
+                listeners += [_twin(listeners[0]) for _ in range(_OWN_SOCKETS)]
     return make_app()
+
+
+def _twin(listener: socket.socket) -> socket.socket:
+    """Another socket on the same port. Linux deals connections evenly among such, whereas on a shared one
+    the worker that wakes first takes a whole burst, and keeps it."""
+    twin = socket.socket(listener.family)
+    # The listener gets this only after binding, so that a second server still finds the port busy.
+    for each in (listener, twin):
+        each.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEPORT, 1)
+    twin.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    twin.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if listener.family == socket.AF_INET6:
+        twin.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 1)
+    twin.bind(listener.getsockname())
+    return twin

@@ -10,12 +10,14 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from pathlib import Path
 
 import httpx
 import pytest
 
 from shopwalker import Engine
 from shopwalker.service.client import RemoteSession
+from shopwalker.service.server import listen
 from shopwalker.service.store import open_store
 
 SCRIPT = [
@@ -148,6 +150,15 @@ def test_a_worker_goes_on_with_the_old_catalog_after_another_has_indexed_the_new
         catalog.write_text(json.dumps({"parent_asin": id, "title": "Black boots", "categories": ["Boots"]}))
         engines.append(Engine.open(catalog))
     assert [engine.start().say("black boots").products[0].id for engine in engines] == ["old", "new"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux deals connections among sockets")
+def test_workers_listen_on_sockets_of_their_own_and_the_port_stays_busy(launch, tmp_path, eventually):
+    port = httpx.URL(launch("serve", "--store", tmp_path / "store", "--workers", 2).url).port
+    listening = f":{port:04X} 00000000:0000 0A"
+    eventually(lambda: Path("/proc/net/tcp").read_text().count(listening) > 2)
+    with pytest.raises(OSError, match="in use"):
+        listen("127.0.0.1", port)
 
 
 def test_workers_serve_the_terminal_client_and_end_with_their_parent(launch, tmp_path, demo, eventually):
