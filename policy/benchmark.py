@@ -34,7 +34,7 @@ def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     cards = belief.evidence.card.cards
     if cards and len(held := np.flatnonzero(belief.holding(cards.rows) & (seen == 0))):
         likeliest = belief.rows[held[top(belief.scores[held], _CANDIDATES)]]
-        cards = cards.only(cards.rows.searchsorted(likeliest))
+        cards = cards.only(cards.rows.searchsorted(likeliest.astype(cards.rows.dtype)))
         rows, (ask, page) = cards.rows, _card_question(cards, belief, index, settings)
     else:
         rows, asking = belief.rows[top(belief.scores, _CANDIDATES)], state.phase is not Phase.EXPLORING

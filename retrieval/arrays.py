@@ -67,6 +67,7 @@ def among(items: Array, ordered: Array) -> Array:
     """Which of some items an ordered array holds."""
     if not len(ordered):
         return np.zeros(len(items), bool)
+    items = items.astype(ordered.dtype, copy=False)  # or numpy would convert all of the longer array
     return np.asarray(ordered.take(ordered.searchsorted(items), mode="clip") == items)
 
 

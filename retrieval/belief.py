@@ -242,7 +242,8 @@ class Weighing:
             return np.arange(len(index.catalog))
         rows = [np.array(index.catalog.rows([*browsing.page, browsing.named]), np.intp)]
         if pools := self.card.pools(len(browsing.seen), count):
-            rows += (pool[best(self._rough(pool), count)] if len(pool) > count else pool for pool in pools)
+            for pool in (pool.astype(np.intp) for pool in pools):  # once, and not for each look-up
+                rows.append(pool[best(self._rough(pool), count)] if len(pool) > count else pool)
         else:
             rough = self._rough(slice(None))
             for holders, worth in (part for term in self.quoted.values() for part in term.parts):

@@ -56,6 +56,8 @@ class Quotes:
     ) -> None:
         self._declared = declared
         self._digests, self._rows, self._nearest = arrays["line_digests"], arrays["line_rows"], nearest
+        # The reader asks whether a message has a quote, and then for its quotes.
+        self.exact = lru_cache(maxsize=8)(self._find_exact)
         # What stands between quotes is mostly said again and again.
         self._gap = lru_cache(maxsize=256)(lambda text: tuple(self._loose(text, 0, len(text))))
         self._shelves: dict[str, list[str]] = {}
@@ -73,13 +75,13 @@ class Quotes:
         wanted = np.uint64(digest(value))
         return self._rows[self._digests.searchsorted(wanted) : self._digests.searchsorted(wanted, "right")]
 
-    def exact(self, text: str) -> list[Quote]:
+    def _find_exact(self, text: str) -> Sequence[Quote]:
         found = list(self._exact(text, 0, after_quote=False))
         first = next(self._named_shelves(text[: found[0].start if found else None]), None)
         return [first, *self._exact(text, first.end, after_quote=True)] if first else found
 
     def find(self, text: str) -> list[Quote]:
-        found = self.exact(text)
+        found = list(self.exact(text))
         edges = [0, *(edge for quote in found for edge in (quote.start, quote.end)), len(text)]
         for start, end in zip(edges[::2], edges[1::2], strict=True):
             found += (evolve(q, start=start + q.start, end=start + q.end) for q in self._gap(text[start:end]))

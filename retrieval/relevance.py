@@ -101,7 +101,7 @@ class Relevance:
         for kind in (each for each in step.phrasings if each.attribute == CATEGORY and not each.quoted):
             if index.vocabulary.kinds.senses(kind.value) and (kind.value, "") not in counted:
                 counted[kind.value, ""] = kind.weight
-                scores += self._by_another_name(kind)
+                self._add_other_names(scores, kind)
         for term, weight in self._weights(step).items():
             if (more := weight - counted.get(term, 0)) > 0:
                 counted[term] = weight
@@ -121,14 +121,13 @@ class Relevance:
         elif settings.phrase and len(rows := words.titled(*term)):
             scores[rows] += np.float32(weight * settings.phrase * _PAIR * settings.text)
 
-    def _by_another_name(self, kind: Phrasing) -> Array:
-        """What makes up for a word that a product of the kind lacks: a sneaker is a trainer."""
+    def _add_other_names(self, scores: Array, kind: Phrasing) -> None:
+        """Make up for a word that a product of the kind lacks: a sneaker is a trainer."""
         literal, rows = np.zeros(len(self._index.catalog), np.float32), self._index.kinds.holders(kind.value)
         for term, weight in self._weights(Step((kind,))).items():
             self._add(literal, term, weight)
-        lacking = np.zeros_like(literal)
-        lacking[rows] = np.maximum(0, _RENAMED * literal[rows].max(initial=0) - literal[rows])
-        return lacking
+        own = literal.take(rows)
+        scores[rows] += np.maximum(0, _RENAMED * own.max(initial=0) - own)
 
     def _weights(self, step: Step) -> dict[Term, float]:
         weights: dict[Term, float] = {}
