@@ -92,7 +92,7 @@ def facet_arrays(
         arrays |= {f"{name}_starts": holders.starts, f"{name}_offers": holders.items}
         if name is Tier.CONFIRMED:
             arrays |= {"held_starts": own_values.starts, "held_values": own_values.items}
-            counts = _products(rows[holders.items], holders.starts).tolist()
+            counts = _products(rows.astype(np.int32)[holders.items], holders.starts).tolist()
     labels = enricher.labels | _declared_labels(vocabulary.schema)
     values = [(*name, labels.get(name, name[1]), count) for name, count in zip(names, counts, strict=True)]
     counted: dict[str, dict[str, int]] = defaultdict(dict)
@@ -121,9 +121,10 @@ def _counts(value: Value) -> bool:
 
 def _products(rows: Array, starts: Array) -> Array:
     """How many different rows each of some ordered lists holds."""
-    lists = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    firsts = (np.diff(rows, prepend=-1) != 0) | (np.diff(lists, prepend=-1) != 0)
-    return np.bincount(lists[firsts], minlength=len(starts) - 1)
+    firsts = np.ones(len(rows) + 1, bool)
+    firsts[1:-1] = rows[1:] != rows[:-1]
+    firsts[starts] = True
+    return np.diff(firsts.cumsum(dtype=np.int32)[starts])
 
 
 def _tiers(

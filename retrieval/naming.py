@@ -90,7 +90,7 @@ class Namer:
             end -= 1
 
         def name(start: int, end: int) -> Name:
-            return Name(" ".join(written[start:end]), self._singular("".join(said[start:end])))
+            return Name(" ".join(written[start:end]), singular("".join(said[start:end])))
 
         known = tuple(name(*span) for span in spans)
         stops = {end, min(end + 1, len(said))} if end else {len(said)}

@@ -65,7 +65,7 @@ def _plain(foreign: str) -> str:
     return _FOREIGN_MARK.sub(" ", bare).translate(_PLAIN)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 13)
 def singular(word: str) -> str:
     """One form for a noun's singular and plural. It is for comparing, not for showing (hoodie is hoody)."""
     if word in _IRREGULAR:
