@@ -24,6 +24,7 @@ from shopwalker.policy.shop import with_owners_question
 from shopwalker.reply import Reply
 from shopwalker.retrieval.belief import Searcher
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.wishes import bearing_out
 from shopwalker.state import Act, Bind, Remark, State, Topic
 from shopwalker.state.changes import Change
 from shopwalker.state.copies import changed
@@ -37,9 +38,8 @@ class Pipeline:
     def __init__(self, index: Index, config: Config) -> None:
         self.index, self.config = index, config
         self._reader = Reader(index.vocabulary, config.reader)
-        self._searcher = Searcher(
-            index, config.belief, fitting_first=config.policy.objective is not Objective.BENCHMARK
-        )
+        self._for_people = config.policy.objective is not Objective.BENCHMARK
+        self._searcher = Searcher(index, config.belief, fitting_first=self._for_people)
         self.models = Models(
             index, config.semantic, config.rerank, config.llm, progress, strict=config.strict
         )
@@ -98,10 +98,13 @@ class Pipeline:
 
     def _listed(self, ids: Iterable[str], state: State) -> list[Listed]:
         catalog, listed = self.index.catalog, []
-        for row in catalog.rows(dict.fromkeys(ids)):
+        rows = catalog.rows(dict.fromkeys(ids))
+        # The benchmark's shopper points at no product.
+        fitting = bearing_out(self.index, state, rows) if rows and self._for_people else [True] * len(rows)
+        for row, fits in zip(rows, fitting, strict=True):
             each = catalog.at(row)
             options = dict.fromkeys(value for variant in each.variants for value in variant.options.values())
             words = " ".join([each.brand or "", *each.categories[-1:], *options])
             discussed, kind = each.id == state.browsing.discussed, self.index.kinds.label(row) or ""
-            listed.append(Listed(each.id, each.title, each.price, discussed, words, kind))
+            listed.append(Listed(each.id, each.title, each.price, discussed, words, kind, fits))
         return listed

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-import numpy as np
-
 from shopwalker.language.labels import Role, Stance
 from shopwalker.language.meanings import Wish
 from shopwalker.language.message import Message
@@ -42,10 +40,7 @@ def stated(prices: Sequence[Wish], held: Sequence[Fact], message: Message) -> It
 
 
 def moved(down: bool, price: float | None, message: Message) -> Budget | None:
-    """A step from the price of the product meant, or else from the middle of the page."""
     old, step = message.state.budget, message.settings.price_step
-    prices = [listed.price for listed in message.page if listed.price]
-    price = price or (float(np.median(prices)) if prices else old.max)
     if price is None:
         return None
     if down:

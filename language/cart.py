@@ -10,14 +10,18 @@ from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import VALUES, WANTING, Move, Role
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
+from shopwalker.language.needs import set_aside
 from shopwalker.language.numbers import spelled_number
-from shopwalker.language.references import References, places
-from shopwalker.state import Accept, AddToCart, ChangeCart, RemoveFromCart
+from shopwalker.language.references import References, describing, places
+from shopwalker.state import Accept, AddToCart, ChangeCart, FocusNeed, Inquire, RemoveFromCart, Unclear
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.words import singular
+from shopwalker.state.schema import CATEGORY
+from shopwalker.state.words import key, singular
 from shopwalker.state.words import words as split
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
+_VARYING = frozenset({"of color", "of size"})
+_AGAIN = frozenset({"too", "also", "again", "well"})
 _READ = 30  # mentions
 _FEW = 4  # a number up to this is a count, whatever the sizes are
 
@@ -26,15 +30,59 @@ def on_cart(clause: Clause, message: Message, references: References) -> Iterato
     if answer := _answer(clause, message, references):
         yield answer
         return
-    # "Two of the red and one of the blue" is a line for each.
-    items = [at for at, said in enumerate(clause.said) if said.role is Role.ITEM]
-    starts = [
-        at - (clause.said[at - 1].role is Role.COUNT) for at in items[1:] if clause.move is not Move.CHANGE
-    ]
-    for start, end in zip([0, *starts], [*starts, None], strict=True):
-        part = evolve(clause, said=clause.said[start:end])
+    vague = clause.move is Move.TAKE and not (
+        describing(clause.of(Role.ITEM, Role.KIND)) or clause.cued("ordinal")
+    )
+    if vague and references.strayed and not message.lexicon.titled(message.state.wanted(CATEGORY)[0].value):
+        yield Unclear([f"Add the {message.page[0].title}"])  # "it" is not what was asked for
+        return
+    if swapped := _swapped(clause, message, references):
+        yield from swapped
+        return
+    for part in [clause] if clause.move is Move.CHANGE else _lines(clause):
         for product in references.products(part):
+            kinds = (m.key for m in part.of(Role.ITEM, Role.KIND) if clause.move is Move.TAKE and m.key)
+            needs = (set_aside(message.state, kind, message.vocabulary) for kind in kinds)
+            yield from [FocusNeed(need) for need in needs if need is not None][-1:]
             yield from _on_line(product, part, message)
+
+
+def _lines(clause: Clause) -> list[Clause]:
+    """ "Two of the red and one of the blue" is a line for each, and so is "the red one and a spare lid"."""
+    starts, named = [0], False
+    for at, said in enumerate(clause.said):
+        if said.role in (Role.ITEM, Role.KIND):
+            # The words that lead up to a product go with it, from the "and" on.
+            joints = (n for n in range(at, starts[-1], -1) if _follows_and(clause, clause.said[n]))
+            counted = at - (clause.said[at - 1].role is Role.COUNT)
+            starts += filter(None, [next(joints, counted * (named and said.role is Role.ITEM))])
+            named = True
+    return [evolve(clause, said=clause.said[start:end]) for start, end in pairwise([*starts, None])]
+
+
+def _follows_and(clause: Clause, said: Said) -> bool:
+    before = (mention.word for mention in reversed(clause.before(said, 3)) if "article" not in mention.cues)
+    return next(before, "") in ("and", "plus")
+
+
+def _swapped(clause: Clause, message: Message, references: References) -> list[ShopperAct]:
+    """ "Swap it for the Dual" names another product, and no variant of the one in the cart."""
+    if clause.move is not Move.CHANGE or not message.state.cart:
+        return []
+    items = clause.having(Role.ITEM)
+    line = evolve(clause, said=tuple(items[:1]))
+    wanted = [*items[1:], *clause.having(Role.VALUE, Role.BRAND, Role.KIND)]
+    sought = describing([mention for said in wanted if said.stance in WANTING for mention in said.mentions])
+    for old in (references.known[p] for p in references.products(line) if p in references.known):
+        own = {*key(f"{old.title} {old.words}").split()}
+        foreign = [m.text for m in sought if not own.issuperset(m.key.split()) and not _VARYING & {*m.traits}]
+        named = message.lexicon.titled(" ".join(foreign)) if any(map(str.isalpha, foreign)) else ()
+        for new in [p for p in references.described(sought) if p in named] or named[: len(named) == 1]:
+            held = message.state.lines(old.id)
+            count = _count(clause, message) or sum(each.quantity for each in held)
+            if held and new != old.id:
+                return [RemoveFromCart(old.id), Accept(new), AddToCart(new, _variant(wanted), count)]
+    return []
 
 
 def chosen_variant(pending: AddToCart | ChangeCart, words: str) -> ShopperAct:
@@ -74,23 +122,29 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
         yield ChangeCart(product, lines[0].variant, lines[0].quantity - count)
     elif move is Move.REMOVE or count == 0:
         yield RemoveFromCart(product, variant)
+    elif lines and move is Move.TAKE and not (count or variant or _AGAIN & {m.word for m in clause.mentions}):
+        yield Accept(product)  # it is in the cart already, and saying so again buys no second one
     elif not lines or not (move is Move.CHANGE or recounts):
-        yield from (Accept(product), AddToCart(product, variant, count or 1))
+        asked = (a.value for a in message.state.queries if isinstance(a, Inquire) and a.product == product)
+        yield from (Accept(product), AddToCart(product, variant or next(asked, None) or None, count or 1))
     elif (to := _variant(clause.having(*VALUES))) or count:
         named = _variant(clause.having(Role.ITEM)) if len(lines) > 1 else None
         yield ChangeCart(product, _variant(clause.said, wanted=False) or named, count, to)
 
 
 def _with_sizes(clause: Clause, variants: Sequence[str]) -> Clause:
-    """ "Change it to 39" is a size where the variants have sizes like it."""
+    """ "Change it to 39" is a size where the variants have sizes like it, and else a count."""
     sizes = [float(number) for variant in variants for number in _NUMBER.findall(variant)]
     counts = any(mention.word in ("quantity", "qty", "of") for mention in clause.mentions)
 
-    def is_size(said: Said) -> bool:
+    def role(said: Said) -> Role:
         number = said.mentions[0].number or 0
-        return not counts and number > _FEW and any(0.75 * size < number < 1.3 * size for size in sizes)
+        if not counts and number > _FEW and any(0.75 * size < number < 1.3 * size for size in sizes):
+            return Role.SIZE
+        called = any(mention.type is Type.NAME for mention in clause.mentions)
+        return Role.COUNT if number and variants and not (sizes or called or said.mentions[1:]) else said.role
 
-    return evolve(clause, said=tuple(evolve(s, role=Role.SIZE) if is_size(s) else s for s in clause.said))
+    return evolve(clause, said=tuple(evolve(said, role=role(said)) for said in clause.said))
 
 
 def _count(clause: Clause, message: Message) -> int | None:

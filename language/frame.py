@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
@@ -10,6 +10,7 @@ from shopwalker.language.labels import Move, Role, Stance
 from shopwalker.language.mentions import Mention
 
 _LINKS = frozenset({"for", "with", "in", "to", "and", "of", "the", ",", ".", "?"})
+_AROUND = 7  # mentions
 _FIGURE = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(k\b)?|grand|thousand", re.ASCII)
 
 
@@ -74,6 +75,11 @@ class Clause:
         """The mention after a phrase, if there is one."""
         first = bisect_left(self.mentions, said.end, key=lambda mention: mention.start)
         return list(self.mentions[first : first + 1])
+
+    def around(self, said: Said | Mention) -> Sequence[Mention]:
+        """The few mentions on either side of where a phrase starts."""
+        first = bisect_left(self.mentions, said.start, key=lambda mention: mention.start)
+        return self.mentions[max(first - _AROUND, 0) : first + _AROUND]
 
     def beside(self, said: Said) -> list[Mention]:
         """The mention after a phrase, and the two before it."""

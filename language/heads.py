@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from shopwalker.language.labels import OF_NEEDS, Move, Role, Stance
-from shopwalker.language.meanings import Wish, wishes_of
+from shopwalker.language.meanings import AUDIENCE, Wish, wishes_of
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
@@ -78,7 +78,8 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
     """ "Food for my cat" is cat food, and after nail polish "the remover" is nail polish remover."""
     after = wishes[wishes.index(kind) + 1 :][:2]
     purposes = (w for w in after if "for" in message.text[kind.said.end : w.said.start].lower().split()[:1])
-    others = [wish.said.mentions[-1].key for wish in purposes if wish.wanted]
+    lasts = ((w.said.mentions[-1], w.said) for w in purposes if w.wanted and w.attribute != AUDIENCE)
+    others = [last.key if last.type is Type.KIND else key(said.text) for last, said in lasts]
     plain = all(sense.department == GENERAL for sense in message.vocabulary.kinds.senses(kind.value))
     if plain and kind.stance not in OF_NEEDS and any(mention.word == "the" for mention in _before(kind)[-1:]):
         others += (fact.value for fact in message.state.wanted(CATEGORY))

@@ -11,6 +11,7 @@ from shopwalker.language.labels import PRICES, WANTING, Move, Role, Stance
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Budget
+from shopwalker.state.aspects import Label, degree, label_of
 from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
@@ -83,15 +84,34 @@ def _may_be_a_price(clause: Clause, message: Message) -> bool:
 def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
     """It only says what is measured or how the thing comes: "3 metres long", "a bag of rice"."""
     lists, beside = message.grammar.lists, clause.beside(said)
+    labels = (
+        _label(mention, clause, message) for mention in clause.around(said) if mention.type is Type.MEASURE
+    )
+    if any(label and label.start <= said.start and said.end <= label.end for label in labels):
+        return True
     if said.mentions[0].type is Type.WORD and any(m.products for m in clause.after(said)):
         return not said.mentions[0].products  # "sku 48812"
     if message.lexicon.kind(said.text) and message.state.facts and [m.key for m in beside[:1]] == [SIZE]:
         return beside[0].start > said.start  # "shoe size"
     if "complaints" in said.mentions[0].traits and not said.mentions[1:] and said.sure < _SURE:
         return True
-    if said.text in lists["extents"]:
+    if said.text in lists["extents"] or [mention.type for mention in said.mentions] == [Type.NAME]:
         return any(mention.type is Type.MEASURE for mention in (*beside, *clause.mentions[:20]))
     return said.mentions[-1].key in lists["holders"] and any(mention.word == "of" for mention in beside[:1])
+
+
+def _label(measure: Mention, clause: Clause, message: Message) -> Label | None:
+    """What a measure is said to be of. The "memory" of a "64gb memory card" belongs to the card."""
+    start = clause.mentions[0].start
+    for quantity in (sides := quantities(measure.text))[: len(sides) == 1]:
+        floor = max(
+            (m.end for m in clause.around(measure) if m.type is Type.MEASURE and m.end <= measure.start),
+            default=start,
+        )
+        label = label_of(message.lowered, measure.start, measure.end, quantity.unit, floor=floor, wished=True)
+        if label and not any(s.start < label.end and label.start < s.end for s in clause.having(Role.KIND)):
+            return label
+    return None
 
 
 def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
@@ -137,6 +157,18 @@ def _priced(clause: Clause, said: Said) -> Wish:
 def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     first, attribute = said.mentions[0], _attribute(said, clause, message)
     value = f"{first.number:.15g}" if first.number is not None and not said.mentions[1:] else said.text
+    if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
+        word = message.lowered[label.start : label.end]
+        value = (
+            f"{word} {value}"
+            if label.end <= said.start
+            else f"{value} {word}"
+            if label.start >= said.end
+            else value
+        )
+    raised = " ".join([*(m.word for m in clause.before(said, 1) if m.word in ("more", "most")), value])
+    if (found := degree(raised)) and found.compares and said.stance in WANTING and not clause.listed:
+        attribute, value = TEXT, raised  # "lighter" is borne out by no listing, but orders them
     if first.key in message.grammar.lists["bargains"] and len(clause.said) < 3:
         attribute, value = FEATURE, ON_SALE
     if attribute == FEATURE and all("opinions" in m.traits for m in said.mentions) and said.stance in WANTING:
@@ -216,7 +248,9 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         if name in known:
             return name
     if first.type is Type.VALUE and whole and known:
-        return known[0]
+        # Copper is a material, unless this shop has it only as a colour.
+        listed = [name for name in message.lexicon.listed(first.key) if name == "color"]
+        return listed[0] if listed and known[0] not in message.lexicon.listed(first.key) else known[0]
     return SIZE if called == SIZE and SIZE in message.vocabulary.attributes else FEATURE
 
 

@@ -1,6 +1,7 @@
 """A message being read, with all that it is read against."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from attrs import frozen
@@ -12,6 +13,7 @@ from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.state import Bind, Fact, Mode, Source, State, Vocabulary
 from shopwalker.state.schema import FEATURE, OPEN_QUESTION, TEXT
+from shopwalker.state.words import lowered
 
 
 @frozen
@@ -24,9 +26,10 @@ class Listed:
     discussed: bool = False  # they asked about it last, and have not moved on
     words: str = ""  # what else it may be called by: its brand, its kind, its options
     kind: str = ""
+    fits: bool = True  # it bore out all that is wanted
 
 
-@frozen
+@frozen(slots=False)
 class Message:
     text: str
     clauses: Sequence[Clause]
@@ -45,6 +48,10 @@ class Message:
     @property
     def grammar(self) -> Grammar:
         return self.lexicon.grammar
+
+    @cached_property
+    def lowered(self) -> str:
+        return lowered(self.text)
 
     @property
     def asked(self) -> str | None:

@@ -55,7 +55,7 @@ def _shop(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
     return [Remark(Topic.SHOP, topic)]
 
 
-def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperAct]:
+def _named(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
     """A code, or a name that only one product has, calls that product up."""
     if all(said.stance in WANTING for said in clause.said):
         words, found = (
@@ -67,7 +67,9 @@ def _named(clause: Clause, message: Message, _: References) -> Iterator[ShopperA
         fresh = not message.quoting and (words[1:] or not (message.asked or message.state.wanted(CATEGORY)))
         if not found and plain and fresh and any("name" in mention.traits for mention in words):
             found = list(message.lexicon.titled(" ".join(mention.text for mention in words)))
-        yield from map(Recall, found if len(found) == 1 else ())
+        if len(found) == 1:
+            yield from [Forget(CATEGORY)] * (references.strayed and not clause.having(Role.KIND))
+            yield Recall(found[0])
 
 
 # Wishes and short answers are read across the whole message, by `on_wishes` and `on_answer`.

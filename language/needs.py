@@ -65,11 +65,11 @@ def _opens(kind: Wish, group: Sequence[Wish], message: Message) -> bool:
     """Whether a kind is one more thing to shop for. Once a need is met, any other kind is."""
     state, vocabulary = message.state, message.vocabulary
     earlier = [wish.value for wish in group if wish.asks_for_kind]
+    met = state.need().status is NeedStatus.MET or message.makes(Move.TAKE)
     if any(akin(vocabulary, kind.value, old) for old in earlier or [f.value for f in state.wanted(CATEGORY)]):
-        return False
+        return met and not earlier and kind.stance is Stance.NEW
     if earlier and message.text[group[-1].said.end : kind.said.start].lower().split()[:1] == ["and"]:
         return True
-    met = state.need().status is NeedStatus.MET or message.makes(Move.TAKE)
     further = earlier or message.cued("also", "topic:further") or kind.clause.mentions[0].word == "and"
     return (kind.stance is Stance.NEW and bool(further)) or (
         met and not earlier and kind.clause.move is not Move.FIX

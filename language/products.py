@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from shopwalker.language import budget
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import VALUES, Move, Role
@@ -62,10 +64,11 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
     ):
         about, values, words = before.about, [before.value], before.words  # "and the glass one?"
     order = clause.cue("sort")
-    if clause.move is Move.COMPARE and order and not pointing and message.page[COMPARED:]:
+    if clause.move is Move.COMPARE and order and not pointing and products[COMPARED:]:
         yield Sort(Order(order))  # "which is the cheapest?" asks of more than can be compared
     elif clause.move is Move.COMPARE and len(products) > 1:
-        yield Compare(products[:COMPARED], about, words)
+        # Which of a whole page is the lightest is for the catalog to say.
+        yield Compare(products if words and not pointing else products[:COMPARED], about, words)
     else:
         value = values[0] if len(values) == 1 and about else ""
         listed = any(m.word in ("and", "or", "both") for m in clause.mentions) or clause.cued("ordinal")
@@ -97,9 +100,11 @@ def unnamed(message: Message) -> Iterator[ShopperAct]:
 
 
 def on_price(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
-    down, meant = clause.move is Move.CHEAPER, references.products(clause) if clause.having(Role.ITEM) else []
-    price = next((references.known[product].price for product in meant if product in references.known), None)
-    if moved := budget.moved(down, price, message):
+    """A step from the price of the product meant, or else from the middle of those that fit."""
+    down, pointed = clause.move is Move.CHEAPER, clause.having(Role.ITEM) or references.singled
+    meant = (references.products(clause) if pointed else []) or references.meant_page
+    prices = [price for p in meant if p in references.known and (price := references.known[p].price)]
+    if moved := budget.moved(down, float(np.median(prices)) if prices else message.state.budget.max, message):
         yield message.bind(BUDGET, moved.value, mode=Mode.REPLACE)
     elif message.page:
         yield Sort(Order.CHEAPEST if down else Order.DEAREST)

@@ -9,6 +9,7 @@ from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed, Message
 from shopwalker.state import Compare, NeedStatus
+from shopwalker.state.aspects import degree
 from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
@@ -23,6 +24,8 @@ _ENDS = {
     "dearer": 1,
     "sort=dearest": 1,
 }  # of prices
+_AUXILIARIES = frozenset({"do", "is", "can", "would", "have"})
+_NO_NAMES = frozenset({"one", "ones", "other", "same", "rest", "lot", "item", "product", "thing", "#"})
 COMPARED = 4  # products at most
 
 
@@ -77,8 +80,24 @@ class References:
         moved_on = message.state.need().status is NeedStatus.IN_FOCUS and self._page
         pointed = filter(None, (browsing.chosen, browsing.liked))
         earlier = (p for p in pointed if p in (self._of_the_kind if moved_on else self.known))
-        singled = [*self._compared[:1], *discussed, *earlier]
-        self._it, self.singled = next(filter(None, [*singled, *self.known]), None), bool(singled)
+        self._last = next(iter([*self._compared[:1], *discussed, *earlier]), None)
+
+    @property
+    def singled(self) -> bool:
+        return self._last is not None
+
+    @property
+    def it(self) -> str | None:
+        """With none of the kind on the page, it is the one that the reply said was sold out, if any."""
+        kinds = self._message.state.wanted(CATEGORY) if self.strayed else ()
+        named = (product for kind in kinds for product in self._message.lexicon.titled(kind.value))
+        return self._last or next(named, next(iter(self.known), None))
+
+    @property
+    def strayed(self) -> bool:
+        """Whether the page holds only other things than were asked for, and none has been pointed at."""
+        lacking = self._page and not (self.singled or any(each.fits for each in self._message.page))
+        return bool(lacking and self._message.state.wanted(CATEGORY) and not self._of_the_kind)
 
     @cached_property
     def _of_the_kind(self) -> list[str]:
@@ -87,34 +106,51 @@ class References:
         return [each.id for each in self._message.page if each.kind and names(facts, each.kind, vocabulary)]
 
     @property
-    def _meant_page(self) -> list[str]:
-        """Places count along the whole page, but "the cheaper one" is of the kind wanted."""
-        return self._of_the_kind or self._page
+    def meant_page(self) -> list[str]:
+        """Places count along the whole page, but "the cheaper one" is among those that fit."""
+        fitting = [each.id for each in self._message.page if each.fits]
+        return fitting if 0 < len(fitting) < len(self._page) else self._of_the_kind or self._page
+
+    def _rivals(self) -> list[str]:
+        """Those that "which" and "them" compare."""
+        return next(
+            (row for row in (self._compared, self.meant_page, self._of_the_kind) if row[1:]), self._page
+        )
 
     def products(self, clause: Clause) -> list[str]:
         """Those that the clause speaks of. Empty if it points at something that is not there."""
-        # In a question on one product, it takes a sure reading to find the name of another.
-        least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
-        items = [said.mentions for said in clause.having(Role.ITEM) if said.sure > least]
-        if not items and clause.cued("ordinal"):
-            items = [tuple(mention for mention in clause.mentions if "ordinal" in mention.cues)]
-        elif not items and clause.move is not Move.ASK:
-            roles = (Role.KIND,) if clause.move is Move.CHANGE else (Role.KIND, *VALUES)
-            named = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
-            items = (
-                [tuple(clause.of(*roles))] if named or any(m.word == "the" for m in clause.mentions) else []
-            )
-        found = list(dict.fromkeys(p for mentions in items or [()] for p in self._meant(mentions, clause)))
+        items = self._items(clause)
         if clause.move is Move.COMPARE and not items:
-            found = (self._compared or self._meant_page)[:COMPARED]
-        elif clause.move is Move.COMPARE and len(found) == 1:
-            found = list(dict.fromkeys([*found, *filter(None, [self._it]), *self._page]))[:2]
-        if found:
-            self._it, self.singled = found[-1], True
+            return self._rivals()
+        found = list(dict.fromkeys(p for mentions in items or [()] for p in self._meant(mentions, clause)))
+        if clause.move is Move.COMPARE and len(found) == 1:
+            found = list(dict.fromkeys([*found, *filter(None, [self.it]), *self._page]))[:2]
+        self._last = found[-1] if found else self._last
         return found
 
+    def _items(self, clause: Clause) -> list[Sequence[Mention]]:
+        """The phrases that point at products."""
+        # In a question on one product, it takes a sure reading to find the name of another.
+        least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
+        if items := [said.mentions for said in clause.having(Role.ITEM) if said.sure > least]:
+            return list(items)
+        if clause.cued("ordinal"):
+            return [[mention for mention in clause.mentions if "ordinal" in mention.cues]]
+        if clause.move is Move.ASK:
+            # The subject of "does the large have a lock?" may be what tells a product from its rivals.
+            subject = clause.mentions[1:3] if clause.mentions[0].word in _AUXILIARIES else ()
+            named = [m for m in subject[1:] if subject[0].word == "the" and m.type is not Type.KIND]
+            titles = [
+                self._fit(named, self.known[p]) > 1 for p in self._rivals() if named and p in self.known
+            ]
+            return [subject] * (titles.count(True) == 1)
+        roles = (Role.KIND,) if clause.move is Move.CHANGE else (Role.KIND, *VALUES)
+        kind = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
+        pointing = kind or (clause.of(*roles) and any(mention.word == "the" for mention in clause.mentions))
+        return [clause.of(*roles)] * bool(pointing)
+
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
-        message, words, sought = self._message, {mention.word for mention in mentions}, describing(mentions)
+        message, words = self._message, {mention.word for mention in mentions}
         of_cart = clause.move in (Move.CHANGE, Move.REMOVE) and bool(self._cart)
         row = self._cart if of_cart else self._page
         if coded := [product for mention in mentions for product in mention.products]:
@@ -122,27 +158,50 @@ class References:
         if (meant := places(mentions, len(row), message)) is not None:
             on_page = places(mentions, len(self._page), message) or ()
             return [row[at] for at in meant] or [self._page[at] for at in on_page]
-        row = row if of_cart else self._meant_page
-        end = next((end for cue, end in _ENDS.items() if any(cue in m.cues for m in mentions)), None)
-        if end and (priced := [p for p in row if p in self.known and self.known[p].price]):
-            return [max(priced, key=lambda product: end * (self.known[product].price or 0))]
+        row, sought = row if of_cart else self.meant_page, describing(mentions) or self._name(mentions)
+        if extreme := self._extreme(mentions, row if of_cart else self._rivals()):
+            return [extreme]
         holders = message.grammar.lists["holders"]
         two = "both" in words or any(mention.number == 2 for mention in mentions)
-        several = two or "all" in words or (clause.move is Move.COMPARE and words & _PLURALS)
+        plural = bool(words & _PLURALS) or any(m.type is Type.KIND and m.key != m.text for m in mentions[-1:])
+        several = two or "all" in words or (clause.move is Move.COMPARE and plural and not clause.said[1:])
         if several and all(m.number or m.type is Type.KIND or m.key in holders for m in sought):
+            kinds = [mention for mention in sought if mention.type is Type.KIND]
+            held = of_cart or all(names(message.state.facts, m.key, message.vocabulary) for m in kinds[-1:])
+            row = (
+                (row if row[1:] or of_cart else self._of_the_kind or row)
+                if held
+                else list(self._titled(kinds))
+            )
             return row[: 2 if two else COMPARED]
-        it = self._cart[-1] if of_cart and self._it not in self._cart else self._it
+        it = self._cart[-1] if of_cart and self.it not in self._cart else self.it
         at_hand = dict.fromkeys(filter(None, [it, *row, *([] if of_cart else self.known)]))
         nearby = [product for product in at_hand if not (product == it and "other" in words)]
+        if "other" in words and not sought:
+            return [product for product in self._rivals() if product in nearby][:1] or nearby[:1]
         asks = self.singled and clause.move is Move.ASK and clause.topic not in ("all", "price")
         # Beside a product that was called up by name, "the lid" is its lid, and no other product.
-        if not sought or (asks and not message.state.wanted(CATEGORY) and not self._is_a_name(sought)):
+        alone = not (message.state.wanted(CATEGORY) or self._page[1:])
+        if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
         vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}
         return next(self._described(sought[:8], nearby, of_cart), nearby[:1] if vague else [])
 
+    def _name(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
+        """A small word is a name if a title or two have it: "the Go"."""
+        named = len(mentions) == 2 and mentions[0].word == "the" and mentions[1].word not in _NO_NAMES
+        return mentions[1:] if named and 0 < len(self._titled(mentions[1:])) < 3 else ()
+
+    def _extreme(self, mentions: Sequence[Mention], row: Sequence[str]) -> str | None:
+        """ "The cheaper one", "the lightest"."""
+        end = next((end for cue, end in _ENDS.items() if any(cue in m.cues for m in mentions)), None)
+        if end and (priced := [p for p in row if p in self.known and self.known[p].price]):
+            return max(priced, key=lambda product: end * (self.known[product].price or 0))
+        found = next((found for m in mentions if (found := degree(m.text)) and found.compares), None)
+        return found and self._message.vocabulary.extreme(row, found)
+
     def described(self, sought: Sequence[Mention]) -> list[str]:
-        return next(self._described(sought[:8], self._meant_page, of_cart=False), [])
+        return next(self._described(sought[:8], self.meant_page, of_cart=False), [])
 
     def _titled(self, mentions: Sequence[Mention]) -> tuple[str, ...]:
         return self._message.lexicon.titled(" ".join(mention.text for mention in mentions))

@@ -16,7 +16,7 @@ from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 from shopwalker.state.schema import CATEGORY
 
-_ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the ")
+_ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the |^(\w+ )?(?P<any>add) ")
 _LONG = 20  # mentions
 _SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
@@ -50,8 +50,9 @@ def _may_be_a_question(clause: Clause, message: Message) -> bool:
 def _has_no_product(clause: Clause, message: Message) -> bool:
     """Its words then describe one that is still to be found."""
     references = References(message)
-    sought = describing(clause.of(*Role)) and not (clause.move is Move.ASK and references.known)
-    return bool(sought) and not references.products(clause)
+    asks = clause.move in (Move.ASK, Move.COMPARE) and references.known
+    said = clause.mentions if clause.move is Move.COMPARE else clause.of(*Role)
+    return bool(describing(said)) and not asks and not references.products(clause)
 
 
 def _is_a_remark(clause: Clause, message: Message) -> bool:
@@ -72,8 +73,13 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
     said = " ".join(mention.word for mention in clause.mentions[:8])
     if amount(clause, message) and len(clause.said) == 1 and len(clause.said[0].mentions) < 3:
         return bool(message.page)
-    named = _ORDERS.search(said) and describing(clause.of(*VALUES, Role.KIND))
-    return bool(named and References(message).described(named))
+    if not (order := _ORDERS.search(said)):
+        return False
+    if order["any"]:  # "add a mug" is a search, unless the shop has only one
+        kinds = [mention.text for mention in clause.of(Role.KIND)]
+        return bool(kinds) and message.lexicon.sold(" ".join(kinds)) == 1
+    named = describing(clause.of(*VALUES, Role.KIND, Role.CONTEXT))
+    return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
 
 
 def _only_describes(clause: Clause, message: Message) -> bool:
@@ -142,7 +148,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({Move.ASK}, _asks_the_shop, Move.WANT),
     ({*WISHING, Move.LIKE}, _is_a_remark, Move.CHAT),
     (set(Move) - {Move.ASK}, _may_be_a_question, Move.ASK),
-    ({Move.ASK, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
+    ({Move.ASK, Move.COMPARE, Move.TAKE, Move.SHOW, Move.LIKE, Move.REJECT}, _has_no_product, Move.WANT),
     ({Move.TAKE}, lambda clause, message: clause.cued("yes") and _is_put(message.state), Move.YES),
     ({Move.YES, Move.INSIST, Move.SHRUG}, _hardly_agrees, Move.CHAT),
     ({Move.ASK, Move.TAKE, Move.REMOVE}, _is_a_preamble, Move.CHAT),
@@ -168,5 +174,7 @@ def overruled(framer: Framer, message: Message, listed: bool) -> Iterator[Clause
             and _has_banned(message.state)
         ):
             yield evolve(clause, said=tuple(evolve(said, stances={Stance.NOT: 1.0}) for said in clause.said))
+        elif clause.move in (Move.CHEAPER, Move.DEARER) and (more := clause.having(*VALUES, Role.KIND)):
+            yield from (clause, evolve(clause, move=Move.WANT, said=tuple(more)))  # "cheaper, with maps"
         else:
             yield framer.again(clause, move) if (move := next(moves, None)) else clause

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 from functools import cache, cached_property, lru_cache
+from itertools import groupby
 from math import log1p
 from typing import Any
 
@@ -31,6 +32,11 @@ def near(word: str, candidates: Iterable[str], slips: int = 1) -> list[tuple[str
     scorer: Any = OSA.distance  # the library's own types reject its own scorer
     found = process.extract(word, candidates, scorer=scorer, score_cutoff=slips, limit=None)
     return [(candidate, int(distance)) for candidate, distance, _ in found]
+
+
+def _sound(word: str) -> str:
+    """Its first and last letters, and the consonants between, each once."""
+    return word[0] + "".join(letter for letter, _ in groupby(word[1:-1]) if letter not in "aeiou") + word[-1]
 
 
 class Speller:
@@ -89,7 +95,7 @@ class Speller:
         if uses >= _COMMON_FROM or known:
             return word
         if "".join(sorted(word)) not in self._anagrams and self.is_english(word):
-            return word
+            return self._sold_as(word)
         slips = 2 if len(word) >= _TWO_SLIPS_FROM and not uses else 1
         found = near(word, self._expected, slips)
         if len(word) > 3:
@@ -108,7 +114,9 @@ class Speller:
         coined = word.endswith("y") and self.frequency(word[:-1]) > uses  # "swishy" is made of "swish"
         if coined and meant not in self._grammar_words and meant not in self._schema_words:
             return word
-        dwarfed = max(uses, self.frequency(word)) * _DWARFED <= self.frequency(meant)
+        # A slip may leave the stem, and so the frequency, as it is: "adjustible".
+        same = not uses and self.frequency(word) == self.frequency(meant) > 0
+        dwarfed = same or max(uses, self.frequency(word)) * _DWARFED <= self.frequency(meant)
         if not self.is_english(word):
             return (
                 meant
@@ -119,6 +127,24 @@ class Speller:
         # A good word is left alone, unless it is a common value with two letters swapped: "sliver".
         swapped = len(word) > 4 and sorted(word) == sorted(meant) and meant in self._schema_words
         return meant if swapped and dwarfed and self.frequency(meant) >= _COMMON_FROM else word
+
+    def _sold_as(self, word: str) -> str:
+        """A word that no listing has may be a kind on sale but for a vowel or a doubled letter: "trimer"."""
+        if len(word) < 6 or self.frequency(word):
+            return word
+        alike = self._kinds_by_sound.get(_sound(singular(word)), ())
+        return (
+            next((kind for kind, _ in near(singular(word), alike) if self._vocabulary.sold(kind)), word)
+            if alike
+            else word
+        )
+
+    @cached_property
+    def _kinds_by_sound(self) -> dict[str, list[str]]:
+        kinds: dict[str, list[str]] = {}
+        for kind in filter(str.isalpha, self._vocabulary.kinds):
+            kinds.setdefault(_sound(kind), []).append(kind)
+        return kinds
 
     def _cost(self, word: str, candidate: str, slips: int) -> int:
         """Missed, doubled and swapped letters are likelier than wrong ones; shopping words than others."""

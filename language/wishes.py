@@ -203,7 +203,9 @@ class Wishes:
         denied = any(mention.word in ("no", "not") for mention in wish.clause.before(wish.said, 1))
         bans = wish.stance is Stance.NOT or (denied and not (covered or replaced or fact.status in _BANNED))
         if bans and not slip:
-            named = FEATURE if attribute == TEXT else attribute
+            # Where no robot is sold, "not a robot" speaks of a robot vacuum.
+            unsold = attribute == CATEGORY and message.page and not (covered or message.lexicon.sold(value))
+            named = FEATURE if attribute == TEXT or unsold else attribute
             known = wish.said.mentions[0].type is not Type.WORD and not wish.hint
             confidence = self._settings.ban if known else self._settings.text
             yield acts.Exclude(named, value, confidence, message.source(named, wish.clause), words)

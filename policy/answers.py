@@ -86,7 +86,7 @@ class Answerer:
         return self._hint == EVERYTHING or not (asked.subject or self._hint or (asked.terms and not naming))
 
     def evidence(self) -> Evidence | None:
-        return evidence(self.product, self.asked, self._index)
+        return evidence(self.product, self.asked, self._index.text)
 
     def overview(self) -> Answer:
         product, told = self.product, ""
@@ -163,11 +163,16 @@ class Answerer:
         if about == STOCK and "when" in asked.words:
             return self._unknown()
         if about == STOCK:
-            return self._available(named)
+            answer = self._available(named)
+            # "Is it sold out?" is not to be answered with the yes or no of "is it in stock?".
+            plainly = asked.polar and "out" not in asked.words
+            return answer if plainly else evolve(answer, text=answer.text.partition(", ")[2])
         if about != MATERIAL and (held := self._held(about)):
             return self._say(Verdict.VALUE, f"{self._name} is listed in {spoken(about)} {some(held)}.")
         if about == SIZE:  # a thing that is not sold in sizes still has one
-            found = evidence(self.product, evolve(asked, subject=subjects()["overall size"]), self._index)
+            found = evidence(
+                self.product, evolve(asked, subject=subjects()["overall size"]), self._index.text
+            )
             return self._cited(found) if found else None
         return None
 
@@ -238,12 +243,7 @@ class Answerer:
             choice = self._choice(fitting)
             left = f" You can have it in {choice}." if choice and not which else ""
             return self._say(Verdict.YES, f"Yes, {self._name} is in stock{which}.{left}")
-        ready = self._options.among(variant for variant in variants if variant.in_stock)
-        asked = [name for name in (named.lacking or named.values) if name in ready]
-        others = self._options.nearest(named) if len(asked) > 1 else ready[asked[0]] if asked else []
-        instead = f" In stock: {some(others)}." if others else ""
-        lack = f"is sold out{which}" if fitting else f"doesn't come{which}"
-        return self._say(Verdict.NO, f"No, {self._name} {lack}.{instead}")
+        return self._say(Verdict.NO, f"No, {sold_out_in(self.product, self._options, named)}")
 
     def _values(self, name: str, named: Named) -> Answer:
         others = Named({option: v for option, v in named.values.items() if option != name}, {})
@@ -254,6 +254,18 @@ class Answerer:
         note = "" if not gone else f" Sold out: {some(gone)}." if ready else " It is sold out."
         only = " only" if len(made) == 1 else ""
         return self._say(Verdict.VALUE, f"{self._name} comes{only} in {some(made)}.{note}")
+
+
+def sold_out_in(product: Product, options: Options, named: Named) -> str:
+    """Why a variant cannot be had, and which can."""
+    made = not named.lacking and any(map(named.fits, options.variants))
+    which = f" in {_label(named)}" if named.values or named.lacking else ""
+    ready = options.among(variant for variant in options.variants if variant.in_stock)
+    asked = [name for name in (named.lacking or named.values) if name in ready]
+    others = options.nearest(named) if len(asked) > 1 else ready[asked[0]] if asked else []
+    instead = f" In stock: {some(others)}." if others else ""
+    lack = f"is sold out{which}" if made else f"doesn't come{which}"
+    return f"{name_of(product)} {lack}.{instead}"
 
 
 def _label(named: Named) -> str:

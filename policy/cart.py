@@ -116,7 +116,10 @@ def stocked(acts: Sequence[Act], state: State, index: Index) -> list[Act]:
     resolved = [_resolved(act, state, index) for act in _with_additions(acts, state, index.catalog)]
     additions = [act for act in resolved if isinstance(act, AddToCart)]
     refused = {act.product for act in additions} - {a.product for a in additions if a.stock != Stock.SOLD_OUT}
-    return [act for act in resolved if not (isinstance(act, Accept) and act.product in refused)]
+    kept = [act for act in resolved if not (isinstance(act, Accept) and act.product in refused)]
+    # One question can be pending, and the last act raises it: that on the first product which needs one.
+    asking = [act for act in additions if act.stock is Stock.OPEN][: len(additions) > 1]
+    return [act for act in kept if act not in asking] + list(asking)
 
 
 def _with_additions(acts: Sequence[Act], state: State, catalog: Catalog) -> Iterator[Act]:

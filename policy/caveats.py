@@ -1,30 +1,39 @@
 """What a shopper should know about a page: that the shop has none, what is missing, and how many fit."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 
 import numpy as np
 
+from shopwalker.policy.answers import sold_out_in
 from shopwalker.policy.plan import Plan
-from shopwalker.policy.wording import listed
+from shopwalker.policy.variants import Options
+from shopwalker.policy.wording import listed, name_of
 from shopwalker.retrieval.grades import Grade
+from shopwalker.retrieval.postings import Place
 from shopwalker.retrieval.prose import MATERIAL
+from shopwalker.retrieval.text import stems
 from shopwalker.retrieval.wishes import Demand
+from shopwalker.retrieval.words import Words
 from shopwalker.state import Fact
-from shopwalker.state.schema import FEATURE, TEXT
+from shopwalker.state.schema import BUDGET, FEATURE, TEXT
 
 _TIED = 1e-3
+_AT_A_GLANCE = 3  # products
+_OTHERS = "These come closest."
 Describe = Callable[[Fact], str]
 
 
-def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
+def caveats(plan: Plan, describe: Describe, *, counted: bool) -> Iterator[str]:
+    """`counted` says that the reply has given the number that fit."""
     belief, evidence = plan.belief, plan.belief.evidence
     if not plan.rows:
         yield "Nothing in the catalog fits."
     elif belief.exact:
         return
     elif not evidence.fitting:
-        yield _lack(plan, describe)
+        yield _sold_out(plan, describe) or _lack(plan, describe)
     elif (
         belief.request
         and all(fact.attribute == TEXT for fact in belief.request)
@@ -35,13 +44,18 @@ def caveats(plan: Plan, describe: Describe) -> Iterator[str]:
     elif silent := _silent(plan, describe):
         listings = "Not every listing confirms" if evidence.fitting > 1 else "Its listing doesn't confirm"
         yield f"{listings} {silent}."
+    elif not counted:
+        yield "These match your words best." if plan.rows[1:] else "This matches your words best."
     elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
         few = "one of these fits" if shown == 1 else f"{shown} of these fit"
-        if shown == evidence.fitting:  # the reply has given that number
-            yield "The rest only come close."
+        if shown == evidence.fitting:
+            # Nobody takes a thing of another kind for a match.
+            kinds = [wish.grades[belief.offers_of(plan.rows)] for wish in evidence.wishes if wish.kind]
+            if not kinds or np.count_nonzero(kinds[0] >= Grade.NEAR) > shown:
+                yield "The rest only come close."
         else:
             yield f"Only {few}; the others come closest." if shown else "These only come close."
-    elif not plan.ask and len(plan.rows) > 1:
+    elif not plan.ask and len(plan.rows) > _AT_A_GLANCE:
         first = belief.places(plan.rows[:3])
         told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))
         if np.ptp(told) < _TIED < np.max(told):
@@ -53,7 +67,46 @@ def _silent(plan: Plan, describe: Describe) -> str:
     evidence, offers = plan.belief.evidence, plan.belief.offers_of(plan.rows)
     offers = offers[evidence.fits[offers]]
     bans = (wish for wish in evidence.wishes if wish.excluded and wish.attribute in (FEATURE, MATERIAL))
+    bans = (wish for wish in bans if wish.attribute == MATERIAL or not _is_a_sort(wish.facts[0]))
     return listed([f"“{describe(w.facts[0])}”" for w in bans if (w.grades[offers] != Grade.MEETS).any()])
+
+
+def _is_a_sort(ban: Fact) -> bool:
+    """ "Not the inflatable one" turns down a sort of product, and asks for no assurance as "no nuts" does."""
+    said = " ".join(sentence.text.lower() for sentence in ban.sentences)
+    return bool(re.search(rf"\bnot (an? |the )?{re.escape(ban.value)}", said))
+
+
+def _sold_out(plan: Plan, describe: Describe) -> str | None:
+    """Nothing fits, but something would if it were in stock: a whole product, or one of its variants."""
+    evidence = plan.belief.evidence
+    index, demands = evidence.index, [wish for wish in evidence.wishes if wish.least]
+    things = (
+        listed([describe(fact) for wish in demands if wish.kind for fact in wish.facts], "or") or "product"
+    )
+    gone = reduce(np.logical_and, (wish.grades >= wish.least for wish in demands), ~index.facets.stocked)
+    if demands and len(rows := index.facets.rows[gone]):
+        named = listed([name_of(index.catalog.at(row)) for row in rows[:2].tolist()])
+        fit, verb = " to fit" * (not all(wish.kind for wish in demands)), "are" if rows[1:].size else "is"
+        return f"I found no {things} in stock{fit}: {named} {verb} sold out. {_OTHERS}"
+    for row, offer in zip(plan.rows, plan.belief.offers_of(plan.rows), strict=True):
+        lacking = [wish for wish in demands if wish.grades[offer] < wish.least]
+        if lacking and all(wish.wanted and not wish.kind and wish.attribute != BUDGET for wish in lacking):
+            options = Options(product := index.catalog.at(row), index.vocabulary)
+            said = options.named(
+                " ".join(f.value for w in demands if w.wanted and not w.kind for f in w.facts)
+            )
+            made = list(filter(said.fits, options.variants))
+            optional = all(options.named(wish.facts[0].value).values for wish in lacking)
+            if optional and made and not any(variant.in_stock for variant in made):
+                return f"I found no {things} to fit: {sold_out_in(product, options, said)}"
+    return None
+
+
+def _is_in_prose(phrase: str, words: Words) -> bool:
+    """A shop whose listings speak of a "case" may well have one under another name."""
+    said = stems(phrase)
+    return len(said) == 1 and len(words.holders(said)) > len(words.holders(said, Place.NAMED))
 
 
 def _lack(plan: Plan, describe: Describe) -> str:
@@ -71,7 +124,8 @@ def _lack(plan: Plan, describe: Describe) -> str:
     demands = [wish for wish in evidence.wishes if wish.least]
     kind = [wish for wish in demands if wish.kind]
     if kind and not meeting(kind):
-        if meeting(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
+        mentioned = any(_is_in_prose(fact.value, evidence.index.text) for fact in kind[0].facts)
+        if mentioned or meeting(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
             return f"I found nothing listed as {named(kind)}. These come closest."
         stock = " in stock" if kind[0].graded.met else ""
         return f"I found no {named(kind)}{stock} in this shop. These are other things that it has."

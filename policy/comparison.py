@@ -1,13 +1,15 @@
 """Two to four products side by side, and a direct answer when one thing is asked of them."""
 
 from collections.abc import Iterator, Sequence
+from math import isclose
 
 from attrs import evolve, frozen
 
 from shopwalker.policy.answers import EVERYTHING, PRICE, Answer, Answerer, Verdict, price_of
-from shopwalker.policy.variants import in_order, option_values, variants_of
-from shopwalker.policy.wording import clipped, listed, name_of, some, spoken
+from shopwalker.policy.variants import option_values, sorted_values, variants_of
+from shopwalker.policy.wording import clipped, listed, name_of, some, spoken, superlative
 from shopwalker.retrieval.evidence import Evidence, evidence, measured
+from shopwalker.retrieval.figures import Figure, comparable, in_order
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import description, details, lines
 from shopwalker.retrieval.materials import Materials
@@ -69,23 +71,40 @@ def compared(products: Sequence[Product], index: Index, about: str = "", words: 
     if len(silent) == len(products):
         return Compared(table, (*answers, *gists), f"The listings don't say. Here is how they differ. {gist}")
     texts = [answer.text for place, answer in enumerate(answers) if place not in silent]
-    if silent:
-        texts.append(f"The listing doesn't say for {listed([names[place] for place in silent], 'or')}.")
+    if any(borne := [_bears_out(each) for each in asking]):  # a line that only shares a word is no rival
+        texts = [a.text for a, own in zip(answers, borne, strict=True) if own or a.text.startswith("No,")]
+        silent = [place for place, answer in enumerate(answers) if answer.text not in texts]
     answers = [a if a.verdict is Verdict.UNKNOWN else evolve(a, verdict=Verdict.VALUE) for a in answers]
-    text = _ranked(asking, names) or " ".join(texts)
+    text = _ranked(asking, names) or " ".join(texts) + _silent([names[place] for place in silent])
     return Compared(table, (*answers, *(gists[place] for place in silent)), text)
 
 
 def winner_first(act: Act, index: Index) -> Act:
-    """After a comparison "it" means the first product, so "which is cheaper?" puts the cheaper first."""
-    if not isinstance(act, Compare) or not all(id in index.catalog for id in act.products):
+    """After a comparison "it" means the first product, so the one that the question singles out goes first.
+
+    Of a whole page, only those that come closest to winning are then compared.
+    """
+    if (
+        not isinstance(act, Compare)
+        or not act.products
+        or not all(id in index.catalog for id in act.products)
+    ):
         return act
-    ids = act.products[:MOST]
-    asking = _asking([index.catalog[id] for id in ids], index, act.about, act.words)
-    if not asking or not (end := asking[0].asked.end) or not (figures := _figures(asking)):
+    asking = _asking([index.catalog[id] for id in act.products], index, act.about, act.words)
+    if asking[0].general:
         return act
-    ranked = sorted(ids, key=lambda id: -end * figures[ids.index(id)][0])
-    return evolve(act, products=(*ranked, *act.products[MOST:]))
+    if (end := asking[0].asked.end) and any(stated := _figures(asking)):
+        order = in_order(stated, end)
+    elif not all(borne := [_bears_out(each) for each in asking]) and any(borne):
+        order = sorted(range(len(borne)), key=lambda place: not borne[place])
+    else:
+        return act
+    return evolve(act, products=tuple(act.products[place] for place in order[:MOST]))
+
+
+def _bears_out(asking: Answerer) -> bool:
+    found = asking.evidence()
+    return bool(found and found.whole and found.focus and not found.denies)
 
 
 def _asking(products: Sequence[Product], index: Index, about: str, words: str) -> list[Answerer]:
@@ -107,50 +126,39 @@ def _names(products: Sequence[Product]) -> list[str]:
 
 
 def _ranked(asking: Sequence[Answerer], names: Sequence[str]) -> str | None:
-    """Which has the most or the least, if every listing gives a figure and they can be compared."""
-    figures = _figures(asking)
-    if not figures:
+    """Which has the most or the least, if two or more listings give figures that can be compared."""
+    stated, end = _figures(asking), asking[0].asked.end
+    told = [(names[place], figure) for place in in_order(stated, end) if (figure := stated[place])]
+    if len(told) < 2:
         return None
-    end, shown = asking[0].asked.end, [text for _, text in figures]
-    if len({round(amount, 6) for amount, _ in figures}) == 1:
-        return f"They are the same: {shown[0]} each."
-    order = sorted(range(len(names)), key=lambda place: -end * figures[place][0])
-    if not end or figures[order[0]][0] == figures[order[1]][0]:
-        return "; ".join(f"{names[place]}: {shown[place]}" for place in order) + "."
-    best, *rest = order
+    silent = _silent([name for name, figure in zip(names, stated, strict=True) if not figure])
+    (name, best), *rest = told
+    if all(isclose(figure.amount, best.amount) for _, figure in rest) and not silent:
+        return f"They are the same: {best.text} each."
+    if not end or isclose(best.amount, rest[0][1].amount):
+        return "; ".join(f"{name}: {figure.text}" for name, figure in told) + f".{silent}"
     subject = asking[0].asked.subject
-    ways = (subject.more if end > 0 else subject.less) if subject else ()
-    degree = [word for word in ways if word.endswith("er" if len(rest) == 1 else "est") and word.isalpha()]
-    wins = f"has the {'most' if end > 0 else 'least'}"
-    if subject and not asking[0].asked.counted:
-        wins = (
-            f"is the {degree[0]}"
-            if degree
-            else f"has the {'highest' if end > 0 else 'lowest'} {subject.name}"
-        )
-    others = listed([f"{shown[place]} for {names[place]}" for place in rest])
-    return f"{names[best]} {wins}: {shown[best]}, against {others}."
+    most = f"has the {'most' if end > 0 else 'least'}"
+    wins = superlative(subject, end, len(rest)) if subject and not asking[0].asked.counted else most
+    others = listed([f"{figure.text} for {name}" for name, figure in rest])
+    return f"{name} {wins}: {best.text}, against {others}.{silent}"
 
 
-def _figures(asking: Sequence[Answerer]) -> list[tuple[float, str]] | None:
+def _silent(names: Sequence[str]) -> str:
+    return f" The listing doesn't say for {listed(names, 'or')}." if names else ""
+
+
+def _figures(asking: Sequence[Answerer]) -> list[Figure | None]:
     products = [each.product for each in asking]
     if asking[0].about == PRICE:
-        prices = [(p.price, price_of(variants_of(p), p)) for p in products]
         alike = len({product.currency for product in products}) == 1
-        figures = [(price, text) for price, text in prices if alike and price is not None and text]
-    elif asking[0].about == "rating":
-        figures = [(p.rating, f"{p.rating:g} out of 5") for p in products if p.rating]
-    else:
-        found = [each.evidence() for each in asking]
-        stated = [(f.measure.quantities, f.measured or "") for f in found if f and f.measure]
-        unit = stated[0][0][0].unit if stated else ""
-        figures = [
-            ((low + high) / 2, text)
-            for quantities, text in stated
-            for each, low, high in quantities[0].ranges()
-            if each == unit and len(quantities) == 1
+        prices = ((p.price, price_of(variants_of(p), p)) for p in products)
+        return [
+            Figure(price, text) if alike and price is not None and text else None for price, text in prices
         ]
-    return figures if len(figures) == len(asking) else None
+    if asking[0].about == "rating":
+        return [Figure(p.rating, f"{p.rating:g} out of 5") if p.rating else None for p in products]
+    return comparable([each.evidence() for each in asking])
 
 
 def _differences(products: Sequence[Product], index: Index) -> list[Contrast]:
@@ -179,9 +187,9 @@ def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
             told.add((found.line, found.measure))
             yield subject.name.capitalize(), found.measured
     for name, values in option_values([v for v in variants if v.in_stock] or variants).items():
-        yield spoken(name.lower()).capitalize(), ", ".join(in_order(values, index.vocabulary))
+        yield spoken(name.lower()).capitalize(), ", ".join(sorted_values(values, index.vocabulary))
     yield "Rating", f"{product.rating:g} out of 5" if product.rating else None
-    origin = evidence(product, Inquiry(subjects()["origin"]), index)
+    origin = evidence(product, Inquiry(subjects()["origin"]), index.text)
     yield "Origin", _value(origin) if origin and len(origin.line) <= _CELL // 2 else None
     yield from (
         (spoken(name.lower()).capitalize(), value) for name, value in details(product, codes=False).items()

@@ -8,6 +8,7 @@ from shopwalker.policy import benchmark, storefront
 from shopwalker.policy.plan import Ask, Plan
 from shopwalker.policy.settings import Objective, PolicySettings
 from shopwalker.retrieval.belief import Belief
+from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.state import (
     Act,
@@ -64,7 +65,7 @@ def decide(
     if name := _required(state, index):
         offered = plan.ask if plan.ask and plan.ask.attribute == name else Ask(name, "")
         plan = evolve(plan, ask=evolve(offered, why="the schema requires it"))
-    elif for_people and (fact := _replaced(state, changes)):
+    elif for_people and (fact := _replaced(state, changes)) and _would_add(fact, belief):
         return evolve(plan, ask=None), [*shown, Offered(fact.attribute, fact.value)]
     return plan, [*shown, Asked(plan.ask.attribute, plan.ask.options)] if plan.ask else shown
 
@@ -74,6 +75,15 @@ def _required(state: State, index: Index) -> str | None:
     required = (name for name, attribute in index.vocabulary.schema.attributes.items() if attribute.required)
     unanswered = (name for name in required if state.slot(name).status in (SlotStatus.OPEN, SlotStatus.ASKED))
     return None if state.phase is Phase.CLOSED else next(unanswered, None)
+
+
+def _would_add(fact: Fact, belief: Belief) -> bool:
+    """Whether keeping a value would bring anything. It would not if it was given up as sold out."""
+    evidence = belief.evidence
+    offers = evidence.available & (evidence.index.grader.wanted(fact).grades == Grade.MEETS)
+    for wish in (wish for wish in evidence.wishes if wish.attribute != fact.attribute):
+        offers &= wish.grades >= wish.least
+    return bool(offers.any())
 
 
 def _replaced(state: State, changes: Sequence[Change]) -> Fact | None:

@@ -11,6 +11,7 @@ from shopwalker.policy.plan import Plan
 from shopwalker.policy.queries import answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
+from shopwalker.policy.storefront import degree_asked
 from shopwalker.policy.variants import variants_of
 from shopwalker.policy.wording import (
     capital,
@@ -20,10 +21,14 @@ from shopwalker.policy.wording import (
     listed,
     name_of,
     need_name,
+    plural,
     sought,
     spoken,
+    superlative,
 )
+from shopwalker.retrieval.figures import figures
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.subjects import subjects
 from shopwalker.state import (
     Act,
     AddToCart,
@@ -101,6 +106,11 @@ class Outcome:
         met = self.state.need().status is NeedStatus.MET and not self.state.asking.variant
         just = self._took("need", "choose") or self._took("product", "add")
         return next(iter(self._waiting()), None) if met and just else None
+
+    @property
+    def spoke_to_an_aside(self) -> bool:
+        """Whether the reply answers the shopper, while the engine's own question is from an earlier turn."""
+        return bool(self.answered or self.state.cart) and not self._took("question", "ask")
 
     def sentences(self) -> Iterator[str]:
         yield from (each.text for each in self.answered)
@@ -205,9 +215,30 @@ class Outcome:
         wanted = sought(state, self.index, self.currency)
         if fitting and wanted and not self._took("product", "recall"):
             several, one = self._pick(_FOUND)
-            yield several.format(fitting, wanted) if fitting > 1 else one.format(wanted)
-        if not (fitting and self._took("product", "recall")):
-            yield from caveats(self.plan, partial(describe, currency=self.currency))
+            counted = any(plural(fact.value).endswith("s") for fact in state.wanted(CATEGORY))
+            things = wanted if counted or not state.wanted(CATEGORY) else f"matches for {wanted}"
+            yield several.format(fitting, things) if fitting > 1 else one.format(wanted)
+        recalled = [change.now.id for change in took(self.changes, "product", "recall")]
+        gone = not all(map(self.index.facets.in_stock, self.index.catalog.rows(recalled)))
+        if gone:  # the reply has said so
+            yield "These come closest."
+        elif not (fitting and recalled):
+            yield from caveats(self.plan, partial(describe, currency=self.currency), counted=bool(wanted))
+        yield from self._extreme()
+
+    def _extreme(self) -> Iterator[str]:
+        """The figure of the product that leads a page ordered by one: the lightest."""
+        asked, rows = degree_asked(self.plan.belief), self.plan.rows
+        if not (asked and asked.compares and rows and self.state.browsing.order is Order.BEST):
+            return
+        products = [self.index.catalog.at(row) for row in rows]
+        first, *others = figures(products, asked)
+        subject = asked.subject.removeprefix("overall ")
+        if not first:
+            yield f"The listings don't give the {subject}."
+        elif first.text:
+            wins, silent = superlative(subjects()[asked.subject], asked.end, 0), not all(others)
+            yield f"{name_of(products[0])} {wins}: {first.text}." + " Some listings don't say." * silent
 
     def _asides(self, moved: Sequence[Change]) -> Iterator[str]:
         """What happened to the wishes that the shopper would not guess from the page."""

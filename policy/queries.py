@@ -45,7 +45,9 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
         case Survey():
             return _only(surveyed(act, belief, index))
         case Remark(Topic.SHOP, about):
-            return _of_shop(about, belief.state.browsing.discussed, index, shop)
+            browsing = belief.state.browsing
+            only = browsing.page[0] if belief.fitting == 1 and browsing.page else None
+            return _of_shop(about, browsing.discussed or only, index, shop)
     return None
 
 

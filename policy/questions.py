@@ -24,6 +24,7 @@ from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
+_AT_A_GLANCE = 3  # products, among which a shopper needs no help
 _OPEN_AGAIN = 2  # messages after which the open question may come again
 _COVERED = 0.4  # an attribute that most of the products lack is no question about their kind
 _SHARED = 0.9  # an option that nearly all have decides nothing
@@ -35,8 +36,8 @@ def choose_question(belief: Belief, index: Index, places: Array, settings: Polic
     """`places` are those of the candidates to ask about, the best first."""
     state, rows = belief.state, belief.rows[places]
     # A question would not bring what the shop lacks.
-    unsold = any(wish.kind and not wish.graded.met for wish in belief.evidence.wishes)
-    if unsold or len(rows) < 3 or state.phase is Phase.EXPLORING:
+    unsold = not belief.fitting and any(wish.kind for wish in belief.evidence.wishes)
+    if unsold or len(rows) <= _AT_A_GLANCE or state.phase is Phase.EXPLORING:
         return None
     chances = np.exp(_TEMPER * (belief.scores[places] - belief.scores[places].max()), dtype=float)
     chances /= chances.sum()

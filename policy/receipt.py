@@ -15,7 +15,7 @@ from shopwalker.state.dialogue import MOST_LINES, MOST_OF_A_LINE
 _EMPTY = "Your cart is empty."
 _CART, _CHECKOUT = Remark(Topic.CART), Remark(Topic.CHECKOUT)
 _MOVING = ("add", "change", "remove", "remove one")
-_TOLD = (*_MOVING, "sold out", "no room", "no line", "reject")
+_TOLD = (*_MOVING, "sold out", "no room", "no line", "reject", "inquire")
 
 
 @frozen
@@ -70,6 +70,8 @@ class Receipt:
                 return f"I've taken out {name}{f' ({variant})' if variant else ''}."
             case "sold out", AddToCart() | ChangeCart():
                 return self._refusal(act, name)
+            case "inquire", AddToCart() if act != self.state.asking.variant:
+                return f"I have not added {name} yet: it comes in {some(act.choices)}."
             case "no room", _:
                 return f"Sorry, a cart holds up to {MOST_LINES} things and {MOST_OF_A_LINE} of each."
             case "no line", RemoveFromCart(_, variant) | ChangeCart(_, variant):

@@ -9,13 +9,16 @@ from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import Belief
+from shopwalker.retrieval.figures import Figure, figures, in_order
 from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
 from shopwalker.retrieval.wishes import plainly_read
 from shopwalker.state import Demote, Order, Phase, Remark, Topic
+from shopwalker.state.aspects import Degree, degree
 from shopwalker.state.changes import Change, took
+from shopwalker.state.schema import FEATURE, TEXT
 
 _ASKED_ABOUT = 150  # the candidates from which a question is chosen
 _VARIED = 30  # those among which a page is varied
@@ -25,6 +28,7 @@ _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
 _UNCONFIRMED = np.float32(0.3)  # a listing that is silent on what was ruled out
+_DEGREE = 2.0  # what the biggest gains when a big one is wanted
 _WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
 
 
@@ -46,12 +50,36 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
         places = _best(belief, closest, len(closest))
         order = np.lexsort((belief.evidence.sort_keys(belief.offers[places]), seen[places] & more))
         page = belief.rows[places[order[: settings.page]]].tolist()
+    elif stale and (asked := degree_asked(belief)) and asked.compares:
+        places = _best(belief, closest, _VARIED)
+        places = places[in_order(_figures(belief, index, places, asked), asked.end)]
+        page = belief.rows[places[np.argsort(seen[places] & more, kind="stable")[: settings.page]]].tolist()
     elif stale:
+        if asked:
+            belief = belief.adding("degree", _leaning(belief, index, _best(belief, closest, _VARIED), asked))
         page = _varied(belief, index, _best(belief, among, max(_VARIED, settings.page)), settings)
     if named := [row for row in index.catalog.rows([state.browsing.named]) if index.facets.in_stock(row)]:
         page = list(dict.fromkeys(named + page))[: settings.page]
     closed = state.phase is Phase.CLOSED
     return Plan(belief, page, None if closed else choose_question(belief, index, asked_about, settings))
+
+
+def degree_asked(belief: Belief) -> Degree | None:
+    """The latest wish for much or little of something. "Small" is none where it is a size that can be had."""
+    facts = (f for f in belief.request if f.attribute in (TEXT, FEATURE) or not belief.fitting)
+    return next(filter(None, (degree(f.value) for f in sorted(facts, key=lambda fact: -fact.turn))), None)
+
+
+def _figures(belief: Belief, index: Index, places: Array, asked: Degree) -> list[Figure | None]:
+    return figures([index.catalog.at(row) for row in belief.rows[places].tolist()], asked)
+
+
+def _leaning(belief: Belief, index: Index, places: Array, asked: Degree) -> Array:
+    """From a gain at the end that is wanted to as great a loss at the other."""
+    stated, term = _figures(belief, index, places, asked), np.zeros(len(belief.rows), np.float32)
+    if len(order := [place for place in in_order(stated, asked.end) if stated[place]]) > 1:
+        term[places[order]] = np.linspace(_DEGREE, -_DEGREE, len(order))
+    return term
 
 
 def _changes_the_request(change: Change) -> bool:

@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 
 from shopwalker.policy.answers import PRICE, Answer, Verdict
-from shopwalker.policy.variants import SIZE, Options, in_order
+from shopwalker.policy.variants import SIZE, Options, sorted_values
 from shopwalker.policy.wording import listed, money, name_of, plural, spoken
 from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
@@ -56,7 +56,7 @@ def surveyed(survey: Survey, belief: Belief, index: Index) -> Answer:
         return Answer(None, about, Verdict.UNKNOWN, f"The listings{of} don't name their {names}.")
     values = [value for value, _ in counts.most_common(_MOST_SIZES if about == SIZE else _NAMED)]
     if about == SIZE:
-        values = in_order(values, index.vocabulary)
+        values = sorted_values(values, index.vocabulary)
     rest = len(counts) - len(values)
     values += ["more"] if len(sample) < len(rows) else [f"{rest} more"] if rest else []
     if about == CATEGORY:

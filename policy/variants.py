@@ -38,7 +38,7 @@ def option_values(variants: Iterable[Variant]) -> dict[str, list[str]]:
     return {name: list(each) for name, each in values.items()}
 
 
-def in_order(values: Iterable[str], vocabulary: Vocabulary) -> list[str]:
+def sorted_values(values: Iterable[str], vocabulary: Vocabulary) -> list[str]:
     """Lettered sizes from small to large, then numbers, then the rest by name."""
     lettered = list(dict.fromkeys(vocabulary.declared.get(SIZE, {}).values()))
 
@@ -81,7 +81,7 @@ class Options:
         self.variants = variants_of(product)
         self.values = option_values(self.variants)
         self.values |= {
-            n: in_order(v, vocabulary) for n, v in self.values.items() if self.attribute(n) == SIZE
+            n: sorted_values(v, vocabulary) for n, v in self.values.items() if self.attribute(n) == SIZE
         }
 
     def among(self, variants: Iterable[Variant]) -> dict[str, list[str]]:

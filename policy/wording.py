@@ -7,6 +7,7 @@ from string import capwords
 
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.subjects import Subject
 from shopwalker.state import Asked, Budget, Fact, State, Status, Vocabulary
 from shopwalker.state.needs import Sought
 from shopwalker.state.quantity import quantities
@@ -30,9 +31,14 @@ _UNCOUNTED = (
     "coffee",
     "gear",
     "music",
+    "luggage",
+    "equipment",
+    "stationery",
+    "cutlery",
 )
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
 _PHRASES = {"size": "size {}", "use_case": "for {}", "audience": "for {}", "brand": "by {}"}
+_AUDIENCES = {"men": "men", "women": "women", "kid": "kids"}
 _PLAIN = frozenset({CATEGORY, "color", "material", "style", "feature", "text"})
 # Each question has a wording for when the product is known, and one for when it is not.
 _QUESTIONS = {
@@ -95,6 +101,13 @@ def plural(noun: str) -> str:
     return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + "s"
 
 
+def superlative(subject: Subject, end: int, rivals: int) -> str:
+    """ "Is the lighter", or where English has no such word, "has the highest power"."""
+    ways = subject.more if end > 0 else subject.less
+    words = [word for word in ways if word.endswith("er" if rivals == 1 else "est") and word.isalpha()]
+    return f"is the {words[0]}" if words else f"has the {'highest' if end > 0 else 'lowest'} {subject.name}"
+
+
 def money(amount: float, currency: str | None) -> str:
     number = f"{amount:,.2f}".removesuffix(".00")
     return f"{_SYMBOLS[currency]}{number}" if currency in _SYMBOLS else f"{number} {currency}"
@@ -152,8 +165,11 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
     if 0 < len(broad) < len(kinds):
         firm = [fact for fact in firm if fact not in broad]
     typed = [fact for fact in firm if is_typed(fact, vocabulary)]
-    banned = [describe(f, currency) for f in wishes.having(Status.EXCLUDED) if f.attribute != TEXT]
-    if not firm and not banned:
+    bans = [fact for fact in wishes.having(Status.EXCLUDED) if fact.attribute != TEXT]
+    banned = [describe(fact, currency) for fact in bans if fact.attribute not in (FEATURE, CATEGORY)]
+    # These may be of any part of speech, and "with no inflatable" is no English.
+    others_out = [f"\u201c{fact.value}\u201d" for fact in bans if fact.attribute in (FEATURE, CATEGORY)]
+    if not firm and not bans:
         return ""
     attributes = {fact.attribute for fact in typed}
 
@@ -167,7 +183,9 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
         "color": told("color", "{}"),
         "material": told("material", "{}"),
         CATEGORY: told(CATEGORY, "{}", plural) or "products",
-        "audience": told("audience", "for {}"),
+        "audience": told(
+            "audience", "for {}", lambda who: _AUDIENCES.get(vocabulary.canonical("audience", who), who)
+        ),
         BRAND: told(BRAND, "by {}", lambda brand: brand_name(brand, index)),
         "size": told("size", "in size {}", lambda size: size.upper() if len(size) < 4 else size),
         FEATURE: told(FEATURE, "({})"),
@@ -178,9 +196,8 @@ def sought(wishes: Sought, index: Index, currency: str | None) -> str:
         for f in others
     ]
     rest += ["with " * banned[0].startswith("no ") + listed(banned)] if banned else []
-    return " ".join(
-        filter(None, [*parts.values(), ", ".join(rest), "as you described" * (len(typed) < len(firm))])
-    )
+    said = [*parts.values(), ", ".join(rest), "as you described" * (len(typed) < len(firm))]
+    return " ".join(filter(None, said)) + f", leaving out {listed(others_out)}" * bool(others_out)
 
 
 def question_text(ask: Asked, state: State) -> str:

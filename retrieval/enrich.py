@@ -56,7 +56,9 @@ class Enricher:
                 self._structured(found, attribute, entry)
         if {"men", "women"} & shelved.keys():
             # A feed's gender is often left at a default, and a shopper sees the shelf.
-            found[AUDIENCE] = dict.fromkeys(found[AUDIENCE], False) | shelved
+            found[AUDIENCE] = (
+                dict.fromkeys(sorted(found[AUDIENCE].keys() - {"men", "women"}), False) | shelved
+            )
         # A brand called Black Diamond makes nothing black.
         self._title(found, product.title.removeprefix(f"{product.brand} "))
         if tags := self._prose.said(". ".join(product.tags)) if product.tags else []:

@@ -8,11 +8,12 @@ from textwrap import shorten
 
 from attrs import evolve, frozen
 
-from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import lines
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.subjects import Inquiry, Stems, Subject, phrases, places, stems
-from shopwalker.state.quantity import Measure, Quantity, listed_measures
+from shopwalker.retrieval.words import Words
+from shopwalker.state.quantity import Measure, Quantity, amount, labelled_measures, listed_measures
+from shopwalker.state.units import Bound
 from shopwalker.state.words import key
 
 _ENOUGH = 0.15  # the share of a question's weight that a line must cover
@@ -27,6 +28,8 @@ _QUOTED = 220  # characters
 _CLAUSE = re.compile(r"[,;(|]\s|[.!]\s| [-\u2013\u2014] | but ")
 _DENIED_CELL = re.compile(r": (?:no|false|none)\W*$", re.IGNORECASE)
 _NUMBER = re.compile(r"\d[\d,.]*")
+_COUNT = re.compile(r"\d[\d,.]*|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve)\b", re.IGNORECASE)
+_LIMIT = re.compile(r"(?:up to|max\w*\W+)\s*$", re.IGNORECASE)
 
 
 @frozen
@@ -41,6 +44,11 @@ class Evidence:
     measure: Measure | None = None
     whole: bool = True
     focus: frozenset[str] = frozenset()
+
+    @property
+    def denies(self) -> bool:
+        """Whether it denies the words that made it the answer, whatever the form of the question."""
+        return affirms(self.line, self.focus) is False
 
     @property
     def _at(self) -> int:
@@ -70,18 +78,47 @@ class Evidence:
         return self.line[self.measure.start : self.measure.end] if self.measure else None
 
 
-def evidence(product: Product, asked: Inquiry, index: Index) -> Evidence | None:
+def evidence(product: Product, asked: Inquiry, words: Words) -> Evidence | None:
     own = [*lines(product), product.title]
-    if found := _figure(own, asked):
+    if found := _checked(own, asked) or _figure(own, asked):
         return found
     subject = asked.subject
     if subject and subject.units and not asked.polar:
-        own = [line for line in own if _NUMBER.search(line)]
-    if found := _Coverage(asked, product.title, index).best(own):
+        own = [line for line in own if _may_measure(line, subject)]
+    if found := _Coverage(asked, product.title, words).best(own):
         return found
     # A long question may only touch on its subject: "my dryer is 240 volts, will the door kit do?".
     wordy = subject and not subject.loose and len(asked.terms) > _FEW
-    return _Coverage(evolve(asked, subject=None), product.title, index).best(own) if wordy else None
+    return _Coverage(evolve(asked, subject=None), product.title, words).best(own) if wordy else None
+
+
+def _may_measure(line: str, subject: Subject) -> bool:
+    """Whether it has a number, and not only such as are of other units."""
+    measures = listed_measures(line)
+    other = all(measure.quantities[0].unit and not _in(measure, subject.units) for measure in measures)
+    return len(_NUMBER.findall(line)) > len(measures) * other
+
+
+def _checked(own: Sequence[str], asked: Inquiry) -> Evidence | None:
+    """ "Is it under 2 kg?" and "will it hold 130 kg?" take yes or no, if the listing has one such figure."""
+    if not (asked.polar and (wanted := asked.quantity)):
+        return None
+    stated = {
+        measure.quantities: (line, measure, aspect)
+        for line in reversed(own)
+        for measure, aspect in labelled_measures(line)
+        if wanted.comparable(measure.quantities[0]) and (not wanted.aspect or aspect in (wanted.aspect, ""))
+    }
+    stated = {sides: each for sides, each in stated.items() if each[2] == wanted.aspect != ""} or stated
+    if len(stated) != 1:
+        return None
+    [((given, *sides), (line, measure, aspect))] = stated.items()
+    if wanted.comparison is Bound.EXACTLY and (aspect == "load" or _LIMIT.search(line[: measure.start])):
+        wanted = evolve(wanted, comparison=Bound.AT_LEAST)
+    elif sides or wanted.comparison is Bound.EXACTLY or (wanted.aspect and not aspect):
+        return None
+    holds = any(low <= given.amount <= high for unit, low, high in wanted.ranges() if unit == given.unit)
+    return None if given.upper else Evidence(line, holds, measure)
 
 
 def _figure(own: Sequence[str], asked: Inquiry) -> Evidence | None:
@@ -111,16 +148,19 @@ def measured(
     for line in own:
         said = stems(line)
         named = len(parts.intersection(said))
-        if (parts and not named) or not _NUMBER.search(line):
+        if (parts and not named) or not _COUNT.search(line):
             continue
         for strength, measure in _statements(line, subject, bare=bool(named) or line is own[-1]):
-            found.append(((named, strength, -len(said) // 8), Evidence(line, measure=measure)))
+            # A thing's size is best told by the first of its units, and last by its weight.
+            later = (_in(measure, subject.units[at:]) for at in range(len(subject.units)) if measure)
+            worse = sum(later) if measure and not subject.compared else 2
+            found.append(((named, -worse, strength, -len(said) // 8), Evidence(line, measure=measure)))
     return max(found, key=lambda each: each[0])[1] if found else None
 
 
 def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[float, Measure | None]]:
     """The measures in a line that may be the subject's, each with how plainly it is labelled."""
-    measures = list(listed_measures(line))
+    measures = listed_measures(line, spelled="pack" in subject.units[:1])
     heading = _heading(line)
     for at, measure in enumerate(measures):
         start = measures[at - 1].end if at else 0
@@ -138,6 +178,7 @@ def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[fl
         elif _in(measure, subject.bare) and (measure.sure or measure.quantities[0].unit != "inch"):
             # A weight or a length in running text is mostly that of something else: "18 oz canvas".
             alone = len(stems(line)) <= len(stems(line[measure.start : measure.end])) + 1
+            alone = alone or not (after or _essence(before))
             if alone or bare or not _in(measure, ("kg", "cm", "hour")):
                 yield (1 if alone or not after else 0.5), measure
     sides = [stems("dimensions")] if "cm" in subject.units else []
@@ -154,11 +195,11 @@ def _counted(own: Sequence[str], thing: str) -> Evidence | None:
     found = []
     for line in own if any(thing in stems(line) for line in own) else ():
         measures = list(listed_measures(line, spelled=True))
-        for number in _NUMBER.finditer(line):
+        for number in _COUNT.finditer(line):
             if not any(m.start <= number.start() < m.end for m in measures):
-                digits = number[0].rstrip(",.")
-                if digits.replace(",", "").isdecimal():
-                    count = Quantity("", float(digits.replace(",", "")))
+                digits = number[0].rstrip(",.").lower()
+                if "." not in digits:
+                    count = Quantity("", amount(digits))
                     measures.append(Measure(number.start(), number.start() + len(digits), (count,)))
         for measure in measures:
             after = stems(line[measure.start : measure.end])[-1:] + stems(
@@ -176,12 +217,12 @@ def _counted(own: Sequence[str], thing: str) -> Evidence | None:
 class _Coverage:
     """How much of a question a line covers, its words weighed by how rare they are in the shop."""
 
-    def __init__(self, asked: Inquiry, title: str, index: Index) -> None:
+    def __init__(self, asked: Inquiry, title: str, words: Words) -> None:
         self._asked, self._title, self._subject = asked, title, asked.subject
-        count, named = len(index.catalog) + 100, set(stems(title))
+        count, named = words.listings + 100, set(stems(title))
         self._telling = set(asked.terms) - named - asked.weak
         self._weights = {
-            term: log(count / (1 + index.text.frequency(term))) * (1 if term in self._telling else _MINOR)
+            term: log(count / (1 + words.frequency(term))) * (1 if term in self._telling else _MINOR)
             for term in asked.terms
         }
         self._loose = bool(asked.subject and asked.subject.loose and asked.terms)

@@ -67,6 +67,7 @@ def facet_arrays(
 
     held = [(array("q", [0]), array("i")) for _ in Tier]  # where each offer's values end, and those
     table: list[tuple[int, int, float, bool]] = []
+    sold_out: set[tuple[str, str]] = set()  # no offer has these values, but a shopper may ask for them
     for row, product, found in _enriched(tracked, kinds, enricher):
         for place in offer_places(product):
             variant = (
@@ -83,6 +84,10 @@ def facet_arrays(
                 numbers.extend(set(chain.from_iterable(tier)))
                 ends.append(len(numbers))
             table.append((row, place, np.nan if variant.price is None else variant.price, variant.in_stock))
+        for variant in (each for each in product.variants if not each.in_stock):
+            sold_out.update(
+                (a, v) for a, values in enricher.variant({}, variant.options).items() for v in values
+            )
 
     rows, places, prices, stocked = map(np.array, zip(*table, strict=True))
     arrays = {"offer_rows": rows, "offer_places": places, "offer_prices": prices, "offer_stocked": stocked}
@@ -98,6 +103,8 @@ def facet_arrays(
     counted: dict[str, dict[str, int]] = defaultdict(dict)
     for attribute, value, _, count in filter(_counts, values):
         counted[attribute][value] = count
+    for attribute, value in sorted(sold_out):
+        counted[attribute].setdefault(value, 1)
     numbers = np.arange(len(names), dtype=np.int32)
     arrays |= Keyed.arrays("values", ids.digests(), numbers, numbers)
     # As bytes, to be parsed when first needed: a start would spend a tenth of its time on them.

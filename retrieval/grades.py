@@ -21,8 +21,9 @@ from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Budget, Fact, Vocabulary
-from shopwalker.state.quantity import Bound, Quantity, quantities
+from shopwalker.state.quantity import Quantity, in_words, quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE
+from shopwalker.state.units import Bound
 from shopwalker.state.words import words
 
 _RANGE = re.compile(r"(\d{1,30}(\.\d+)?)?\.\.(\d{1,30}(\.\d+)?)?")
@@ -263,6 +264,9 @@ class Grader:
             # A title may leave the unit out, and a number such as 27.2 hardly needs one.
             titled = self._words.holders(stems(f"{wanted.amount:g}"), Place.TITLE)
             self._mark(grades, titled, Grade.NEAR if 4 * wanted.amount % 1 == 0 else Grade.MEETS)
+            # The prose is not searched for numbers in words: "four spinner wheels".
+            if (word := in_words(wanted.amount)) and len(said := stems(f"{word} {wanted.unit}")) == 2:
+                self._mark(grades, self._words.phrase(said, gap=1), Grade.MEETS)
         for holders, _, named in compared:
             grades[holders[named]] = Grade.MISSES
         mentioned = [holders[inside] for holders, inside, _ in compared]

@@ -19,6 +19,7 @@ from shopwalker.retrieval.card import CardModel, card_arrays, shelf
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.codes import Codes
 from shopwalker.retrieval.facets import Facets, facet_arrays
+from shopwalker.retrieval.figures import figures, in_order
 from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, read_catalogs
 from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.grades import Grader
@@ -31,6 +32,7 @@ from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, Phrases, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Schema, Vocabulary
+from shopwalker.state.aspects import Degree
 from shopwalker.state.codec import structure, unstructure
 from shopwalker.state.words import key
 
@@ -41,7 +43,10 @@ _FORMAT = (
     "arrays", "card", "catalog", "codes", "enrich", "facets", "index", "kinds", "lexical", "measures",
     "naming", "postings", "prices", "product", "prose", "quotes", "text", "titles", "files/*",
 )  # fmt: skip
-_WORDS = ("kinds.py", "kinds.toml", "quantity.py", "units.toml", "vocabulary.py", "words.py")
+_WORDS = (
+    "aspects.py", "kinds.py", "kinds.toml", "quantity.py", "subjects.toml", "units.py", "units.toml",
+    "vocabulary.py", "words.py",
+)  # fmt: skip
 _NAMED = 6  # products that one name may bring up
 
 
@@ -70,6 +75,7 @@ class Index:
             sold=lru_cache(maxsize=1 << 13)(self._sold),
             coded=self._coded,
             named=self._named,
+            extreme=self._extreme,
             has_quote=lambda text: bool(self.quotes.exact(text)),
             together=lambda one, other: bool(len(self.text.holders(stems(f"{one} {other}")))),
         )
@@ -99,10 +105,21 @@ class Index:
         return tuple(dict.fromkeys(self.catalog.ids[row] for row, _ in self._codes.holders(text)))
 
     def _named(self, phrase: str) -> tuple[str, ...]:
+        """Where the name ends in a kind, the things of that kind come before those that are only for it."""
         for said in (stems(phrase), *self.text.respellings(phrase)):
-            if len(rows := self.text.named([stem for stem in said if stem not in STOP], _NAMED)):
-                return tuple(self.catalog.ids[row] for row in rows)
+            if len(rows := self.text.named([stem for stem in said if stem not in STOP], _NAMED * _NAMED)):
+                own = (
+                    rows[np.isin(rows, self.kinds.holders(phrase.rpartition(" ")[2]))]
+                    if rows[1:].size
+                    else rows
+                )
+                return tuple(self.catalog.ids[row] for row in (own if len(own) else rows)[:_NAMED])
         return ()
+
+    def _extreme(self, ids: Sequence[str], degree: Degree) -> str | None:
+        products = [self.catalog.at(row) for row in self.catalog.rows(ids)]
+        stated = figures(products, degree)
+        return products[in_order(stated, degree.end)[0]].id if any(stated) else None
 
     def _declared(self, phrase: str) -> bool:
         return bool(self.vocabulary.kinds.senses(phrase)) or any(

@@ -72,6 +72,10 @@ class KindsWriter:
         """File a product, and give the word for its everyday kind: boots, for ankle boots."""
         path, title = self._path(product.categories), self._namer.title(_unbranded(product))
         heads, hints = self._decide(product, title, path)
+        if heads and heads[0] in title.heads:  # a "Crossbody Sling Bag" is both sorts of bag
+            noun = kind_key(heads[0].text.rpartition(" ")[2])
+            sorts = (name for name in title.mentioned[1:3] if name not in heads and name.key != noun)
+            heads += (name for name in sorts if noun in self._family(self._sense(name, title, path))[1:])
         senses = [self._sense(name, title, path) for name in heads]
         filed: dict[str, int] = {}
         for name in hints:

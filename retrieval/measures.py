@@ -1,14 +1,16 @@
-"""The listings' quantities, by unit. They hold on offers, so "61 cm" and a price hold on one variant."""
+"""The listings' quantities, by unit and aspect. They hold on offers, as a price does."""
 
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations
 
-from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo
+from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, among
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
-from shopwalker.state.quantity import Bound, Quantity, amount, listed_measures
+from shopwalker.state.aspects import aspect_number
+from shopwalker.state.quantity import Quantity, amount, labelled_measures
+from shopwalker.state.units import Bound
 from shopwalker.state.words import key
 
 _PROSE = 1500  # characters
@@ -18,7 +20,7 @@ _LENGTH = Quantity("mm", 1)
 _SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
-Stated = tuple[str, float]  # a unit, or two sides; and an amount
+Stated = tuple[str, float, int]  # a unit, or two sides; an amount; and the number of its aspect
 
 
 def _sides(one: float, other: float) -> str:
@@ -26,25 +28,25 @@ def _sides(one: float, other: float) -> str:
 
 
 def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
-    for measure in listed_measures(text, spelled=spelled):
+    for measure, aspect in labelled_measures(text, spelled=spelled):
         for quantity in measure.quantities:
             if quantity.unit:
-                yield quantity.unit, quantity.amount
+                yield quantity.unit, quantity.amount, aspect_number(aspect)
             if quantity.comparison is Bound.BETWEEN:
-                yield quantity.unit, quantity.upper
+                yield quantity.unit, quantity.upper, aspect_number(aspect)
         if len(measure.quantities) > 1:
             for one, other in combinations(measure.quantities[:3], 2):
-                yield _sides(one.amount, other.amount), 0
+                yield _sides(one.amount, other.amount), 0, 0
 
 
 @lru_cache(maxsize=1 << 12)
 def _of_cell(name: str, value: str) -> tuple[Stated, ...]:
     """A bare number takes its unit from its column: "Lumens: 300", "Length (cm): 40"."""
     number = _FIGURE.fullmatch(value)
-    in_column = [(_column(name), amount(number[1]))] if number else []
+    in_column = [(_column(name), amount(number[1]), 0)] if number else []
     if number and not number[2]:
         value = f"{value} {name.rpartition('(')[2]}"
-    return (*in_column, *_stated(value))
+    return (*in_column, *_stated(f"{name}: {value}" if name.replace(" ", "").isalpha() else value))
 
 
 def _column(name: str) -> str:
@@ -53,7 +55,7 @@ def _column(name: str) -> str:
 
 class MeasuresWriter:
     def __init__(self) -> None:
-        self._lines, self._offers = Lines("if?"), 0
+        self._lines, self._offers = Lines("if?b"), 0
         self._measuring = Memo[str, bool](lambda name: not _PACKAGING.search(name))
 
     def add(self, row: int, product: Product) -> None:
@@ -67,11 +69,11 @@ class MeasuresWriter:
             for variant in product.variants
         ]
         # A listing that names all its sizes has each in one variant only.
-        for each in (each for options in own for each in options):
-            found.pop(each, None)
+        if sizes := {each[:2] for options in own for each in options}:
+            found = {each: named for each, named in found.items() if each[:2] not in sizes}
         for place in offer_places(product):
-            for (unit, number), named in (found | own[place] if own else found).items():
-                self._lines.add(unit, self._offers, min(number, 1e30), named)
+            for (unit, number, aspect), named in (found | own[place] if own else found).items():
+                self._lines.add(unit, self._offers, min(number, 1e30), named, aspect)
             self._offers += 1
 
     def arrays(self) -> dict[str, Array]:
@@ -84,9 +86,14 @@ class Measures:
 
     def compared(self, wanted: Quantity) -> Iterator[tuple[Array, Array, Array]]:
         """For each comparable unit: the offers that state some, which of these are as wanted, and which are
-        named in a title or an option and not merely mentioned."""
+        named in a title or an option, or labelled as the aspect wanted, and not merely mentioned."""
         for unit, low, high in wanted.ranges():
-            holders, amounts, named = self._lines[unit]
+            holders, amounts, named, aspects = self._lines[unit]
+            if wanted.aspect:
+                labelled = aspects == aspect_number(wanted.aspect)
+                # Where a listing labels the figure wanted, its other numbers are of other things.
+                kept = labelled | ((aspects == 0) & ~among(holders, holders[labelled]))
+                holders, amounts, named = holders[kept], amounts[kept], (named | labelled)[kept]
             if len(holders):
                 inside = (amounts >= min(low, 1e30)) & (amounts <= min(high, 1e30))
                 if wanted.comparable(_LENGTH) and wanted.comparison is Bound.AT_LEAST:

@@ -1,5 +1,6 @@
 """How well each listing's words match the shopper's, whatever attribute or strength they were read as."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -17,8 +18,9 @@ from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, spelled, stems
 from shopwalker.retrieval.words import impacts
 from shopwalker.state import Fact
-from shopwalker.state.quantity import Bound, quantities
-from shopwalker.state.schema import BUDGET, CATEGORY
+from shopwalker.state.quantity import quantities
+from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.units import Bound
 
 _TELLING = 8  # the words of one text that are searched for, rarest first
 _SENTENCE = 60  # the words of a sentence whose order counts
@@ -29,6 +31,8 @@ _FEW, _DEPENDENT = 4, 0.6  # beyond so many words, the score shrinks by their nu
 _PAIR = 7.5  # the rarity of two words side by side
 _FIGURE = 0.5  # that of a measure's number and unit, as mere words
 _MEASURE = 1.2  # that of the measure, against a word in the prose
+_SERVED = 0.3  # the share of its score that is left to a thing which the one wanted is for
+_THING = re.compile(r"thing (to|for|that|which)\b", re.IGNORECASE)
 Term = tuple[str, ...]  # a stem, or two side by side in a title
 
 
@@ -71,9 +75,23 @@ class Relevance:
         for each in weighed:
             turns[each[0].turn].append(each)
         scores, counted = self._summed(*[_step(turns[turn]) for turn in sorted(turns)])
+        if served := self._served([fact for each in turns.values() for fact, _ in each]):
+            scores = scores.copy()
+            scores[np.concatenate(served)] *= _SERVED
         # The words of one description are not independent evidence.
         said = sum([weight for term, weight in counted.items() if len(term) == 1])
         return scores if said <= _FEW else scores * np.float32((_FEW / said) ** _DEPENDENT)
+
+    def _served(self, facts: Sequence[Fact]) -> list[Array]:
+        """The products that are what the thing wanted is for: "something to weigh my bags" is no bag."""
+        if any(fact.attribute == CATEGORY for fact in facts):
+            return []
+        purposes = (
+            f for f in facts if f.attribute == TEXT and any(_THING.search(s.text) for s in f.sentences)
+        )
+        kinds = self._index.vocabulary.kinds
+        nouns = (word for fact in purposes for word in fact.value.split()[1:] if kinds.senses(word))
+        return list(map(self._index.kinds.holders, nouns))
 
     def of_texts(self, texts: Iterable[str], weight: float) -> Array:
         return self._summed((tuple(("", text, "", True, weight) for text in texts), "", False)).scores

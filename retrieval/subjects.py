@@ -1,16 +1,15 @@
 """What a question about a product is after: its subject, its other words, and the form of its answer."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import chain
-from pathlib import Path
-from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from shopwalker.retrieval import text as full_text
+from shopwalker.state.aspects import entries, subject_data
+from shopwalker.state.quantity import Quantity, find_quantities
 from shopwalker.state.words import key, words
 
 Stems = tuple[str, ...]
@@ -24,13 +23,9 @@ _LESS = frozenset({"less", "least", "fewer", "lower", "lowest"})
 _MORE = frozenset({"more", "most", "higher", "highest", "better", "best"})
 
 
-def _entries(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, re.split(r", |\n", text)))
-
-
 @cache
 def _alike() -> dict[str, str]:
-    groups = map(full_text.stems, _entries(_data()["alike"]))
+    groups = map(full_text.stems, entries(subject_data()["alike"]))
     return {stem: group[0] for group in groups for stem in group}
 
 
@@ -41,42 +36,40 @@ def stems(text: str) -> Stems:
 
 
 def _phrases(text: str) -> tuple[Stems, ...]:
-    return tuple(map(stems, _entries(text)))
+    return tuple(map(stems, entries(text)))
 
 
 @frozen
 class Subject:
-    """An entry of `subjects.toml`, which explains the fields."""
+    """An entry of `state/subjects.toml`, which explains the fields."""
 
     name: str
-    asks: tuple[str, ...] = field(default="", converter=_entries)
-    more: tuple[str, ...] = field(default="", converter=_entries)
-    less: tuple[str, ...] = field(default="", converter=_entries)
+    asks: tuple[str, ...] = field(default="", converter=entries)
+    more: tuple[str, ...] = field(default="", converter=entries)
+    less: tuple[str, ...] = field(default="", converter=entries)
     labels: tuple[Stems, ...] = field(default="", converter=_phrases)
     against: tuple[Stems, ...] = field(default="", converter=_phrases)
     yes: tuple[Stems, ...] = field(default="", converter=_phrases)
     no: tuple[Stems, ...] = field(default="", converter=_phrases)
-    units: tuple[str, ...] = field(default="", converter=_entries)
-    bare: tuple[str, ...] = field(default="", converter=_entries)
+    units: tuple[str, ...] = field(default="", converter=entries)
+    bare: tuple[str, ...] = field(default="", converter=entries)
+    much: str = ""
+    little: str = ""
+    general: bool = False
     loose: bool = False
     open: bool = False
     compared: bool = True
 
 
 @cache
-def _data() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-
-
-@cache
 def subjects() -> dict[str, Subject]:
-    return {name: Subject(name, **entry) for name, entry in _data().items() if isinstance(entry, dict)}
+    return {name: Subject(name, **entry) for name, entry in subject_data().items() if isinstance(entry, dict)}
 
 
 @cache
 def phrases(name: str) -> tuple[Stems, ...]:
     """One of the file's plain lists."""
-    return _phrases(_data()[name])
+    return _phrases(subject_data()[name])
 
 
 def places(said: Sequence[str], sought: Iterable[Stems]) -> list[int]:
@@ -108,6 +101,7 @@ class Inquiry:
     negative: bool = False
     parts: frozenset[str] = frozenset()  # stems that may name a part of the product
     words: frozenset[str] = frozenset()  # as they were spelled, in the singular
+    quantity: Quantity | None = None  # the one that the question names
 
     @property
     def weak(self) -> frozenset[str]:
@@ -153,8 +147,24 @@ def _read(text: str) -> Inquiry:
         parts = parts | {counted} if naming == stems("how many") else parts - {counted}
     spelled = frozenset(key(text).split())
     return Inquiry(
-        subject, naming, tuple(dict.fromkeys(terms)), counted, end, polar, negative, parts, spelled
+        subject,
+        naming,
+        tuple(dict.fromkeys(terms)),
+        counted,
+        end,
+        polar,
+        negative,
+        parts,
+        spelled,
+        _quantity(text),
     )
+
+
+def _quantity(text: str) -> Quantity | None:
+    if len(found := find_quantities(text)) != 1 or found[0].quantities[1:]:
+        return None
+    label = found[0].label(text, wished=True)
+    return evolve(found[0].quantities[0], aspect=label.aspect if label else "")
 
 
 def _subject(said: Stems) -> tuple[Subject | None, Stems, int]:
@@ -162,8 +172,8 @@ def _subject(said: Stems) -> tuple[Subject | None, Stems, int]:
         ways = ((subject.less, -1), (subject.more, 1), (subject.asks, 0))
         found = [
             (stems(entry), end)
-            for entries, end in ways
-            for entry in entries
+            for wordings, end in ways
+            for entry in wordings
             if all(places(said, [stems(part)]) for part in entry.split(" + "))
         ]
         if found:

@@ -72,9 +72,10 @@ class Phrases:
         index.config_reader(reload_policy="manual")
         self._schema, self._searcher = index.schema, index.searcher()
 
-    def holders(self, phrase: Sequence[str], most: int) -> Array:
+    def holders(self, phrase: Sequence[str], most: int, gap: int = 0) -> Array:
         """The rows that have two or more stems side by side. There are no more than `most`."""
-        return np.array(self._search(Query.phrase_query(self._schema, "stems", list(phrase)), most), np.int32)
+        query = Query.phrase_query(self._schema, "stems", list(phrase), gap)
+        return np.array(self._search(query, most), np.int32)
 
     def best(self, said: Sequence[str], count: int, least: int = 1) -> list[int]:
         """The best rows by Tantivy's own BM25, among those that have at `least` so many of some stems."""

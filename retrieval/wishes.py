@@ -10,7 +10,7 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.grades import Grade, Graded
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE
-from shopwalker.state import Fact, State, Status, Vocabulary
+from shopwalker.state import Fact, Source, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
 _TASTES = ("style", "use_case")  # few listings say that boots are for hiking, so silence counts for nothing
@@ -49,6 +49,15 @@ def graded_wishes(index: Index, state: State, stated: Iterable[Fact]) -> list[De
             for group in _alternatives(graded, index.vocabulary)
         ),
     ]
+
+
+def bearing_out(index: Index, state: State, rows: Sequence[int]) -> list[bool]:
+    """Which of a few products have an offer that bears out what the state demands."""
+    offers, owners = index.facets.offers_of(np.array(rows, np.intp))
+    fits = index.facets.stocked[offers]
+    for wish in graded_wishes(index, state, (f for f in state.wanted() if f.source is not Source.PROFILE)):
+        fits = fits & (wish.grades[offers] >= wish.least)
+    return list((np.bincount(owners[fits], minlength=len(rows)) > 0).tolist())
 
 
 def plainly_read(wishes: Iterable[Demand]) -> bool:

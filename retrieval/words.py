@@ -39,7 +39,7 @@ class Words:
     ) -> None:
         self._pairs, self._options = Keyed(arrays, "pairs"), Keyed(arrays, "options")
         self._numbers = Keyed(arrays, "stems")
-        self._phrases, self._spellings, self._products = phrases, spellings, products
+        self._phrases, self._spellings, self.listings = phrases, spellings, products
         # The rows that have a stem, in order, and their codes. These are views, which hold no memory.
         self.postings = lru_cache(maxsize=1 << 13)(Keyed(arrays, "words").__getitem__)
         self.respellings = lru_cache(maxsize=1 << 12)(self._respellings)
@@ -50,7 +50,7 @@ class Words:
 
     def rarity(self, holders: int) -> float:
         """BM25's inverse document frequency."""
-        return log(1 + (self._products - holders + 0.5) / (holders + 0.5))
+        return log(1 + (self.listings - holders + 0.5) / (holders + 0.5))
 
     def _naming(self, stem: str) -> float:
         """The share of a word's listings in which it says what the thing is: high for "lamp"."""
@@ -88,13 +88,13 @@ class Words:
         rows, codes = self.postings(stem)
         return np.asarray(rows[codes & Place.AFFIRMED == 0])
 
-    def phrase(self, said: Sequence[str]) -> Array:
-        """The rows that have some stems side by side."""
+    def phrase(self, said: Sequence[str], gap: int = 0) -> Array:
+        """The rows that have some stems side by side, or with at most `gap` others between them."""
         lists = sorted((self.postings(stem)[0] for stem in said), key=len)
         possible = reduce(lambda rows, others: rows[among(rows, others)], lists)
         if len(said) == 1 or not len(possible):
             return possible
-        return self._phrases.holders(self._tokens(said), len(possible))
+        return self._phrases.holders(self._tokens(said), len(possible), gap)
 
     def titled(self, first: str, second: str) -> Array:
         """The rows whose title has two stems side by side. A row may come twice."""

@@ -4,16 +4,15 @@ As a fact, a quantity is a `feature` whose value reads "at least 140 psi".
 """
 
 import re
-import tomllib
 from collections.abc import Iterator
-from enum import StrEnum
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import inf
-from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
-from shopwalker.state.words import singular
+from shopwalker.state.aspects import Label, label_of
+from shopwalker.state.units import Bound, Units, units
+from shopwalker.state.words import lowered, singular
 
 _ROUNDING = 0.02  # a listing in other units has been rounded
 _ROUGHLY = 0.12
@@ -29,30 +28,24 @@ _UNIT = re.compile(r"""(\+?[ -]?)(''|["'%°\u2019\u201d\u2032\u2033]|[a-z]+)(?:\
 _TIMES = re.compile(r"\.? ?(?:[lwhd]\.? ?)?(?:x|\u00d7|\*|by) ?")
 _THROUGH = re.compile(r" ?(?:-|\u2013|to) ?")
 _IN_A_PACK = re.compile(r" (?:in|to) (?:a|the|each|one) (?:pack|packet|box|case|set|bag)\b")
+_SQUARED = re.compile(r"[2²](?![\w.,/]\d|\w)")
 _NOT_INCHES = re.compile(r"[ -]?(?:\d|one\b|(?:a|an|the|my|stock|total|size)\b)")
-
-
-class Bound(StrEnum):
-    EXACTLY = "exactly"
-    AT_LEAST = "at least"
-    AT_MOST = "at most"
-    BETWEEN = "between"
-    ABOUT = "about"
 
 
 @frozen
 class Quantity:
-    """`upper` is the far end of `between`. A side of "2x4" has no unit."""
+    """`upper` is the far end of `between`. A side of "2x4" has no unit. `aspect` is what a wish measures."""
 
     unit: str
     amount: float
     comparison: Bound = Bound.EXACTLY
     upper: float = 0
+    aspect: str = field(default="", eq=False)
 
     def __str__(self) -> str:
         ends = (self.amount, self.upper) if self.comparison is Bound.BETWEEN else (self.amount,)
         number = " to ".join(_written(end, self.unit) for end in ends)
-        gap = "" if self.unit in _units().attached else " "
+        gap = "" if self.unit in units().attached else " "
         said = f"{self.unit} {number}" if self.unit in ("spf", "upf") else f"{number}{gap}{self.unit}".strip()
         bare = self.comparison in (Bound.EXACTLY, Bound.BETWEEN)
         return said if bare else f"{self.comparison} {said}"
@@ -65,7 +58,7 @@ class Quantity:
             Bound.BETWEEN: (self.amount, self.upper),
             Bound.ABOUT: (self.amount * (1 - _ROUGHLY), self.amount * (1 + _ROUGHLY)),
         }.get(self.comparison, (self.amount, self.amount))
-        for unit, factor in _units().factors.get(self.unit, {self.unit: 1}).items():
+        for unit, factor in units().factors.get(self.unit, {self.unit: 1}).items():
             slack = 1e-6 if factor == 1 else _ROUNDING if low == high else _ROUNDING / 4
             yield unit, low * factor * (1 - slack), high * factor * (1 + slack)
 
@@ -89,25 +82,30 @@ class Measure:
     def value(self) -> str:
         return " x ".join(map(str, self.quantities))
 
+    def label(self, text: str, floor: int = 0, *, wished: bool = False) -> Label | None:
+        """What the words around it, in small letters, say that it measures. Several sides have no label."""
+        unit = "" if self.quantities[1:] else self.quantities[0].unit
+        return label_of(text, self.start, self.end, unit, floor=floor, wished=wished)
+
 
 def find_quantities(text: str) -> list[Measure]:
     """The measures in a request, each with the words that compare it."""
-    text = "".join(letter.lower()[0] for letter in text)  # of the same length, whatever the letters
-    units, found = _units(), list[Measure]()
+    text = lowered(text)
+    known, found = units(), list[Measure]()
     for measure in _measures(text, _ANY_NUMBER):
         start, end, first = measure.start, measure.end, measure.quantities[0]
         done = found[-1].end if found else 0
         if start < done:
             continue
-        said = "+" if "+" in text[start:end] else ""
-        if before := units.leading.search(text, max(done, start - 30), start):
+        said = next((inside for inside in ("+", "at least") if inside in text[start:end]), "")
+        if before := known.leading.search(text, max(done, start - 30), start):
             start, said = before.start(), before[1]
-        if after := units.trailing.match(text, end):
+        if after := known.trailing.match(text, end):
             end, said = after.end(), after[1]
         if packed := _IN_A_PACK.match(text, end):
             end = packed.end()
-        if said in units.comparisons and first.comparison is Bound.EXACTLY:
-            compared = tuple(evolve(each, comparison=units.comparisons[said]) for each in measure.quantities)
+        if said in known.comparisons and first.comparison is Bound.EXACTLY:
+            compared = tuple(evolve(each, comparison=known.comparisons[said]) for each in measure.quantities)
             measure = evolve(measure, quantities=compared)
         found.append(evolve(measure, start=start, end=end))
     return found
@@ -115,15 +113,28 @@ def find_quantities(text: str) -> list[Measure]:
 
 @lru_cache(maxsize=1 << 12)
 def quantities(value: str) -> tuple[Quantity, ...]:
-    """What a fact's value measures, if it is a measure and nothing else."""
-    found = find_quantities(value)
-    whole = len(found) == 1 and not (value[: found[0].start] + value[found[0].end :]).strip(" .")
-    return found[0].quantities if whole else ()
+    """What a fact's value measures, if it is a measure and nothing else but its label: "16gb ram"."""
+    if len(found := find_quantities(value)) != 1:
+        return ()
+    [measure] = found
+    aspect, start, end = measure.label(lowered(value), wished=True) or ("", measure.start, measure.end)
+    if (value[: min(start, measure.start)] + value[max(end, measure.end) :]).strip(" ."):
+        return ()
+    return tuple(evolve(each, aspect=aspect) for each in measure.quantities)
 
 
 def listed_measures(text: str, *, spelled: bool = False) -> list[Measure]:
     """The measures in a listing. "Up to 160 psi" states 160 psi, so comparisons are not read."""
     return _measures(text.lower(), _ANY_NUMBER if spelled else _NUMBER)
+
+
+def labelled_measures(text: str, *, spelled: bool = False) -> Iterator[tuple[Measure, str]]:
+    """Each with its aspect, if the listing says what it measures."""
+    text, floor = text.lower(), 0
+    for measure in _measures(text, _ANY_NUMBER if spelled else _NUMBER):
+        aspect, _, end = measure.label(text, floor) or ("", 0, 0)
+        floor = max(end, measure.end)
+        yield measure, aspect
 
 
 @lru_cache(maxsize=1 << 12)
@@ -141,6 +152,10 @@ def amount(number: str) -> float:
     return sum(whole) + above / (below or 1)
 
 
+def in_words(number: float) -> str | None:
+    return _SPELLED[int(number) - 1] if number in range(2, len(_SPELLED) + 1) else None
+
+
 # A number with its unit: where it starts and ends, the unit, the amount, and whether the unit is sure.
 # A catalog has millions, of which few become a `Measure`.
 _Term = tuple[int, int, str, float, bool]
@@ -150,11 +165,11 @@ def _measures(text: str, numbers: re.Pattern[str]) -> list[Measure]:
     """Numbers that "x" or "to" joins are one measure, and share a unit that is said once."""
     found: list[Measure] = []
     run: list[_Term] = []
-    link, done, units = "", 0, _units()
+    link, done, known = "", 0, units()
     for number in numbers.finditer(text):
         if number.start() < done:
             continue
-        term, joint = _term(text, number, units), ""
+        term, joint = _term(text, number, known), ""
         if run and term[0] - done < 8:
             gap = text[done : term[0]]
             between = gap == " and " and text.endswith("between ", 0, run[0][0])
@@ -167,20 +182,20 @@ def _measures(text: str, numbers: re.Pattern[str]) -> list[Measure]:
     return found + _joined(run, link) if run else found
 
 
-def _term(text: str, number: re.Match[str], units: "_Units") -> _Term:
+def _term(text: str, number: re.Match[str], known: Units) -> _Term:
     (start, end), value = number.span(), amount(number[0])
     if text[start - 1 : start] == "." and not text[start - 2 : start - 1].isalnum() and number[0].isdecimal():
         start, value = start - 1, float(f".{number[0]}")
     unit, sure = "", True
     if after := _UNIT.match(text, end):
         gap, first, second = after.groups()
-        if second and (unit := units.spellings.get(f"{first} {singular(second)}", "")):
+        if second and (unit := known.spellings.get(f"{first} {singular(second)}", "")):
             end = after.end()
-        elif unit := units.spellings.get(word := singular(first), ""):
+        elif unit := known.spellings.get(word := singular(first), ""):
             rest = after.end(2)
-            sure = " " not in gap or word not in units.doubtful or text.startswith(". ", rest)
+            sure = " " not in gap or word not in known.doubtful or text.startswith(". ", rest)
             if (
-                (gap and word in units.attached)
+                (gap and word in known.attached)
                 or (word == "x" and text[rest : rest + 2].strip()[:1].isdecimal())
                 or (word == "in" and gap and _NOT_INCHES.match(text, rest))
                 or (word in "'\u2019" and second == "s")
@@ -188,13 +203,15 @@ def _term(text: str, number: re.Match[str], units: "_Units") -> _Term:
                 unit = ""
             else:
                 end = rest
-        elif first.endswith("x") and (unit := units.spellings.get(first[:-1], "")):
+        elif first.endswith("x") and (unit := known.spellings.get(first[:-1], "")):
             end = after.end(2) - 1  # 4ftx8ft
+    if unit in ("m", "ft") and _SQUARED.match(text, end):
+        unit, end = f"sq {unit}", end + 1
     if unit in ("", "pack") and _IN_A_PACK.match(text, end):
         unit = "pack"
-    elif not unit and (lead := text[max(0, start - 14) : start].rstrip(" -:")).endswith(units.leads):
-        said = next(said for said in units.leads if lead.endswith(said))
-        unit, start = units.before[said], text.rindex(said, 0, start)
+    elif not unit and (lead := text[max(0, start - 16) : start].rstrip(" -:")).endswith(known.leads):
+        said = max((said for said in known.leads if lead.endswith(said)), key=len)
+        unit, start = known.before[said], text.rindex(said, 0, start)
     return start, end, unit, value, sure or not unit
 
 
@@ -219,41 +236,3 @@ def _written(number: float, unit: str) -> str:
         above, below = part.as_integer_ratio()
         return f"{whole:.0f}-{above}/{below}".removeprefix("0-")
     return f"{number:.4f}".rstrip("0").rstrip(".")
-
-
-class _Units:
-    def __init__(self) -> None:
-        data = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
-        self.doubtful, self.attached = set(_listed(data["doubtful"])), set(_listed(data["attached"]))
-        named = [entry.split(" = ") for entries in data["others"].values() for entry in _listed(entries)]
-        # unit -> each unit that it converts to -> how many of those it makes
-        self.factors: dict[str, dict[str, float]] = {}
-        for dimension in data["dimensions"].values():
-            named += map(_listed, dimension)
-            sizes = {_listed(spellings)[0]: size for spellings, size in dimension.items()}
-            for unit, size in sizes.items():
-                self.factors.setdefault(unit, {}).update({to: size / other for to, other in sizes.items()})
-        self.spellings = {
-            " ".join(map(singular, each.split())): names[0] for names in named for each in names
-        }
-        self.before = {said: unit for unit, phrases in data["before"].items() for said in _listed(phrases)}
-        self.leads = tuple(self.before)
-        places = {
-            place: {
-                said: Bound(name)
-                for name, each in data["comparisons"].items()
-                for said in _listed(each[place])
-            }
-            for place in ("before", "after")
-        }
-        self.comparisons = places["before"] | places["after"]
-        before, after = ("|".join(map(re.escape, sorted(each, reverse=True))) for each in places.values())
-        self.leading = re.compile(rf"(?<![a-z])({before}|between|exactly) ?(?:an? )?$")
-        self.trailing = re.compile(rf"\.?(?: long| wide| tall| high| deep| thick)? ?({after})(?![a-z\d])")
-
-
-_units = cache(_Units)
-
-
-def _listed(entries: str) -> list[str]:
-    return re.split(r", |\n", entries.strip())

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 from attrs import field, frozen
 
+from shopwalker.state.aspects import Degree
 from shopwalker.state.kinds import Kind, Kinds, kind_key
 from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import CATEGORY, Schema
@@ -57,6 +58,8 @@ class Vocabulary:
     has_quote: Callable[[str], bool] = lambda text: True
     # Whether some listing has the words of both phrases.
     together: Callable[[str, str], bool] = lambda one, other: True
+    # Of some products' ids, that of the lightest or the like, if any of their listings gives the figure.
+    extreme: Callable[[Sequence[str], Degree], str | None] = lambda ids, degree: None
 
     @cached_property
     def kinds(self) -> Kinds:
@@ -153,6 +156,7 @@ class Vocabulary:
         """Whether two values stand in for each other: two lengths, or two patterns."""
         first, second = quantities(one), quantities(other)
         if first and second:
-            return len(first) == len(second) and first != second and first[0].comparable(second[0])
+            alike = first[0].comparable(second[0]) and len({first[0].aspect, second[0].aspect} - {""}) < 2
+            return len(first) == len(second) and first != second and alike
         mine, theirs = (self.family(attribute, self.canonical(attribute, each)) for each in (one, other))
         return mine[0] not in theirs and theirs[0] not in mine and not set(mine).isdisjoint(theirs)

@@ -59,6 +59,11 @@ def words(text: str) -> list[str]:
     )
 
 
+def lowered(text: str) -> str:
+    """In small letters, and of the same length whatever they are."""
+    return text.lower() if text.isascii() else "".join(letter.lower()[0] for letter in text)
+
+
 @lru_cache(maxsize=1 << 10)
 def _plain(foreign: str) -> str:
     bare = _DROPPED.sub("", unicodedata.normalize("NFKD", foreign).lower())

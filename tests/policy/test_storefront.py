@@ -94,7 +94,7 @@ def test_exploring_splits_the_page_between_the_nearest_and_the_different(shop):
 
 
 def test_ties_and_wishes_that_nothing_fits_are_said(shop):
-    engine = shop("Elm Boots", "Oak Boots")
+    engine = shop("Elm Boots", "Oak Boots", "Ash Boots", "Yew Boots")
     assert "tells them apart" in engine.start().apply([BOOTS]).message
     assert (
         "Nothing in the catalog fits lawnmower" in engine.start().apply([Bind("text", "lawnmower")]).message
@@ -102,8 +102,10 @@ def test_ties_and_wishes_that_nothing_fits_are_said(shop):
 
 
 def test_the_reply_says_how_much_of_the_page_fits(shop):
-    engine = shop("Elm Boots", "Rack for Boots")
-    assert "one match for boots. The rest only come close." in engine.start().apply([BOOTS]).message
+    engine = shop("Red Boots", "Elm Boots", "Rack for Boots")
+    assert engine.start().apply([BOOTS]).message == "I found 2 boots."
+    message = engine.start().apply([BOOTS, Bind("color", "red")]).message
+    assert message == "I found one match for red boots. The rest only come close."
     assert "whose listing confirms “under $9”" in engine.start().apply([Bind("budget", "..9")]).message
 
 

@@ -1,0 +1,128 @@
+"""Short visits to a small shop, in a shopper's words. The shop and the messages are model-written."""
+
+import pytest
+
+from shopwalker import Config, Engine
+
+SHOP = """id,title,category,description,colour,price,stock
+dart,Dart Scooter,Scooters,"Holds up to 50 kg. Folds, 3 kg. Runs 40 minutes, charges in 3 hours.",Red,90,0
+dart,Dart Scooter,Scooters,,Blue,90,2
+dart,Dart Scooter,Scooters,,Green,90,2
+ox,Ox Scooter,Scooters,"Holds up to 120 kg. Weighs 9 kg. Runs for 2 hours. Climbs hills. Three wheels.",,300,3
+go,Go Scooter,Scooters,"Weighs 6 kg. Holds up to 100 kg. Runs for 90 minutes. Not for hills.",,200,3
+zip,Zip Scooter,Scooters,"Weighs 7 kg. Holds up to 100 kg.",,220,3
+tot,Tot Scooter,Scooters,"Weighs 2 kg. Holds up to 20 kg.",,40,3
+bell,Scooter Bell,Accessories,Brass.,,5,9
+hook,Wall Hook,Accessories,Hangs a scooter on a wall.,,8,9
+lid,Crash Helmet,Helmets,Vented.,,30,0
+"""
+
+
+@pytest.fixture(scope="module")
+def visit(tmp_path_factory, _own_cache):
+    path = tmp_path_factory.mktemp("scooters") / "scooters.csv"
+    path.write_text(SHOP)
+    engine = Engine.open(path, Config(strict=True))
+
+    def last_reply(messages):
+        session = engine.start()
+        return [session.say(message) for message in messages.split(" // ")][-1]
+
+    return last_reply
+
+
+def fitting(reply):
+    return {product.id for product in reply.products[: reply.fitting]}
+
+
+def cart(reply):
+    return [(line.product, line.variant, line.quantity) for line in reply.cart.lines]
+
+
+@pytest.mark.parametrize(
+    ("messages", "fits"),
+    [
+        ("a scooter that runs for at least 1 hour", {"ox", "go"}),
+        ("a scooter that charges in under 4 hours", {"dart"}),
+        ("a scooter that weighs at least 8 kg", {"ox"}),
+        ("a scooter that holds at least 100 kg // it should weigh under 8 kg", {"go", "zip"}),
+        ("a scooter with 3 wheels", {"ox"}),
+    ],
+)
+def test_a_number_is_matched_by_what_it_measures(visit, messages, fits):
+    assert fitting(visit(messages)) == fits
+
+
+@pytest.mark.parametrize("messages", ["the lightest scooter", "scooters // anything lighter"])
+def test_a_degree_orders_the_page_and_the_reply_gives_the_figure(visit, messages):
+    reply = visit(messages)
+    assert [product.id for product in reply.products] == ["tot", "dart", "go", "zip", "ox"]
+    assert "Tot Scooter is the lightest: 2 kg." in reply.message
+
+
+@pytest.mark.parametrize(
+    ("messages", "bought"),
+    [
+        ("scooters // which is the heaviest? // I'll take it", "ox"),
+        ("scooters over $150 // which is cheapest? // I'll take it", "go"),
+        ("scooters over $150 // add the lightest one", "go"),
+        ("scooters over $150 // which one climbs hills? // I'll take it", "ox"),
+        ("add the Ox // swap it for the Zip", "zip"),
+        ("add the Ox // ok add it", "ox"),
+        ("something to hang my scooter on // I'll take it", "hook"),
+    ],
+)
+def test_the_product_meant_is_the_one_bought(visit, messages, bought):
+    assert cart(visit(messages)) == [(bought, None, 1)]
+
+
+def test_a_kind_can_be_compared_before_any_search(visit):
+    products = visit("compare the scooters").comparison.products
+    assert len(products) == 4
+    assert "bell" not in products
+
+
+def test_a_small_word_can_be_a_name(visit):
+    assert visit("compare the Go and the Ox").comparison.products == ("go", "ox")
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict"),
+    [("will it hold 45 kg?", "yes"), ("will it hold 80 kg?", "no"), ("how much does it weigh?", "value")],
+)
+def test_a_question_on_a_figure_is_answered_from_it(visit, question, verdict):
+    [answer] = visit(f"the Dart scooter // {question}").answers
+    assert (answer.product, answer.verdict) == ("dart", verdict)
+
+
+def test_what_is_sold_out_is_said_to_be(visit):
+    assert "Dart Scooter is sold out in Red. In stock: Blue and Green." in visit("a red scooter").message
+    assert "Crash Helmet is sold out." in visit("a helmet").message
+    [answer] = visit("a helmet // is it in stock?").answers
+    assert (answer.product, answer.verdict) == ("lid", "no")
+
+
+def test_a_value_that_cannot_be_had_is_not_offered_back(visit):
+    reply = visit("a red scooter // blue then")
+    assert (fitting(reply), reply.question) == ({"dart"}, None)
+
+
+def test_nothing_is_bought_as_it_when_the_page_is_of_other_things(visit):
+    reply = visit("a skateboard // I'll take it")
+    assert (cart(reply), reply.understood) == ([], False)
+
+
+def test_an_order_of_two_things_asks_for_the_variant_that_is_open(visit):
+    bought = visit("add the Dart and the bell // green")
+    assert cart(bought) == [("bell", None, 1), ("dart", "Green", 1)]
+
+
+def test_buying_a_thing_that_was_waiting_meets_its_need(visit):
+    reply = visit("I need a scooter and a bell // add the Ox // add the bell")
+    assert (len(cart(reply)), reply.question) == (2, None)
+
+
+def test_an_open_question_is_not_put_again_after_an_answer(visit):
+    asked, answered = visit("scooters"), visit("scooters // how much is the first one?")
+    assert answered.question == asked.question
+    assert asked.question.text not in answered.message
