@@ -10,12 +10,13 @@ from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
 from shopwalker.state.kinds import GENERAL
-from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
 
 # How likely a kind must be to replace another, which forgets much: when it is asked for, and when not.
 _GUESS, _SURE_CHANGE = 0.4, 0.65
 _NEAR = 6  # mentions before a kind that may ask for it
+_OWNING = frozenset({"my", "our", "his", "her", "their"})
 _LISTING = frozenset({"and", "or", "/", "&", "+"})
 
 
@@ -65,7 +66,7 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
         # "No black grips" asks for grips.
         qualified = at and wish.attribute == CATEGORY and before and wishes[at - 1].said.end == before[-1].end
         oblique = any(m.cues & {"with", "to", "preposition"} or m.word == "in" for m in before[-3:])
-        oblique = oblique or any("for" in m.cues for m in before[-2:])
+        oblique = oblique or any("for" in m.cues or m.word in _OWNING for m in before[-2:])
         plain = wish.wanted and last.type is Type.KIND and "sold" in last.traits and not oblique
         if qualified or (plain and len(wish.said.mentions) < 4):
             said = evolve(wish.said, role=Role.KIND, stances={Stance.WANT: 1.0})
@@ -88,44 +89,57 @@ def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
 
 
 def _checked(kind: Wish, message: Message) -> Wish:
-    """It takes plain words to change the kind: "with a belt" describes the dress in hand."""
+    """The kind, or else the plain wish that its word turns out to be."""
     said, clause, before, sold = kind.said, kind.clause, _before(kind), message.lexicon.sold
-    after = clause.after(said)
-    odd = not message.lexicon.kind(kind.value) or any(m.type is Type.WORD and not m.small for m in after)
-    if odd and not sold(kind.value) and " " in clause.wished and message.lexicon.titled(clause.wished):
-        return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
-    if message.state.wanted(CATEGORY) and any(mention.type is Type.NAME for mention in after):
+    after, held = clause.after(said), message.state.wanted(CATEGORY)
+    requested = any("request" in mention.cues for mention in before)
+    if not sold(kind.value):
+        odd = not message.lexicon.kind(kind.value) or any(m.type is Type.WORD and not m.small for m in after)
+        if odd and " " in clause.wished and message.lexicon.titled(clause.wished):
+            return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
+        if any(m.cues == {"for"} for m in before[-2:]) or (
+            not requested and clause.cued("request") and _sells_another(kind, message)
+        ):
+            return evolve(kind, attribute=TEXT)  # "a gift for a swimmer"
+    if held and any(mention.type is Type.NAME for mention in after):
         return evolve(kind, attribute=TEXT)  # "collar size"
-    held = [
-        fact for fact in message.state.wanted(CATEGORY) if sold(fact.value) and fact.status is Status.HARD
-    ]
-    asked_for = any("request" in mention.cues for mention in before)
-    measured = any(mention.type is Type.MEASURE for mention in before)
-    if (
-        message.state.wanted(CATEGORY)
-        and not asked_for
-        and key(kind.value) in message.grammar.lists["holders"]
-    ):
+    if held and not requested and key(kind.value) in message.grammar.lists["holders"]:
+        measured = any(mention.type is Type.MEASURE for mention in before)
         return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
-    if not held or names(held, kind.value, message.vocabulary) or said.stance is Stance.BACK:
+    firm = [fact for fact in held if fact.status is Status.HARD and (kind.hint or sold(fact.value))]
+    if not firm or names(firm, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind
-    unknown = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR])
-    if unknown > 1 or (unknown and said.sure < _SURE_CHANGE):
-        # In a description, a kind from another department is more likely a word for a part.
-        senses = message.vocabulary.kinds.senses
-        near = {s.department for s in senses(kind.value)} & {s.department for s in senses(held[0].value)}
-        asked_for = asked_for and bool(near or not message.asked)
-        further = any(m.cues & {"also", "instead"} or "topic:further" in m.topics for m in before)
-        leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
-        plain = leads and said.sure > _SURE_CHANGE and (near or clause.cued("instead") or not message.asked)
-        corrects = clause.move is Move.FIX and said.sure > _SURE_CHANGE
-        if not (plain or corrects or (said.sure > _GUESS and (asked_for or further))):
-            return evolve(kind, attribute=FEATURE, hint=True)
+    if _describes(kind, firm[0].value, message, requested):
+        return evolve(kind, attribute=FEATURE, hint=True)
     mentioned = not sold(kind.value) and message.vocabulary.frequency(kind.value)
-    describes = clause.move is Move.WANT and not clause.cued("request", "also")
-    return (
-        evolve(kind, attribute=FEATURE) if describes and (mentioned or said.stance is Stance.MAYBE) else kind
-    )
+    plain = clause.move is Move.WANT and not clause.cued("request", "also")
+    return evolve(kind, attribute=FEATURE) if plain and (mentioned or said.stance is Stance.MAYBE) else kind
+
+
+def _sells_another(kind: Wish, message: Message) -> bool:
+    return any(message.lexicon.sold(said.text) for said in kind.clause.having(Role.KIND))
+
+
+def _describes(kind: Wish, held: str, message: Message, requested: bool) -> bool:
+    """It takes plain words to change the kind, which forgets much: "with a belt" describes the dress."""
+    said, clause, before, senses = kind.said, kind.clause, _before(kind), message.vocabulary.kinds.senses
+    # A kind from another department is more likely a word for a part or a shade.
+    near = bool({s.department for s in senses(kind.value)} & {s.department for s in senses(held)})
+    if not near and any("of color" in mention.traits for mention in clause.after(said)) and not clause.bare:
+        return True  # "coffee brown"
+    unknown = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR])
+    answers = message.asked == OPEN_QUESTION and not clause.cued("instead")
+    if not (
+        unknown > 1
+        or (said.sure < _SURE_CHANGE and (unknown or answers))
+        or (answers and not near and clause.said[1:])
+    ):
+        return False
+    further = any(m.cues & {"also", "instead"} or "topic:further" in m.topics for m in before)
+    leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
+    free = near or not message.asked
+    plain = clause.move is Move.FIX or (leads and (clause.cued("instead") or (free and not answers)))
+    return said.sure <= (_GUESS if (requested and free) or further else _SURE_CHANGE if plain else 1)
 
 
 def _beside(head: Wish, kind: Wish, message: Message) -> Wish:

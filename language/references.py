@@ -181,7 +181,7 @@ class References:
             return [product for product in self._rivals() if product in nearby][:1] or nearby[:1]
         asks = self.singled and clause.move is Move.ASK and clause.topic not in ("all", "price")
         # Beside a product that was called up by name, "the lid" is its lid, and no other product.
-        alone = not (message.state.wanted(CATEGORY) or self._page[1:])
+        alone = not (message.state.wanted(CATEGORY) or self._compared)
         if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
         vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}

@@ -71,7 +71,11 @@ def _asks_the_shop(clause: Clause, message: Message) -> bool:
 def _is_an_order(clause: Clause, message: Message) -> bool:
     """ "Add the blue mug", when those words name a product; or "three boxes" and no more."""
     said = " ".join(mention.word for mention in clause.mentions[:8])
-    if amount(clause, message) and len(clause.said) == 1 and len(clause.said[0].mentions) < 3:
+    if (
+        (said == "add #" or amount(clause, message))
+        and len(clause.said) == 1
+        and not clause.said[0].mentions[2:]
+    ):
         return bool(message.page)
     if not (order := _ORDERS.search(said)):
         return False
@@ -127,6 +131,11 @@ def _is_a_preamble(clause: Clause, message: Message) -> bool:
     )
 
 
+def _is_a_guess(clause: Clause, message: Message) -> bool:
+    """It stands beside a question, and its move is less likely than not."""
+    return clause.moves[clause.move] < 0.5 and message.makes(Move.ASK, Move.COMPARE)
+
+
 def _has_banned(state: State) -> bool:
     """Whether the message before did nothing else, so that "or orange" goes on with it."""
     return {fact.status for fact in state.facts if fact.turn == state.turn} == {Status.EXCLUDED}
@@ -152,6 +161,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({Move.TAKE}, lambda clause, message: clause.cued("yes") and _is_put(message.state), Move.YES),
     ({Move.YES, Move.INSIST, Move.SHRUG}, _hardly_agrees, Move.CHAT),
     ({Move.ASK, Move.TAKE, Move.REMOVE}, _is_a_preamble, Move.CHAT),
+    (set(Move) - WISHING - {Move.ASK, Move.COMPARE}, _is_a_guess, Move.CHAT),
     ({Move.PICK}, lambda _, message: not picked(message), Move.LIKE),
 ]
 

@@ -91,7 +91,7 @@ class Speller:
         if not (3 <= len(word) <= 24 and word.isascii() and word.isalpha()):
             return word
         uses = self._vocabulary.spellings.get(word, 0)
-        known = self._vocabulary.kind(word) or (uses > 1 and self._vocabulary.meanings(word))
+        known = self._vocabulary.kinds.senses(word) or (uses > 1 and self._vocabulary.meanings(word))
         if uses >= _COMMON_FROM or known:
             return word
         if "".join(sorted(word)) not in self._anagrams and self.is_english(word):
@@ -134,7 +134,7 @@ class Speller:
             return word
         alike = self._kinds_by_sound.get(_sound(singular(word)), ())
         return (
-            next((kind for kind, _ in near(singular(word), alike) if self._vocabulary.sold(kind)), word)
+            next((kind for kind, _ in near(singular(word), alike) if self.frequency(kind)), word)
             if alike
             else word
         )
@@ -142,7 +142,7 @@ class Speller:
     @cached_property
     def _kinds_by_sound(self) -> dict[str, list[str]]:
         kinds: dict[str, list[str]] = {}
-        for kind in filter(str.isalpha, self._vocabulary.kinds):
+        for kind in filter(str.isalpha, sorted(self._schema_words)):
             kinds.setdefault(_sound(kind), []).append(kind)
         return kinds
 

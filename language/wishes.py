@@ -215,7 +215,14 @@ class Wishes:
         elif fact.status in _BANNED and not replaced:
             yield acts.Lift(attribute, value)
         for other in covered:
-            if other.attribute == CATEGORY and CATEGORY not in self._bound and attribute != CATEGORY:
+            head = key(other.value).split()[-1:] == key(value).split()[-1:] or self._vocabulary.narrows(
+                CATEGORY, other.value, value
+            )
+            if (
+                other.attribute == CATEGORY
+                and CATEGORY not in self._bound
+                and not (head and attribute == CATEGORY)
+            ):
                 yield message.bind(CATEGORY, other.value.split()[-1], mode=Mode.NARROW)  # "not for hiking"
             yield acts.Withdraw(other.attribute, other.value)
 
