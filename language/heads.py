@@ -38,6 +38,7 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
         wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
     elif not (kept or any(wish.asks_for_kind for wish in wishes)):
         wishes = list(_with_a_kind(wishes, message))
+    wishes = _last_of_keywords(wishes, message)
     wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
     kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
 
@@ -73,6 +74,23 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
             yield from (*wishes_of(wish.clause, said, message), *wishes[at + 1 :])
             return
         yield wish
+
+
+def _last_of_keywords(wishes: list[Wish], message: Message) -> list[Wish]:
+    """In a run of nouns the last is the head: "tool drawers" are drawers."""
+    *before, last = wishes or [None]
+    if not (last and before and last.clause.bare and before[-1].asks_for_kind and last.attribute == FEATURE):
+        return wishes
+    joined = not message.text[before[-1].said.end : last.said.start].strip()
+    if not (
+        joined
+        and last.wanted
+        and "sold" in last.said.mentions[-1].traits
+        and last.said.mentions[-1].type is Type.KIND
+    ):
+        return wishes
+    head = evolve(last.said, role=Role.KIND)
+    return [*before[:-1], evolve(before[-1], attribute=FEATURE), *wishes_of(last.clause, head, message)]
 
 
 def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:

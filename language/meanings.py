@@ -63,6 +63,13 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         )
     elif role in PRICES:
         yield from [_priced(clause, said)] if said.figures else []
+    elif (
+        role is Role.CONTEXT
+        and clause.bare
+        and not message.state.facts
+        and message.lexicon.titled(message.text)
+    ):
+        yield from wishes_of(clause, evolve(said, role=Role.VALUE), message)  # a title says "tank to bowl"
     elif role is Role.WHO:
         yield from _wearer(clause, said, message)
     elif role is Role.KIND and (first.type is Type.QUOTE or not message.quoting or _asks_anew(clause)):
