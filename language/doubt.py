@@ -78,7 +78,9 @@ def _of_number(clause: Clause, message: Message) -> list[str]:
 def _of_stance(clause: Clause, message: Message) -> list[str]:
     """Wanting a thing that was meant to be ruled out, or the reverse, is the worst misreading."""
     for said in (
-        clause.having(*VALUES, Role.KIND) if clause.move in WISHING and not clause.said[_FEW:] else ()
+        clause.having(*VALUES, Role.KIND)
+        if clause.move in WISHING and not (clause.said[_FEW:] or clause.bare)
+        else ()
     ):
         against = sum(odd for stance, odd in said.stances.items() if stance not in WANTING)
         if max(against, 1 - against) < _SURE_STANCE < said.sure and said.stances.get(Stance.NOT, 0) > _LIKELY:

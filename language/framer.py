@@ -1,6 +1,6 @@
 """Mentions to a frame, by the model's scores."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import TypeVar
@@ -66,6 +66,7 @@ class Framer:
         self, model: Model, mentions: Sequence[Mention], setting: Sequence[str], possible: Collection[Move]
     ) -> None:
         self._weights, self._mentions, self._possible = model.weights, mentions, possible
+        self._opening = "start" in setting
         summarise = _summarise if len(mentions) <= _SHORT else _summarise.__wrapped__
         self._summary = summarise(model, tuple(map(_as_seen, mentions)), tuple(setting))
 
@@ -90,16 +91,28 @@ class Framer:
         clause = Clause(mentions, move, moves, topic, ())
         if move not in WITH_ROLES:
             return clause
-        keywords = move is Move.WANT and len(mentions) == len(self._mentions) and clause.bare
-        return evolve(clause, said=tuple(self._phrases(mentions, summary, move, keywords)))
-
-    def _phrases(
-        self, mentions: tuple[Mention, ...], summary: Array, move: Move, keywords: bool
-    ) -> Iterator[Said]:
         hidden = in_clause(self._weights, summary, MOVES.index(move))
-        roles, stances, joins = (dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
+        scores = _Scores(
+            mentions, *(dense(self._weights, head, hidden) for head in ("role", "stance", "joins"))
+        )
+        keywords = move is Move.WANT and len(mentions) == len(self._mentions) and clause.bare
+        scores.hear_cues(keywords)
+        # Among mere keywords nothing is ruled out, unless they complain of what was shown: "wool itchy".
+        wanted = keywords and (self._opening or not any("complaints" in m.traits for m in mentions))
+        phrases = (scores.phrase(start, end, move, wanted) for start, end in scores.spans(move))
+        return evolve(clause, said=tuple(filter(None, phrases)))
+
+
+class _Scores:
+    """Those of one clause's mentions. `nothing` is how likely each is to play no part."""
+
+    def __init__(self, mentions: tuple[Mention, ...], roles: Array, stances: Array, joins: Array) -> None:
+        self._mentions, self._roles, self._stances, self._joins = mentions, roles, stances, joins
         raised = np.exp(roles - roles.max(axis=1, keepdims=True))
-        nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+        self._nothing = (raised[:, 0] / raised.sum(axis=1)).tolist()
+
+    def hear_cues(self, keywords: bool) -> None:
+        mentions, stances, nothing = self._mentions, self._stances, self._nothing
         if not any(m.cues & _AGAINST or "complaints" in m.traits for m in mentions):
             stances[:, STANCES.index(Stance.NOT)] -= _CUED
         for at, mention in enumerate(mentions):
@@ -109,8 +122,11 @@ class Framer:
             plain = keywords and not mention.small and mention.type is not Type.NAME
             if plain or (cued and mention.type is Type.VALUE):
                 nothing[at] = min(nothing[at], 0.4)
-        heads = (roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
-        spans: list[list[int]] = []
+
+    def spans(self, move: Move) -> list[list[int]]:
+        """Where each phrase starts and ends."""
+        mentions, nothing, spans = self._mentions, self._nothing, list[list[int]]()
+        heads = (self._roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
         for at, mention in enumerate(mentions):
             whole = _is_whole(mention) and move in WISHING
             parts = mention.word in ".?,:" or (heads[at] and mention.word in ("and", "or"))
@@ -118,23 +134,23 @@ class Framer:
             loose = move in WISHING and mention.type in (Type.WORD, Type.KIND) and not mention.small
             if whole or (not parts and nothing[at] < (_SURELY_NOTHING if loose else 0.5)):
                 last = spans and spans[-1][1] == at and not whole and not _is_whole(mentions[at - 1])
-                if last and nothing[at] < 0.5 and (joins[at, 0] > 0 or (heads[at] and heads[at - 1])):
+                if last and nothing[at] < 0.5 and (self._joins[at, 0] > 0 or (heads[at] and heads[at - 1])):
                     spans[-1][1] += 1
                 else:
                     spans.append([at, at + 1])
-        for start, end in spans:
-            own = _odds(roles[start:end], ROLES, _roles(mentions[start:end], move))
-            role, said = next(iter(own)), 1 - min(nothing[start:end])
-            # Whether a value is a brand or a size is no doubt that it is wished for.
-            sure = said * (1 - own.get(Role.CONTEXT, 0) if role in VALUES else own[role])
-            odds = _odds(stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
-            stance = next(iter(odds))
-            if keywords and stance not in WANTING and not any("complaints" in m.traits for m in mentions):
-                stance, odds = Stance.WANT, {Stance.WANT: 1.0}
-            if said > 0.5 or _is_whole(mentions[start]) or odds.get(Stance.NOT, 0) > _SURELY_NOTHING:
-                yield Said(mentions[start:end], role, sure, odds)
-            elif stance is Stance.WANT:
-                yield Said(mentions[start:end], Role.CONTEXT, said, odds)
+        return spans
+
+    def phrase(self, start: int, end: int, move: Move, wanted: bool) -> Said | None:
+        mentions = self._mentions[start:end]
+        roles = _odds(self._roles[start:end], ROLES, _roles(mentions, move))
+        role, said = next(iter(roles)), 1 - min(self._nothing[start:end])
+        # Whether a value is a brand or a size is no doubt that it is wished for.
+        sure = said * (1 - roles.get(Role.CONTEXT, 0) if role in VALUES else roles[role])
+        odds = _odds(self._stances[start:end], STANCES, STANCES if role is Role.KIND else _PLAIN_STANCES)
+        odds = {Stance.WANT: 1.0} if wanted and next(iter(odds)) not in WANTING else odds
+        if said > 0.5 or _is_whole(mentions[0]) or odds.get(Stance.NOT, 0) > _SURELY_NOTHING:
+            return Said(mentions, role, sure, odds)
+        return Said(mentions, Role.CONTEXT, said, odds) if next(iter(odds)) is Stance.WANT else None
 
 
 def _cued(mentions: Sequence[Mention], at: int) -> list[Stance]:

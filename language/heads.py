@@ -78,19 +78,17 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
 
 def _last_of_keywords(wishes: list[Wish], message: Message) -> list[Wish]:
     """In a run of nouns the last is the head: "tool drawers" are drawers."""
-    *before, last = wishes or [None]
-    if not (last and before and last.clause.bare and before[-1].asks_for_kind and last.attribute == FEATURE):
+    if not (wishes[1:] and wishes[-1].clause.bare and wishes[-2].asks_for_kind):
         return wishes
-    joined = not message.text[before[-1].said.end : last.said.start].strip()
-    if not (
-        joined
-        and last.wanted
-        and "sold" in last.said.mentions[-1].traits
-        and last.said.mentions[-1].type is Type.KIND
+    *others, kind, last = wishes
+    noun = last.said.mentions[-1].type is Type.KIND and "sold" in last.said.mentions[-1].traits
+    if (
+        not (noun and last.wanted and last.attribute == FEATURE)
+        or message.text[kind.said.end : last.said.start].strip()
     ):
         return wishes
-    head = evolve(last.said, role=Role.KIND)
-    return [*before[:-1], evolve(before[-1], attribute=FEATURE), *wishes_of(last.clause, head, message)]
+    head = wishes_of(last.clause, evolve(last.said, role=Role.KIND), message)
+    return [*others, evolve(kind, attribute=FEATURE), *head]
 
 
 def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
