@@ -15,12 +15,14 @@ from shopwalker.language.numbers import spelled_number
 from shopwalker.language.references import References, describing, places
 from shopwalker.state import Accept, AddToCart, ChangeCart, FocusNeed, Inquire, RemoveFromCart, Unclear
 from shopwalker.state.acts import ShopperAct
+from shopwalker.state.aspects import degree
 from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key, singular
 from shopwalker.state.words import words as split
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _VARYING = frozenset({"of color", "of size"})
+_OPTIONS = ("color", "size", "stock")
 _AGAIN = frozenset({"too", "also", "again", "well"})
 _READ = 30  # mentions
 _FEW = 4  # a number up to this is a count, whatever the sizes are
@@ -39,8 +41,11 @@ def on_cart(clause: Clause, message: Message, references: References) -> Iterato
     if swapped := _swapped(clause, message, references):
         yield from swapped
         return
-    for part in [clause] if clause.move is Move.CHANGE else _lines(clause):
-        for product in references.products(part):
+    parts = [clause] if clause.move is Move.CHANGE else _lines(clause)
+    for part in parts:
+        if not (products := references.products(part)) and parts[1:]:
+            yield Inquire(None)  # the reply then says that it cannot tell which
+        for product in products:
             kinds = (m.key for m in part.of(Role.ITEM, Role.KIND) if clause.move is Move.TAKE and m.key)
             needs = (set_aside(message.state, kind, message.vocabulary) for kind in kinds)
             yield from [FocusNeed(need) for need in needs if need is not None][-1:]
@@ -51,11 +56,14 @@ def _lines(clause: Clause) -> list[Clause]:
     """ "Two of the red and one of the blue" is a line for each, and so is "the red one and a spare lid"."""
     starts, named = [0], False
     for at, said in enumerate(clause.said):
-        if said.role in (Role.ITEM, Role.KIND):
+        if said.role is Role.COUNT and at and _follows_and(clause, said):
+            starts.append(at)
+        elif said.role in (Role.ITEM, Role.KIND):
             # The words that lead up to a product go with it, from the "and" on.
             joints = (n for n in range(at, starts[-1], -1) if _follows_and(clause, clause.said[n]))
             counted = at - (clause.said[at - 1].role is Role.COUNT)
-            starts += filter(None, [next(joints, counted * (named and said.role is Role.ITEM))])
+            start = next(joints, counted * (named and said.role is Role.ITEM))
+            starts += [start] * (start > starts[-1])
             named = True
     return [evolve(clause, said=clause.said[start:end]) for start, end in pairwise([*starts, None])]
 
@@ -82,6 +90,8 @@ def _swapped(clause: Clause, message: Message, references: References) -> list[S
             count = _count(clause, message) or sum(each.quantity for each in held)
             if held and new != old.id:
                 return [RemoveFromCart(old.id), Accept(new), AddToCart(new, _variant(wanted), count)]
+        if named[1:] and items[1:]:
+            return [Inquire(None)]
     return []
 
 
@@ -125,7 +135,11 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
     elif lines and move is Move.TAKE and not (count or variant or _AGAIN & {m.word for m in clause.mentions}):
         yield Accept(product)  # it is in the cart already, and saying so again buys no second one
     elif not lines or not (move is Move.CHANGE or recounts):
-        asked = (a.value for a in message.state.queries if isinstance(a, Inquire) and a.product == product)
+        asked = (
+            a.value
+            for a in message.state.queries
+            if isinstance(a, Inquire) and a.product == product and a.about in _OPTIONS
+        )
         yield from (Accept(product), AddToCart(product, variant or next(asked, None) or None, count or 1))
     elif (to := _variant(clause.having(*VALUES))) or count:
         named = _variant(clause.having(Role.ITEM)) if len(lines) > 1 else None
@@ -151,7 +165,7 @@ def _count(clause: Clause, message: Message) -> int | None:
     known = message.grammar.counts
     counts = [said for said in clause.having(Role.COUNT) if said.stance in WANTING]
     found = (said.figures or [known[w] for w in said.text.split() if w in known] for said in reversed(counts))
-    one = clause.move is Move.REMOVE and [mention.word for mention in clause.of(Role.ITEM)] == ["one"]
+    one = clause.move is Move.REMOVE and [mention.word for mention in clause.of(Role.ITEM)][:1] == ["one"]
     return next(
         (int(numbers[0]) for numbers in found if numbers), amount(clause, message) or (1 if one else None)
     )
@@ -177,5 +191,6 @@ def _variant(phrases: Sequence[Said], wanted: bool = True) -> str | None:
         if said.role in VALUES
         or m.type is Type.MEASURE
         or (m.attributes and m.type is not Type.KIND and not m.small)
+        or degree(m.text)
     ]
     return " ".join(words) or None

@@ -126,15 +126,17 @@ class _Scores:
     def spans(self, move: Move) -> list[list[int]]:
         """Where each phrase starts and ends."""
         mentions, nothing, spans = self._mentions, self._nothing, list[list[int]]()
-        heads = (self._roles[:, 1:].argmax(axis=1) + 1 == ROLES.index(Role.KIND)).tolist()
+        roles = [ROLES[best + 1] for best in self._roles[:, 1:].argmax(axis=1).tolist()]
         for at, mention in enumerate(mentions):
             whole = _is_whole(mention) and move in WISHING
-            parts = mention.word in ".?,:" or (heads[at] and mention.word in ("and", "or"))
+            parts = mention.word in ".?,:" or (roles[at] is Role.KIND and mention.word in ("and", "or"))
             # No word is lost: one that may well matter still leans the ranking.
             loose = move in WISHING and mention.type in (Type.WORD, Type.KIND) and not mention.small
             if whole or (not parts and nothing[at] < (_SURELY_NOTHING if loose else 0.5)):
                 last = spans and spans[-1][1] == at and not whole and not _is_whole(mentions[at - 1])
-                if last and nothing[at] < 0.5 and (self._joins[at, 0] > 0 or (heads[at] and heads[at - 1])):
+                # Two nouns side by side are one kind, or one product's name.
+                one = roles[at] is roles[at - 1] in (Role.KIND, Role.ITEM) and "article" not in mention.cues
+                if last and nothing[at] < 0.5 and (self._joins[at, 0] > 0 or one):
                     spans[-1][1] += 1
                 else:
                     spans.append([at, at + 1])
@@ -142,7 +144,10 @@ class _Scores:
 
     def phrase(self, start: int, end: int, move: Move, wanted: bool) -> Said | None:
         mentions = self._mentions[start:end]
-        roles = _odds(self._roles[start:end], ROLES, _roles(mentions, move))
+        # "Add 2" is a count, where "add number 2" is a place.
+        counts = move is Move.TAKE and [mention.word for mention in self._mentions[-2:]] == ["add", "#"]
+        among = [Role.COUNT] if counts and start == len(self._mentions) - 1 else _roles(mentions, move)
+        roles = _odds(self._roles[start:end], ROLES, among)
         role, said = next(iter(roles)), 1 - min(self._nothing[start:end])
         # Whether a value is a brand or a size is no doubt that it is wished for.
         sure = said * (1 - roles.get(Role.CONTEXT, 0) if role in VALUES else roles[role])

@@ -63,13 +63,8 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         )
     elif role in PRICES:
         yield from [_priced(clause, said)] if said.figures else []
-    elif (
-        role is Role.CONTEXT
-        and clause.bare
-        and not message.state.facts
-        and message.lexicon.titled(message.text)
-    ):
-        yield from wishes_of(clause, evolve(said, role=Role.VALUE), message)  # a title says "tank to bowl"
+    elif role is Role.CONTEXT and _is_in_a_title(said, clause, message):
+        yield from wishes_of(clause, evolve(said, role=Role.VALUE), message)
     elif role is Role.WHO:
         yield from _wearer(clause, said, message)
     elif role is Role.KIND and (first.type is Type.QUOTE or not message.quoting or _asks_anew(clause)):
@@ -77,6 +72,12 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     elif role is not Role.COUNT:
         parts = _parts(_without(clause, said, message), clause)
         yield from (_valued(clause, part, message) for part in parts if not _is_idle(part, clause, message))
+
+
+def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:
+    """ "Tank to bowl" states no purpose, if titles say it."""
+    linked = clause.bare and any(mention.word == "to" for mention in clause.before(said, 1))
+    return linked and bool(message.lexicon.titled(message.text))
 
 
 def _may_be_a_price(clause: Clause, message: Message) -> bool:
@@ -100,6 +101,8 @@ def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
         return not said.mentions[0].products  # "sku 48812"
     if message.lexicon.kind(said.text) and message.state.facts and [m.key for m in beside[:1]] == [SIZE]:
         return beside[0].start > said.start  # "shoe size"
+    if said.text in ("stock", "in stock"):  # nothing else is shown
+        return any(mention.word == "in" for mention in (*beside[-2:], *said.mentions))
     if "complaints" in said.mentions[0].traits and not said.mentions[1:] and said.sure < _SURE:
         return True
     if said.text in lists["extents"] or [mention.type for mention in said.mentions] == [Type.NAME]:
@@ -255,9 +258,13 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         if name in known:
             return name
     if first.type is Type.VALUE and whole and known:
-        # Copper is a material, unless this shop has it only as a colour.
-        listed = [name for name in message.lexicon.listed(first.key) if name == "color"]
-        return listed[0] if listed and known[0] not in message.lexicon.listed(first.key) else known[0]
+        # Lime is a colour, unless this shop has it only as a scent.
+        options = message.lexicon.listed(first.key)
+        held = (
+            name for name in options if name not in message.vocabulary.declared and message.state.wanted(name)
+        )
+        unused = known[0] not in options and "color" in options
+        return next(held, "color" if unused else known[0])
     return SIZE if called == SIZE and SIZE in message.vocabulary.attributes else FEATURE
 
 

@@ -49,7 +49,7 @@ def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]
 
 
 def _shop(clause: Clause, message: Message, _: References) -> list[ShopperAct]:
-    if clause.topic == "discounts" and any(mention.key == ON_SALE for mention in clause.mentions):
+    if clause.topic == "discounts" and any(m.key in (ON_SALE, "deal", "bargain") for m in clause.mentions):
         return [message.bind(FEATURE, ON_SALE)]
     topic = products.own_words(clause, message) if clause.topic == "other" else clause.topic
     return [Remark(Topic.SHOP, topic)]
@@ -108,6 +108,8 @@ SMALL_TALK = {
 
 
 def acts_of(message: Message) -> list[ShopperAct]:
+    if completed := products.one_that_does(message):
+        return [completed]
     references = References(message)
     wishes = [*products.unnamed(message), *on_wishes(message)]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)

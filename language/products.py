@@ -8,7 +8,7 @@ from shopwalker.language import budget
 from shopwalker.language.frame import Clause
 from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.message import Message
-from shopwalker.language.references import COMPARED, References, describing
+from shopwalker.language.references import AUXILIARIES, COMPARED, References, describing
 from shopwalker.state import (
     Compare,
     Forget,
@@ -70,10 +70,20 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
         # Which of a whole page is the lightest is for the catalog to say.
         yield Compare(products if words and not pointing else products[:COMPARED], about, words)
     else:
-        value = values[0] if len(values) == 1 and about else ""
+        value = values[0] if len(values) == 1 else ""
         listed = any(m.word in ("and", "or", "both") for m in clause.mentions) or clause.cued("ordinal")
         meant: Sequence[str | None] = products[: COMPARED if listed else 1]
         yield from (Inquire(product, about, value, words) for product in meant or [None])
+
+
+def one_that_does(message: Message) -> ShopperAct | None:
+    """After "is it waterproof?", "show me one that is" wishes for what was asked."""
+    asked = [act for act in message.state.queries if isinstance(act, Inquire) and act.value]
+    words = [m.word for clause in message.clauses[-1:] for m in clause.mentions if m.key] if asked else []
+    if not (words[2:] and words[-1] in AUXILIARIES and ("which" in words or words[-2] == "that")):
+        return None
+    value, lexicon = asked[0].value, message.lexicon
+    return message.bind(next(iter(lexicon.declared(key(value))), FEATURE), value)
 
 
 def on_verdict(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:

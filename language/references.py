@@ -24,7 +24,7 @@ _ENDS = {
     "dearer": 1,
     "sort=dearest": 1,
 }  # of prices
-_AUXILIARIES = frozenset({"do", "is", "can", "would", "have"})
+AUXILIARIES = frozenset({"do", "is", "can", "would", "have"})
 _NO_NAMES = frozenset({"one", "ones", "other", "same", "rest", "lot", "item", "product", "thing", "#"})
 COMPARED = 4  # products at most
 
@@ -128,17 +128,25 @@ class References:
         self._last = found[-1] if found else self._last
         return found
 
+    def points_by_degree(self, clause: Clause) -> bool:
+        """ "The lighter one", said of products that were just compared."""
+        words = [mention.word for mention in clause.mentions if mention.key]
+        shaped = self._compared and words[-3::2] == ["the", "one"] and len(words) < 5
+        return bool(shaped and self._extreme(clause.mentions, self._compared))
+
     def _items(self, clause: Clause) -> list[Sequence[Mention]]:
         """The phrases that point at products."""
         # In a question on one product, it takes a sure reading to find the name of another.
         least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
         if items := [said.mentions for said in clause.having(Role.ITEM) if said.sure > least]:
             return list(items)
+        if self.points_by_degree(clause):
+            return [clause.mentions]
         if clause.cued("ordinal"):
             return [[mention for mention in clause.mentions if "ordinal" in mention.cues]]
         if clause.move is Move.ASK:
             # The subject of "does the large have a lock?" may be what tells a product from its rivals.
-            subject = clause.mentions[1:3] if clause.mentions[0].word in _AUXILIARIES else ()
+            subject = clause.mentions[1:3] if clause.mentions[0].word in AUXILIARIES else ()
             named = [m for m in subject[1:] if subject[0].word == "the" and m.type is not Type.KIND]
             titles = [
                 self._fit(named, self.known[p]) > 1 for p in self._rivals() if named and p in self.known
@@ -185,7 +193,9 @@ class References:
         if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
         vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}
-        return next(self._described(sought[:8], nearby, of_cart), nearby[:1] if vague else [])
+        sized = all("of size" in m.traits or degree(m.text) for m in sought) and not row[1:]  # a variant
+        found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE)
+        return next(found, nearby[:1] if vague or sized else [])
 
     def _name(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         """A small word is a name if a title or two have it: "the Go"."""
@@ -211,22 +221,27 @@ class References:
         return bool(rare and (sought[1:] or "capital" in sought[0].traits) and self._titled(sought))
 
     def _described(
-        self, sought: Sequence[Mention], nearby: Sequence[str], of_cart: bool
+        self, sought: Sequence[Mention], nearby: Sequence[str], of_cart: bool, buying: bool = False
     ) -> Iterator[list[str]]:
-        """All the words on a product at hand, then on any in the shop; then likewise with fewer of them."""
+        """All the words on a product at hand, then on any in the shop; then likewise with fewer of them.
+
+        Nothing is bought on a guess between several that have not been shown."""
         frequency, seen = self._message.vocabulary.frequency, self._message.state.browsing.seen
         unlisted = [m for m in sought if m.type is not Type.VALUE or "of brand" in m.traits]
         own = [m for m in unlisted if m.type is not Type.KIND and frequency(m.key)]
         rarest = sorted(own, key=lambda mention: frequency(mention.key))
         # A word that no listing has names what the shop lacks, so it cannot be left out.
         lacking = not self.known and any(m.type is Type.WORD and not frequency(m.key) for m in sought)
-        fewer = () if lacking else (unlisted, own, rarest[:2], rarest[:1], own[:1])
+        unsized = [m for m in sought if m.type in (Type.WORD, Type.KIND) or "of color" in m.traits]
+        fewer = () if lacking else (unsized, unlisted, own, rarest[:2], rarest[:1], own[:1])
         for mentions in filter(None, (sought, *fewer)):
             most = 2 if unlisted else 1  # "the navy one" is the first that comes in navy
             fits = {p: min(self._fit(mentions, self.known[p]), most) for p in nearby if p in self.known}
             if any(fits.values()):
                 yield [max(fits, key=fits.__getitem__)]
             named = () if of_cart else self._titled(mentions)
+            if buying and named[1:] and seen.isdisjoint(named):
+                return
             if (len(named) == 1 and unlisted) or (named and own):
                 yield [next((product for product in named if product in seen), named[0])]
 

@@ -152,6 +152,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     (WISHING, _is_an_order, Move.TAKE),
+    ({*WISHING, Move.CHEAPER, Move.DEARER}, lambda c, m: References(m).points_by_degree(c), Move.SHOW),
     ({Move.TAKE}, _only_describes, Move.WANT),
     ({Move.CHAT, Move.MORE, Move.SHRUG, Move.DEFER}, _asks_for_a_kind, Move.WANT),
     ({Move.ASK}, _asks_the_shop, Move.WANT),

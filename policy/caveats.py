@@ -21,6 +21,7 @@ from shopwalker.state.schema import BUDGET, FEATURE, TEXT
 
 _TIED = 1e-3
 _AT_A_GLANCE = 3  # products
+_LOOKED_AT = 10  # products, for a variant that is sold out
 _OTHERS = "These come closest."
 Describe = Callable[[Fact], str]
 
@@ -89,16 +90,15 @@ def _sold_out(plan: Plan, describe: Describe) -> str | None:
         named = listed([name_of(index.catalog.at(row)) for row in rows[:2].tolist()])
         fit, verb = " to fit" * (not all(wish.kind for wish in demands)), "are" if rows[1:].size else "is"
         return f"I found no {things} in stock{fit}: {named} {verb} sold out. {_OTHERS}"
-    for row, offer in zip(plan.rows, plan.belief.offers_of(plan.rows), strict=True):
-        lacking = [wish for wish in demands if wish.grades[offer] < wish.least]
-        if lacking and all(wish.wanted and not wish.kind and wish.attribute != BUDGET for wish in lacking):
+    values = [wish for wish in demands if wish.wanted and not wish.kind and wish.attribute != BUDGET]
+    for lacking in reversed(values[-_AT_A_GLANCE:]):
+        others = (wish.grades >= wish.least for wish in demands if wish is not lacking)
+        rows = np.unique(index.facets.rows[reduce(np.logical_and, others, evidence.available)])
+        for row in sorted(rows[:_LOOKED_AT].tolist(), key=lambda row: row not in plan.rows[:1]):
             options = Options(product := index.catalog.at(row), index.vocabulary)
-            said = options.named(
-                " ".join(f.value for w in demands if w.wanted and not w.kind for f in w.facts)
-            )
-            made = list(filter(said.fits, options.variants))
-            optional = all(options.named(wish.facts[0].value).values for wish in lacking)
-            if optional and made and not any(variant.in_stock for variant in made):
+            said = options.named(" ".join(fact.value for wish in values for fact in wish.facts))
+            made = options.named(lacking.facts[0].value).values and list(filter(said.fits, options.variants))
+            if made and not any(variant.in_stock for variant in made):
                 return f"I found no {things} to fit: {sold_out_in(product, options, said)}"
     return None
 

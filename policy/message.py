@@ -210,12 +210,14 @@ class Outcome:
     def _page(self) -> Iterator[str]:
         """What was found, told by the typed wishes alone: loose words are not read back."""
         state, fitting = self.state, self.plan.belief.fitting
-        if state.having(Status.CONTRADICTED) or self._took("product", "add"):
+        if state.having(Status.CONTRADICTED) or (
+            self._took("product", "add") and not self._took("need", "open")
+        ):
             return
         wanted = sought(state, self.index, self.currency)
         if fitting and wanted and not self._took("product", "recall"):
             several, one = self._pick(_FOUND)
-            counted = any(plural(fact.value).endswith("s") for fact in state.wanted(CATEGORY))
+            counted = any(plural(fact.value).endswith(("s", "mice")) for fact in state.wanted(CATEGORY))
             things = wanted if counted or not state.wanted(CATEGORY) else f"matches for {wanted}"
             yield several.format(fitting, things) if fitting > 1 else one.format(wanted)
         recalled = [change.now.id for change in took(self.changes, "product", "recall")]

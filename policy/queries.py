@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from shopwalker.policy.answers import EVERYTHING, PRICE, Answer, Answerer, Verdict
 from shopwalker.policy.comparison import MOST, Comparison, compared
-from shopwalker.policy.settings import ShopSettings
+from shopwalker.policy.settings import TOPICS, ShopSettings
 from shopwalker.policy.shop import contact, shop_answer
 from shopwalker.policy.survey import surveyed
 from shopwalker.retrieval.belief import Belief
@@ -46,7 +46,7 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
             return _only(surveyed(act, belief, index))
         case Remark(Topic.SHOP, about):
             browsing = belief.state.browsing
-            only = browsing.page[0] if belief.fitting == 1 and browsing.page else None
+            only = browsing.page[0] if browsing.page and 1 in (belief.fitting, len(browsing.page)) else None
             return _of_shop(about, browsing.discussed or only, index, shop)
     return None
 
@@ -70,7 +70,7 @@ def _of_shop(about: str, discussed: str | None, index: Index, shop: ShopSettings
     general = shop_answer(about, shop)
     if general.verdict is not Verdict.UNKNOWN or discussed is None or discussed not in index.catalog:
         return _only(general)
-    asking = Answerer(index.catalog[discussed], index, words=about)
+    asking = Answerer(index.catalog[discussed], index, words=f"what {about}" if about in TOPICS else about)
     if asking.general:
         return _only(general)
     own = asking.answer()

@@ -7,6 +7,8 @@ from attrs import frozen
 
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.state import Vocabulary
+from shopwalker.state.aspects import Degree, degree
+from shopwalker.state.quantity import quantities
 from shopwalker.state.words import key, singular, words
 
 COLOR, SIZE = "color", "size"
@@ -105,6 +107,8 @@ class Options:
                 return Named({name: [value] for name, value in variant.options.items()}, {})
         said = self._terms(text or "")
         values = {name: fitting for name in self.values if (fitting := self._fitting(name, said))}
+        if not values and (end := next(filter(None, map(degree, words(text or ""))), None)):
+            values = self._extreme(end)
         used = {term for each in values.values() for value in each for term in self._terms(value)}
         spare = [term for term in said if term not in used and term not in self._terms(self._title)]
         lacking = {}
@@ -114,6 +118,16 @@ class Options:
             if asked := [t for t in spare if (t[0].isdigit() if numbered else self._is(attribute, t))]:
                 lacking[name] = asked[0].upper() if attribute == SIZE and len(asked[0]) < 4 else asked[0]
         return Named(values, lacking)
+
+    def _extreme(self, asked: Degree) -> dict[str, list[str]]:
+        """ "The big one", of a product that comes in 30 ml and 60 ml."""
+        for name, values in self.values.items() if asked.subject == "overall size" else ():
+            if values[1:] and all(sides := list(map(quantities, values))):
+                amounts = [min(low for _, low, _ in own[0].ranges()) for own in sides]
+                return {
+                    name: [max(zip(values, amounts, strict=True), key=lambda each: asked.end * each[1])[0]]
+                }
+        return {}
 
     def nearest(self, named: Named) -> list[str]:
         """The labels of the variants in stock that have most of what was named."""

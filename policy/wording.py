@@ -35,6 +35,7 @@ _UNCOUNTED = (
     "equipment",
     "stationery",
     "cutlery",
+    "storage",
 )
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
 _PHRASES = {"size": "size {}", "use_case": "for {}", "audience": "for {}", "brand": "by {}"}
@@ -94,6 +95,8 @@ def spoken(attribute: str) -> str:
 def plural(noun: str) -> str:
     if (noun.endswith("s") and not noun.endswith("ss")) or noun.endswith(_UNCOUNTED):
         return noun
+    if noun.rpartition(" ")[2] == "mouse":
+        return noun.removesuffix("mouse") + "mice"
     if noun.endswith(("arf", "elf", "knife")):
         return noun.rpartition("f")[0] + "ves"
     if noun.endswith(("ss", "sh", "ch", "x")):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said
+from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said, plainly
 from shopwalker.state import Vocabulary
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, TEXT
 from shopwalker.state.words import key, words
@@ -63,7 +63,7 @@ class Enricher:
         self._title(found, product.title.removeprefix(f"{product.brand} "))
         if tags := self._prose.said(". ".join(product.tags)) if product.tags else []:
             self._tier(found, [said for said in tags if said[0] == AUDIENCE])
-        prose = ". ".join((*product.features, *product.description))[:_PROSE]
+        prose = plainly(". ".join((*product.features, *product.description))[:_PROSE])
         minor = self._prose.minor_materials(f"{product.title}. {prose}")
         found[MATERIAL].update(dict.fromkeys(minor, False))
         for told in filter(None, (self._prose.said(prose), tags)):
@@ -91,6 +91,10 @@ class Enricher:
             for other in (SIZE, COLOR) if attribute not in (SIZE, COLOR, MATERIAL) else ():
                 if key(entry) in self._vocabulary.declared.get(other, ()):
                     self._structured(own, other, entry)
+                elif other == COLOR and (
+                    last := key(entry).rpartition(" ")[2]
+                ) in self._vocabulary.declared.get(COLOR, ()):
+                    self._structured(own, other, last)  # a finish called Matte Black
         added = {a: {**of_product.get(a, {}), **values} for a, values in own.items() if a in self._multiple}
         return of_product | own | added
 

@@ -160,7 +160,8 @@ def measured(
 
 def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[float, Measure | None]]:
     """The measures in a line that may be the subject's, each with how plainly it is labelled."""
-    measures = listed_measures(line, spelled="pack" in subject.units[:1])
+    labelled = list(labelled_measures(line, spelled="pack" in subject.units[:1]))
+    measures = [measure for measure, _ in labelled]
     heading = _heading(line)
     for at, measure in enumerate(measures):
         start = measures[at - 1].end if at else 0
@@ -169,6 +170,8 @@ def _statements(line: str, subject: Subject, *, bare: bool) -> Iterator[tuple[fl
         after = stems(_CLAUSE.split(line[measure.end : end])[0])
         if not _in(measure, subject.units) or places((*heading, *before, *after[:2]), subject.against):
             continue
+        if not subject.general and labelled[at][1] not in ("", subject.name) and "hour" in subject.units:
+            continue  # "runs 40 minutes and charges by USB"
         if places(after[:1], subject.labels) or places(before[-2:], subject.labels):
             yield 3, measure
         elif places((*heading, *before, *after[:2]), subject.labels):

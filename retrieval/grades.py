@@ -227,7 +227,9 @@ class Grader:
             if all(map(str.isalpha, telling)):
                 self._mark(grades, anywhere, Grade.NEAR)
                 self._mark(grades, found.holders(telling, Place.NAMED), Grade.MEETS)
-            self._mark(grades, found.phrase(said), Grade.MEETS)
+            self._mark(grades, np.intersect1d(found.phrase(said), anywhere), Grade.MEETS)
+        if telling[1:] and len(denying := found.denying(telling[0])):  # "no noise cancelling"
+            self._mark(grades, np.intersect1d(found.phrase(said), denying), Grade.MISSES)
         for stem in telling:
             if len(varying := found.holders([stem], Place.VARIES)):
                 offers = self._facets.offers_of(varying)[0]
@@ -281,8 +283,8 @@ class Grader:
         wanted = self._kept(True, (attribute, phrase, False)).grades
         grades = self._all(Grade.UNKNOWN)
         grades[wanted == Grade.MISSES] = Grade.MEETS
-        if len(said := stems(phrase)) == 1:
-            self._mark(grades, self._words.denying(said[0]), Grade.MEETS)
+        for stem, *more in filter(None, {said := stems(phrase), stems(value)}):
+            self._mark(grades, self._words.denying(stem)[: 0 if more else None], Grade.MEETS)
         grades[wanted == Grade.MEETS] = Grade.MISSES
         if attribute not in (CATEGORY, BUDGET):
             grades[holders(attribute, value, Tier.HINTED)] = Grade.MISSES

@@ -27,8 +27,16 @@ def _sides(one: float, other: float) -> str:
     return f"{min(one, other):g} x {max(one, other):g}"
 
 
+def _limit(unit: str) -> str:
+    return f"up to {unit}"
+
+
 def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
+    limit = -1  # where the last measure that is a limit ends
     for measure, aspect in labelled_measures(text, spelled=spelled):
+        if text.endswith(("up to ", "Up to "), 0, measure.start) or text[limit : measure.start] == " and ":
+            yield _limit(measure.quantities[0].unit), measure.quantities[0].amount, aspect_number(aspect)
+            limit = measure.end
         for quantity in measure.quantities:
             if quantity.unit:
                 yield quantity.unit, quantity.amount, aspect_number(aspect)
@@ -101,6 +109,9 @@ class Measures:
                 elif wanted.comparable(_LENGTH) and wanted.comparison is Bound.AT_MOST:
                     inside &= named | (amounts >= min(high / _SAME_PART, 1e30))
                 yield holders, inside, named
+            if wanted.comparison is Bound.EXACTLY:  # what takes "up to 32 inches" takes 27
+                holders, amounts, named, _ = self._lines[_limit(unit)]
+                yield holders, (amounts >= min(low, 1e30)) & (amounts <= min(_SAME_PART * low, 1e30)), named
 
     def column(self, name: str) -> list[Array]:
         """The offers that have a number in a detail or an option of this name, and those numbers."""

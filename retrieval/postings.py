@@ -3,7 +3,6 @@
 A code is all that a score needs, so a turn scores a word with one look-up, whatever the weights.
 """
 
-import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ import numpy as np
 from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, Numbering
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.prose import without_siblings
+from shopwalker.retrieval.prose import plainly
 from shopwalker.retrieval.text import STOP, spelled, stemmed
 from shopwalker.retrieval.titles import naming_phrases, split_purpose
 
@@ -24,7 +23,6 @@ LEVELS = 32  # of a title's length, and of how dense a word is in the prose
 USUAL_LENGTH = 10  # the level of an average title
 PAIRING = 1_000_003  # the key of two stems side by side is the first's digest times this, xor the second's
 BREAK = "xxbreak"  # between lines and sentences, as a word
-_UNSUITED = re.compile(r"ot (?:suitable |recommended )?for ")  # a literal start is quick to find
 _CHUNK = 1 << 18  # words that are sorted at a time
 _SPELLED = 4000  # listings whose every word is counted for typos; after them, titles bring the new words
 
@@ -170,5 +168,5 @@ def _prose(product: Product) -> str:
         for name, value in product.details.items()
         if value not in (None, "", [])
     )
-    text = without_siblings(". ".join((*product.features, *details, *product.description)))
-    return _UNSUITED.sub("ot ", text).replace(". ", f" {BREAK} ").replace(", ", f" {BREAK} ")
+    text = plainly(". ".join((*product.features, *details, *product.description)))
+    return text.replace(". ", f" {BREAK} ").replace(", ", f" {BREAK} ")

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from shopwalker.state.units import units
+from shopwalker.state.units import Bound, units
 
 OTHER = "other"  # something that no aspect is, such as a warranty or a parcel
 _REACH = 32  # characters from a label to its number
@@ -53,14 +53,15 @@ def aspect_number(aspect: str) -> int:
 
 
 def degree(phrase: str) -> Degree | None:
-    return _degrees().get(phrase)
+    """ "Longest + run" in the data stands for any phrase that begins "longest run"."""
+    return _degrees().get(" ".join(phrase.split()[:2])) or _degrees().get(phrase)
 
 
 @cache
 def _degrees() -> dict[str, Degree]:
     ways = (("more", 1, True), ("less", -1, True), ("much", 1, False), ("little", -1, False))
     return {
-        phrase: Degree(name, end, compares)
+        phrase.replace(" + ", " "): Degree(name, end, compares)
         for name, subject in reversed([*_measured().items(), ("price", subject_data()["price"])])
         for way, end, compares in ways
         for phrase in entries(subject.get(way, ""))
@@ -82,7 +83,7 @@ class _Labels:
         for name, subject in reversed(subjects.items()):
             self.aspects |= dict.fromkeys(entries(subject["labels"]), name)
         # "Up to 2 kg" is a load in a listing, and any limit in a wish.
-        self.words = [w for w in self.aspects if not (wished and w in units().comparisons)]
+        self.words = [w for w in self.aspects if not (wished and units().comparisons.get(w) is Bound.AT_MOST)]
         self.words.sort(key=len, reverse=True)
         label = "|".join(f"({_inflected(word)})" for word in self.words)
         self.before = re.compile(rf"\b(?:{label})\b(?!/)")

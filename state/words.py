@@ -24,6 +24,7 @@ _OWN_MEANING = frozenset(
         "cords",
         "overalls",
         "jeans",
+        "clothes",
     }
     | {"lens", "canvas", "christmas", "series", "always", "perhaps", "does", "goes", "this", "adidas", "news"}
 )

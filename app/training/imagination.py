@@ -18,7 +18,7 @@ from shopwalker.training.examples import Example, Piece, Segment
 _ASKED = ("color", "size", "budget", "brand", "material", "category", "style", "other", "other", "other")
 _ENTRY = re.compile(r"\{(.+?)\}")
 _ANSWERS = (Move.YES, Move.NO, Move.BOTH, Move.PICK)
-_SWAPPED = (Role.VALUE, Role.KIND, Role.BRAND, Role.SIZE, Role.CONTEXT, Role.WHO, Role.MEASURE)
+_SWAPPED = (Role.VALUE, Role.KIND, Role.BRAND, Role.SIZE, Role.CONTEXT, Role.WHO, Role.MEASURE, Role.COUNT)
 _NAMES = [
     ("the", Role.BRAND),
     ("the", Role.BRAND, Role.KIND),
