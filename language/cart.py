@@ -16,13 +16,13 @@ from shopwalker.language.references import References, describing, places
 from shopwalker.state import Accept, AddToCart, ChangeCart, FocusNeed, Inquire, RemoveFromCart, Unclear
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.aspects import degree
-from shopwalker.state.schema import CATEGORY
+from shopwalker.state.schema import BUDGET, CATEGORY
 from shopwalker.state.words import key, singular
 from shopwalker.state.words import words as split
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _VARYING = frozenset({"of color", "of size"})
-_OPTIONS = ("color", "size", "stock")
+_OPTIONS = ("color", "size", "stock", BUDGET)  # what a question may name a variant for
 _AGAIN = frozenset({"too", "also", "again", "well"})
 _READ = 30  # mentions
 _FEW = 4  # a number up to this is a count, whatever the sizes are

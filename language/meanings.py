@@ -167,6 +167,9 @@ def _priced(clause: Clause, said: Said) -> Wish:
 def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     first, attribute = said.mentions[0], _attribute(said, clause, message)
     value = f"{first.number:.15g}" if first.number is not None and not said.mentions[1:] else said.text
+    rest = " ".join(mention.key for mention in said.mentions[1:])
+    if first.type is Type.NAME and first.attributes[0] in message.lexicon.listed(rest):
+        attribute, value = first.attributes[0], rest  # "iphone 6", where the option is called iPhone
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
         value = (

@@ -11,6 +11,7 @@ from shopwalker.language.message import Message
 from shopwalker.language.references import AUXILIARIES, COMPARED, References, describing
 from shopwalker.state import (
     Compare,
+    FocusNeed,
     Forget,
     Inquire,
     Like,
@@ -88,7 +89,11 @@ def one_that_does(message: Message) -> ShopperAct | None:
 
 def on_verdict(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:
     act = {Move.LIKE: Like, Move.REJECT: Reject, Move.SHOW: Recall}[clause.move]
-    yield from map(act, products := references.products(clause))
+    products, state = references.products(clause), message.state
+    if act is Recall and products and products[0] not in state.browsing.page:  # it may be another need's
+        shelved = (n for n in state.needs if n.shelved and products[0] in n.shelved.page[:_FEW])
+        yield from [FocusNeed(need.number) for need in shelved][:1]
+    yield from map(act, products)
     named = message.state.wanted(CATEGORY) or any(said.role is Role.KIND for _, said in message.wishes)
     liked = references.known.get(products[0]) if products and act is Like else None
     if liked and liked.kind and not named:

@@ -193,8 +193,9 @@ class References:
         if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
         vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}
+        definite = any(mention.word == "the" for mention in (*mentions[:1], *clause.mentions[:3]))
         sized = all("of size" in m.traits or degree(m.text) for m in sought) and not row[1:]  # a variant
-        found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE)
+        found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE and not definite)
         return next(found, nearby[:1] if vague or sized else [])
 
     def _name(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
@@ -225,7 +226,7 @@ class References:
     ) -> Iterator[list[str]]:
         """All the words on a product at hand, then on any in the shop; then likewise with fewer of them.
 
-        Nothing is bought on a guess between several that have not been shown."""
+        "A cable" is not bought on a guess between several that have not been shown."""
         frequency, seen = self._message.vocabulary.frequency, self._message.state.browsing.seen
         unlisted = [m for m in sought if m.type is not Type.VALUE or "of brand" in m.traits]
         own = [m for m in unlisted if m.type is not Type.KIND and frequency(m.key)]

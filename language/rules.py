@@ -16,7 +16,7 @@ from shopwalker.language.references import References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 from shopwalker.state.schema import CATEGORY
 
-_ORDERS = re.compile(r"^(\w+ )?(add|put) (the|#) |(would take|order|buy) the |^(\w+ )?(?P<any>add) ")
+_ORDERS = re.compile(r"^(\w+ )?(add|put (the|#)) |(would take|order|buy) the ")
 _LONG = 20  # mentions
 _SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
@@ -77,12 +77,8 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
         and not clause.said[0].mentions[2:]
     ):
         return bool(message.page)
-    if not (order := _ORDERS.search(said)):
-        return False
-    if order["any"]:  # "add a mug" is a search, unless the shop has only one
-        kinds = [mention.text for mention in clause.of(Role.KIND)]
-        return bool(kinds) and message.lexicon.sold(" ".join(kinds)) == 1
-    named = describing(clause.of(*VALUES, Role.KIND, Role.CONTEXT))
+    ordered = _ORDERS.search(said) and (clause.having(Role.KIND) or " the " in said)
+    named = ordered and describing(clause.of(*VALUES, Role.KIND, Role.CONTEXT))
     return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
 
 

@@ -19,7 +19,7 @@ _AND = re.compile(r" [&+] ")
 _TRAILING = frozenset(
     "set kit pack pk pair combo bundle piece pc pcs each count ct lot assortment assorted new pro plus "  # noqa: SIM905
     "mini max series collection edition model size only discontinued oz fl lb lbs ml mm cm ft in inch "
-    "gal spf upf of and the ii iii number item machine system unit device".split()
+    "gal spf upf of and the ii iii number item machine system unit device outfit".split()
 )
 
 

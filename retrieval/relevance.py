@@ -90,8 +90,8 @@ class Relevance:
             f for f in facts if f.attribute == TEXT and any(_THING.search(s.text) for s in f.sentences)
         )
         kinds = self._index.vocabulary.kinds
-        nouns = (word for fact in purposes for word in fact.value.split()[1:] if kinds.senses(word))
-        return list(map(self._index.kinds.holders, nouns))
+        _verb, *said = " ".join(fact.value for fact in purposes).split() or [""]
+        return [self._index.kinds.holders(word) for word in said if kinds.senses(word)]
 
     def of_texts(self, texts: Iterable[str], weight: float) -> Array:
         return self._summed((tuple(("", text, "", True, weight) for text in texts), "", False)).scores

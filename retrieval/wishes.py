@@ -86,7 +86,8 @@ def _alternatives(facts: Iterable[Fact], vocabulary: Vocabulary) -> list[tuple[F
         groups[fact.attribute, fact.value if apart else ""].append(fact)
 
     def narrowest(group: Sequence[Fact]) -> list[Fact]:
-        return [f for f in group if not any(vocabulary.narrows(f.attribute, o.value, f.value) for o in group)]
+        firm = [fact for fact in group if fact.status is Status.HARD or fact.attribute != AUDIENCE] or group
+        return [f for f in firm if not any(vocabulary.narrows(f.attribute, o.value, f.value) for o in firm)]
 
     return [tuple(group if len(group) == 1 else narrowest(group) or group) for group in groups.values()]
 
