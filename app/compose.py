@@ -34,9 +34,7 @@ _NOT_UNDERSTOOD = Remark(Topic.NOT_UNDERSTOOD)
 def compose(outcome: Outcome, usage: Mapping[str, int], *, brief: bool) -> Reply:
     """A `brief` reply leaves out the products, whose ids are the state's page."""
     question = None if took(outcome.changes, "question", "farewell") else _question(outcome)
-    # A question that only narrows the search stays open through an aside, but is not put again.
-    repeated = outcome.spoke_to_an_aside and outcome.state.question and understood(outcome.state)
-    sentences = dict.fromkeys([*outcome.sentences(), *([question.text] if question and not repeated else [])])
+    sentences = dict.fromkeys([*outcome.sentences(), *([question.text] if question else [])])
     return Reply(
         " ".join(sentences) or "Here is what I have.",
         question,

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from shopwalker.language.frame import Clause, Said
 from shopwalker.language.labels import VALUES, WANTING, Move, Role
-from shopwalker.language.mentions import Type
+from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.language.needs import set_aside
 from shopwalker.language.numbers import spelled_number
@@ -17,12 +17,13 @@ from shopwalker.state import Accept, AddToCart, ChangeCart, FocusNeed, Inquire, 
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.aspects import degree
 from shopwalker.state.schema import BUDGET, CATEGORY
-from shopwalker.state.words import key, singular
+from shopwalker.state.words import singular
 from shopwalker.state.words import words as split
 
 _NUMBER = re.compile(r"[0-9]{1,9}")
 _VARYING = frozenset({"of color", "of size"})
 _OPTIONS = ("color", "size", "stock", BUDGET)  # what a question may name a variant for
+_MORE = frozenset({"more", "another", "extra"})
 _AGAIN = frozenset({"too", "also", "again", "well"})
 _READ = 30  # mentions
 _FEW = 4  # a number up to this is a count, whatever the sizes are
@@ -82,14 +83,14 @@ def _swapped(clause: Clause, message: Message, references: References) -> list[S
     wanted = [*items[1:], *clause.having(Role.VALUE, Role.BRAND, Role.KIND)]
     sought = describing([mention for said in wanted if said.stance in WANTING for mention in said.mentions])
     for old in (references.known[p] for p in references.products(line) if p in references.known):
-        own = {*key(f"{old.title} {old.words}").split()}
+        own = old.called
         foreign = [m.text for m in sought if not own.issuperset(m.key.split()) and not _VARYING & {*m.traits}]
         named = message.lexicon.titled(" ".join(foreign)) if any(map(str.isalpha, foreign)) else ()
         for new in [p for p in references.described(sought) if p in named] or named[: len(named) == 1]:
             held = message.state.lines(old.id)
             count = _count(clause, message) or sum(each.quantity for each in held)
             if held and new != old.id:
-                return [RemoveFromCart(old.id), Accept(new), AddToCart(new, _variant(wanted), count)]
+                return [Accept(new), AddToCart(new, _variant(wanted), count), RemoveFromCart(old.id)]
         if named[1:] and items[1:]:
             return [Inquire(None)]
     return []
@@ -118,21 +119,24 @@ def _answer(clause: Clause, message: Message, references: References) -> Shopper
 
 
 def _on_line(product: str, clause: Clause, message: Message) -> Iterator[ShopperAct]:
-    lines, move = [line for line in message.state.cart if line.product == product], clause.move
+    lines, move = message.state.lines(product), clause.move
     clause = _with_sizes(clause, [line.variant or "" for line in lines if move is Move.CHANGE])
     count = _count(clause, message)
-    variant = _variant(
-        [said for said in clause.said if not amount(evolve(clause, mentions=said.mentions), message)]
-    )
+    variant = _variant([said for said in clause.said if not packs(said.mentions, message)])
     recounts = count and not variant and not clause.cued("topic:adding", "also")  # "I need four of those"
-    more = lines and not variant and any(m.word in ("more", "another", "extra") for m in clause.mentions)
-    if more and move is not Move.REMOVE:
-        yield AddToCart(product, lines[-1].variant, count or 1)
+    words = {mention.word for mention in clause.mentions[:_READ]}
+    if (
+        lines
+        and move is not Move.REMOVE
+        and words & ({"more"} if variant else _MORE)
+        and not words & {"no", "not", "instead"}
+    ):
+        yield AddToCart(product, variant or lines[-1].variant, count or 1)
     elif move is Move.REMOVE and count and len(lines) == 1 and count < lines[0].quantity:
         yield ChangeCart(product, lines[0].variant, lines[0].quantity - count)
     elif move is Move.REMOVE or count == 0:
         yield RemoveFromCart(product, variant)
-    elif lines and move is Move.TAKE and not (count or variant or _AGAIN & {m.word for m in clause.mentions}):
+    elif lines and move is Move.TAKE and not (count or variant or words & _AGAIN):
         yield Accept(product)  # it is in the cart already, and saying so again buys no second one
     elif not lines or not (move is Move.CHANGE or recounts):
         asked = (
@@ -149,13 +153,13 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
 def _with_sizes(clause: Clause, variants: Sequence[str]) -> Clause:
     """ "Change it to 39" is a size where the variants have sizes like it, and else a count."""
     sizes = [float(number) for variant in variants for number in _NUMBER.findall(variant)]
-    counts = any(mention.word in ("quantity", "qty", "of") for mention in clause.mentions)
+    counts = any(mention.word in ("quantity", "qty", "of") for mention in clause.mentions[:_READ])
+    called = any(mention.type is Type.NAME for mention in clause.mentions[:_READ])
 
     def role(said: Said) -> Role:
         number = said.mentions[0].number or 0
         if not counts and number > _FEW and any(0.75 * size < number < 1.3 * size for size in sizes):
             return Role.SIZE
-        called = any(mention.type is Type.NAME for mention in clause.mentions)
         return Role.COUNT if number and variants and not (sizes or called or said.mentions[1:]) else said.role
 
     return evolve(clause, said=tuple(evolve(said, role=role(said)) for said in clause.said))
@@ -167,13 +171,14 @@ def _count(clause: Clause, message: Message) -> int | None:
     found = (said.figures or [known[w] for w in said.text.split() if w in known] for said in reversed(counts))
     one = clause.move is Move.REMOVE and [mention.word for mention in clause.of(Role.ITEM)][:1] == ["one"]
     return next(
-        (int(numbers[0]) for numbers in found if numbers), amount(clause, message) or (1 if one else None)
+        (int(numbers[0]) for numbers in found if numbers),
+        packs(clause.mentions, message) or (1 if one else None),
     )
 
 
-def amount(clause: Clause, message: Message) -> int | None:
+def packs(mentions: Sequence[Mention], message: Message) -> int | None:
     """ "Two packs" says how many to buy, where "two pack" says what."""
-    for first, second in pairwise(split(" ".join(mention.text for mention in clause.mentions[:_READ]))):
+    for first, second in pairwise(split(" ".join(mention.text for mention in mentions[:_READ]))):
         if singular(second) != second and singular(second) in message.grammar.lists["holders"]:
             number = int(first) if _NUMBER.fullmatch(first) else spelled_number([first])[1]
             if number:

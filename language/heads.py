@@ -68,7 +68,7 @@ def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:
         qualified = at and wish.attribute == CATEGORY and before and wishes[at - 1].said.end == before[-1].end
         oblique = any(m.cues & {"with", "to", "preposition"} or m.word == "in" for m in before[-3:])
         oblique = oblique or any("for" in m.cues or m.word in _OWNING for m in before[-2:])
-        plain = wish.wanted and last.type is Type.KIND and "sold" in last.traits and not oblique
+        plain = wish.wanted and last.sold and not oblique
         if qualified or (plain and len(wish.said.mentions) < 4):
             said = evolve(wish.said, role=Role.KIND, stances={Stance.WANT: 1.0})
             yield from (*wishes_of(wish.clause, said, message), *wishes[at + 1 :])
@@ -81,7 +81,7 @@ def _last_of_keywords(wishes: list[Wish], message: Message) -> list[Wish]:
     if not (wishes[1:] and wishes[-1].clause.bare and wishes[-2].asks_for_kind):
         return wishes
     *others, kind, last = wishes
-    noun = last.said.mentions[-1].type is Type.KIND and "sold" in last.said.mentions[-1].traits
+    noun = last.said.mentions[-1].sold
     if (
         not (noun and last.wanted and last.attribute == FEATURE)
         or message.text[kind.said.end : last.said.start].strip()
@@ -110,11 +110,13 @@ def _checked(kind: Wish, message: Message) -> Wish:
     after, held = clause.after(said), message.state.wanted(CATEGORY)
     requested = any("request" in mention.cues for mention in before)
     if not sold(kind.value):
-        odd = not message.lexicon.kind(kind.value) or any(m.type is Type.WORD and not m.small for m in after)
+        odd = not message.lexicon.kind(kind.value) or any(m.unknown for m in after)
         if odd and " " in clause.wished and message.lexicon.titled(clause.wished):
             return evolve(kind, attribute=FEATURE)  # part of a product's name: "Milk Cloud"
         if any(m.cues == {"for"} for m in before[-2:]) or (
-            not requested and clause.cued("request") and _sells_another(kind, message)
+            not requested
+            and clause.cued("request")
+            and any(sold(other.text) for other in clause.having(Role.KIND))
         ):
             return evolve(kind, attribute=TEXT)  # "a gift for a swimmer"
     if held and any(mention.type is Type.NAME for mention in after):
@@ -132,10 +134,6 @@ def _checked(kind: Wish, message: Message) -> Wish:
     return evolve(kind, attribute=FEATURE) if plain and (mentioned or said.stance is Stance.MAYBE) else kind
 
 
-def _sells_another(kind: Wish, message: Message) -> bool:
-    return any(message.lexicon.sold(said.text) for said in kind.clause.having(Role.KIND))
-
-
 def _describes(kind: Wish, held: str, message: Message, requested: bool) -> bool:
     """It takes plain words to change the kind, which forgets much: "with a belt" describes the dress."""
     said, clause, before, senses = kind.said, kind.clause, _before(kind), message.vocabulary.kinds.senses
@@ -143,7 +141,7 @@ def _describes(kind: Wish, held: str, message: Message, requested: bool) -> bool
     near = bool({s.department for s in senses(kind.value)} & {s.department for s in senses(held)})
     if not near and any("of color" in mention.traits for mention in clause.after(said)) and not clause.bare:
         return True  # "coffee brown"
-    unknown = sum(m.type is Type.WORD and not m.small for m in clause.mentions[: 5 * _NEAR])
+    unknown = sum(m.unknown for m in clause.mentions[: 5 * _NEAR])
     answers = message.asked == OPEN_QUESTION and not clause.cued("instead")
     if not (
         unknown > 1

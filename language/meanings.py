@@ -112,16 +112,17 @@ def _is_idle(said: Said, clause: Clause, message: Message) -> bool:
 
 def _label(measure: Mention, clause: Clause, message: Message) -> Label | None:
     """What a measure is said to be of. The "memory" of a "64gb memory card" belongs to the card."""
-    start = clause.mentions[0].start
-    for quantity in (sides := quantities(measure.text))[: len(sides) == 1]:
-        floor = max(
-            (m.end for m in clause.around(measure) if m.type is Type.MEASURE and m.end <= measure.start),
-            default=start,
-        )
-        label = label_of(message.lowered, measure.start, measure.end, quantity.unit, floor=floor, wished=True)
-        if label and not any(s.start < label.end and label.start < s.end for s in clause.having(Role.KIND)):
-            return label
-    return None
+    if len(sides := quantities(measure.text)) != 1:
+        return None
+    ends = (m.end for m in clause.around(measure) if m.type is Type.MEASURE and m.end <= measure.start)
+    floor = max(ends, default=clause.mentions[0].start)
+    label = label_of(message.lowered, measure.start, measure.end, sides[0].unit, floor=floor, wished=True)
+    near = (
+        said
+        for said in clause.having(Role.KIND)
+        if label and said.start < label.end and label.start < said.end
+    )
+    return None if any(near) else label
 
 
 def _kind(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
@@ -172,13 +173,7 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
         attribute, value = first.attributes[0], rest  # "iphone 6", where the option is called iPhone
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
-        value = (
-            f"{word} {value}"
-            if label.end <= said.start
-            else f"{value} {word}"
-            if label.start >= said.end
-            else value
-        )
+        value = f"{word} " * (label.end <= said.start) + value + f" {word}" * (label.start >= said.end)
     raised = " ".join([*(m.word for m in clause.before(said, 1) if m.word in ("more", "most")), value])
     if (found := degree(raised)) and found.compares and said.stance in WANTING and not clause.listed:
         attribute, value = TEXT, raised  # "lighter" is borne out by no listing, but orders them

@@ -49,6 +49,15 @@ class Mention:
     topics: frozenset[str] = frozenset()
     traits: tuple[str, ...] = ()  # what else the model may know of it
 
+    @property
+    def unknown(self) -> bool:
+        """Whether it is a word with a meaning of its own, which lookup does not know."""
+        return self.type is Type.WORD and not self.small
+
+    @property
+    def sold(self) -> bool:
+        return self.type is Type.KIND and "sold" in self.traits
+
     def cue(self, section: str) -> str | None:
         """The key that it stands under in a section of the cue phrases: the 2 of `ordinal=2`."""
         return min(

@@ -13,7 +13,7 @@ from shopwalker.language.lexicon import Lexicon
 from shopwalker.language.settings import ReaderSettings
 from shopwalker.state import Bind, Fact, Mode, Source, State, Vocabulary
 from shopwalker.state.schema import FEATURE, OPEN_QUESTION, TEXT
-from shopwalker.state.words import lowered
+from shopwalker.state.words import key, lowered
 
 
 @frozen
@@ -27,6 +27,10 @@ class Listed:
     words: str = ""  # what else it may be called by: its brand, its kind, its options
     kind: str = ""
     fits: bool = True  # it bore out all that is wanted
+
+    @property
+    def called(self) -> set[str]:
+        return {*key(f"{self.title} {self.words}").split()}
 
 
 @frozen(slots=False)

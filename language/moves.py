@@ -128,7 +128,7 @@ def acts_of(message: Message) -> list[ShopperAct]:
         acts = [*answers.on_answer(move, message, acts), *acts]
     acts = [*[Undo()] * (Move.UNDO in moves), *acts]
     small_talk = [Remark(topic) for move, topic in SMALL_TALK.items() if move in moves]
-    added = [act.product for act in acts if isinstance(act, AddToCart) and (act.variant or act.quantity > 1)]
-    acts = [act for act in acts if not any(act == AddToCart(product) for product in added)]  # "…, add it"
+    added = {AddToCart(a.product) for a in acts if isinstance(a, AddToCart) and (a.variant or a.quantity > 1)}
+    acts = [act for act in acts if act not in added]  # "…, add it"
     once = not any(isinstance(act, OpenNeed | FocusNeed) for act in acts)  # two needs may share a wish
     return list(dict.fromkeys(acts or small_talk[:1])) if once else acts

@@ -103,7 +103,7 @@ def on_verdict(clause: Clause, message: Message, references: References) -> Iter
 def unnamed(message: Message) -> Iterator[ShopperAct]:
     """Takes back the words that named a product, once the shopper wants others like it, or another kind."""
     for listed in (each for each in message.page if each.discussed):
-        words = {*key(f"{listed.title} {listed.words}").split()}
+        words = listed.called
         kinds = {key(said.text) for _, said in message.wishes if said.role is Role.KIND}
         held = (f.value for f in message.state.wanted(FEATURE) if words.issuperset(key(f.value).split()))
         by_name = any(0 < len(message.lexicon.titled(value)) < _FEW for value in held)

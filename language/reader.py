@@ -106,7 +106,7 @@ def _is_unsure(message: Message, understood: bool) -> bool:
     if not understood or message.quoting:
         return not understood and any(map(str.isalnum, message.text))
     wishing = [clause for clause in message.clauses if clause.move in WISHING or clause.move is Move.CHAT]
-    unknown = sum(m.type is Type.WORD and not m.small for clause in wishing for m in clause.mentions)
+    unknown = sum(m.unknown for clause in wishing for m in clause.mentions)
     known = sum(m.type is not Type.WORD for clause in wishing for m in clause.mentions)
     doubtful = any(said.stances[said.stance] < _SURE for _, said in message.wishes)
     return doubtful or unknown >= (_UNKNOWN_WORDS if known or message.makes(*SMALL_TALK) else 1)

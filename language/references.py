@@ -248,6 +248,5 @@ class References:
 
     def _fit(self, mentions: Sequence[Mention], listed: Listed) -> int:
         """2 if the title has all the words, 1 if the rest of what the product is called supplies some."""
-        title, rest = ({*key(text).split()} for text in (listed.title, listed.words))
         words = {word for mention in mentions for word in mention.key.split()}
-        return (words <= title) + (words <= title | rest)
+        return words.issubset(key(listed.title).split()) + (words <= listed.called)

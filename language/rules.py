@@ -1,4 +1,4 @@
-"""The table of rules that overrule the model's move, from what it cannot see: the page and the cart."""
+"""The rules that overrule the model's move, mostly from what it cannot see: the page and the cart."""
 
 import re
 from collections.abc import Callable, Collection, Iterator
@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from attrs import evolve
 
-from shopwalker.language.cart import amount
+from shopwalker.language.cart import packs
 from shopwalker.language.frame import Clause
 from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
@@ -72,7 +72,7 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
     """ "Add the blue mug", when those words name a product; or "three boxes" and no more."""
     said = " ".join(mention.word for mention in clause.mentions[:8])
     if (
-        (said == "add #" or amount(clause, message))
+        (said == "add #" or packs(clause.mentions, message))
         and len(clause.said) == 1
         and not clause.said[0].mentions[2:]
     ):

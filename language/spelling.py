@@ -130,17 +130,12 @@ class Speller:
 
     def _sold_as(self, word: str) -> str:
         """A word that no listing has may be a kind on sale but for a vowel or a doubled letter: "trimer"."""
-        if len(word) < 6 or self.frequency(word):
+        if len(word) < 6 or self.frequency(word) or not (alike := self._by_sound.get(_sound(singular(word)))):
             return word
-        alike = self._kinds_by_sound.get(_sound(singular(word)), ())
-        return (
-            next((kind for kind, _ in near(singular(word), alike) if self.frequency(kind)), word)
-            if alike
-            else word
-        )
+        return next((kind for kind, _ in near(singular(word), alike) if self.frequency(kind)), word)
 
     @cached_property
-    def _kinds_by_sound(self) -> dict[str, list[str]]:
+    def _by_sound(self) -> dict[str, list[str]]:
         kinds: dict[str, list[str]] = {}
         for kind in filter(str.isalpha, sorted(self._schema_words)):
             kinds.setdefault(_sound(kind), []).append(kind)

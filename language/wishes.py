@@ -29,7 +29,7 @@ class Wishes:
         self._prices = [wish for wish in wishes if wish.attribute == BUDGET and wish.value]
         self._wishes = self._last_word([self._as_held(wish) for wish in wishes if wish not in self._prices])
         self._bound = {wish.attribute for wish in (*self._wishes, *self._prices) if wish.wanted}
-        unknown = sum(m.type is Type.WORD and not m.small for wish in wishes for m in wish.said.mentions)
+        unknown = sum(m.unknown for wish in wishes for m in wish.said.mentions)
         # It fills in the picture of one product, so nothing in it is a change of mind unless it says so.
         self._describes = message.quoting or (bool(message.asked) and unknown >= _DESCRIBES_FROM)
 

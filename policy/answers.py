@@ -7,12 +7,14 @@ from attrs import evolve, frozen
 
 from shopwalker.policy.variants import COLOR, SIZE, Named, Options, label
 from shopwalker.policy.wording import capital, clipped, listed, money, name_of, quoted, some, spoken
-from shopwalker.retrieval.evidence import Evidence, evidence
+from shopwalker.retrieval.citation import Evidence
+from shopwalker.retrieval.evidence import evidence
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.listing import description, lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.subjects import inquiry, places, stems, subjects
+from shopwalker.state.aspects import OVERALL_SIZE
 from shopwalker.state.schema import BRAND, BUDGET
 from shopwalker.state.words import key
 
@@ -170,9 +172,7 @@ class Answerer:
         if about != MATERIAL and (held := self._held(about)):
             return self._say(Verdict.VALUE, f"{self._name} is listed in {spoken(about)} {some(held)}.")
         if about == SIZE:  # a thing that is not sold in sizes still has one
-            found = evidence(
-                self.product, evolve(asked, subject=subjects()["overall size"]), self._index.text
-            )
+            found = evidence(self.product, evolve(asked, subject=subjects()[OVERALL_SIZE]), self._index.text)
             return self._cited(found) if found else None
         return None
 
@@ -258,13 +258,12 @@ class Answerer:
 
 def sold_out_in(product: Product, options: Options, named: Named) -> str:
     """Why a variant cannot be had, and which can."""
-    made = not named.lacking and any(map(named.fits, options.variants))
     which = f" in {_label(named)}" if named.values or named.lacking else ""
     ready = options.among(variant for variant in options.variants if variant.in_stock)
     asked = [name for name in (named.lacking or named.values) if name in ready]
     others = options.nearest(named) if len(asked) > 1 else ready[asked[0]] if asked else []
     instead = f" In stock: {some(others)}." if others else ""
-    lack = f"is sold out{which}" if made else f"doesn't come{which}"
+    lack = f"is sold out{which}" if options.makes(named) else f"doesn't come{which}"
     return f"{name_of(product)} {lack}.{instead}"
 
 

@@ -117,6 +117,8 @@ def stocked(acts: Sequence[Act], state: State, index: Index) -> list[Act]:
     additions = [act for act in resolved if isinstance(act, AddToCart)]
     refused = {act.product for act in additions} - {a.product for a in additions if a.stock != Stock.SOLD_OUT}
     kept = [act for act in resolved if not (isinstance(act, Accept) and act.product in refused)]
+    if refused and isinstance(kept[-1], RemoveFromCart):
+        kept.pop()  # what was to make way for it stays
     # One question can be pending, and the last act raises it: that on the first product which needs one.
     asking = [act for act in additions if act.stock is Stock.OPEN][: len(additions) > 1]
     return [act for act in kept if act not in asking] + list(asking)

@@ -7,21 +7,21 @@ from functools import reduce
 import numpy as np
 
 from shopwalker.policy.answers import sold_out_in
-from shopwalker.policy.plan import Plan
+from shopwalker.policy.plan import AT_A_GLANCE, Plan
 from shopwalker.policy.variants import Options
 from shopwalker.policy.wording import listed, name_of
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.postings import Place
 from shopwalker.retrieval.prose import MATERIAL
 from shopwalker.retrieval.text import stems
-from shopwalker.retrieval.wishes import Demand
+from shopwalker.retrieval.wishes import Demand, meeting
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Fact
 from shopwalker.state.schema import BUDGET, FEATURE, TEXT
 
 _TIED = 1e-3
-_AT_A_GLANCE = 3  # products
 _LOOKED_AT = 10  # products, for a variant that is sold out
+_LATEST = 3  # wishes, likewise
 _OTHERS = "These come closest."
 Describe = Callable[[Fact], str]
 
@@ -56,7 +56,7 @@ def caveats(plan: Plan, describe: Describe, *, counted: bool) -> Iterator[str]:
                 yield "The rest only come close."
         else:
             yield f"Only {few}; the others come closest." if shown else "These only come close."
-    elif not plan.ask and len(plan.rows) > _AT_A_GLANCE:
+    elif not plan.ask and len(plan.rows) > AT_A_GLANCE:
         first = belief.places(plan.rows[:3])
         told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))
         if np.ptp(told) < _TIED < np.max(told):
@@ -85,15 +85,15 @@ def _sold_out(plan: Plan, describe: Describe) -> str | None:
     things = (
         listed([describe(fact) for wish in demands if wish.kind for fact in wish.facts], "or") or "product"
     )
-    gone = reduce(np.logical_and, (wish.grades >= wish.least for wish in demands), ~index.facets.stocked)
+    gone = meeting(demands, ~index.facets.stocked)
     if demands and len(rows := index.facets.rows[gone]):
         named = listed([name_of(index.catalog.at(row)) for row in rows[:2].tolist()])
         fit, verb = " to fit" * (not all(wish.kind for wish in demands)), "are" if rows[1:].size else "is"
         return f"I found no {things} in stock{fit}: {named} {verb} sold out. {_OTHERS}"
     values = [wish for wish in demands if wish.wanted and not wish.kind and wish.attribute != BUDGET]
-    for lacking in reversed(values[-_AT_A_GLANCE:]):
-        others = (wish.grades >= wish.least for wish in demands if wish is not lacking)
-        rows = np.unique(index.facets.rows[reduce(np.logical_and, others, evidence.available)])
+    for lacking in reversed(values[-_LATEST:]):
+        others = (wish for wish in demands if wish is not lacking)
+        rows = np.unique(index.facets.rows[meeting(others, evidence.available)])
         for row in sorted(rows[:_LOOKED_AT].tolist(), key=lambda row: row not in plan.rows[:1]):
             options = Options(product := index.catalog.at(row), index.vocabulary)
             said = options.named(" ".join(fact.value for wish in values for fact in wish.facts))
@@ -116,22 +116,22 @@ def _lack(plan: Plan, describe: Describe) -> str:
     def named(wishes: Sequence[Demand], quote: str = "{}") -> str:
         return listed([quote.format(listed(list(map(describe, wish.facts)), "or")) for wish in wishes])
 
-    def meeting(wishes: Sequence[Demand], least: int = Grade.MEETS) -> bool:
+    def any_meets(wishes: Sequence[Demand], least: int = Grade.MEETS) -> bool:
         grades = (wish.grades >= min(least, wish.least) for wish in wishes)
         return bool(reduce(np.logical_and, grades, evidence.available).any())
 
     first = plan.belief.offer(plan.rows[0])
     demands = [wish for wish in evidence.wishes if wish.least]
     kind = [wish for wish in demands if wish.kind]
-    if kind and not meeting(kind):
+    if kind and not any_meets(kind):
         mentioned = any(_is_in_prose(fact.value, evidence.index.text) for fact in kind[0].facts)
-        if mentioned or meeting(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
+        if mentioned or any_meets(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
             return f"I found nothing listed as {named(kind)}. These come closest."
         stock = " in stock" if kind[0].graded.met else ""
         return f"I found no {named(kind)}{stock} in this shop. These are other things that it has."
     others = [wish for wish in demands if wish not in kind]
     # What no product of the kind has; or else what the closest one lacks.
-    missing = [wish for wish in others if not meeting([*kind, wish])]
+    missing = [wish for wish in others if not any_meets([*kind, wish])]
     things = named(kind) or "product"
     if not missing:
         lacking = named([wish for wish in others if wish.grades[first] < wish.least], "“{}”")

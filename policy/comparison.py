@@ -8,10 +8,12 @@ from attrs import evolve, frozen
 from shopwalker.policy.answers import EVERYTHING, PRICE, Answer, Answerer, Verdict, price_of
 from shopwalker.policy.variants import option_values, sorted_values, variants_of
 from shopwalker.policy.wording import clipped, listed, name_of, some, spoken, superlative
-from shopwalker.retrieval.evidence import Evidence, evidence, measured
-from shopwalker.retrieval.figures import Figure, comparable, in_order
+from shopwalker.retrieval.citation import Evidence
+from shopwalker.retrieval.degrees import Figure, comparable, in_order
+from shopwalker.retrieval.evidence import evidence
+from shopwalker.retrieval.figures import measured
 from shopwalker.retrieval.index import Index
-from shopwalker.retrieval.listing import description, details, lines
+from shopwalker.retrieval.listing import description, details, titled_lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.subjects import Inquiry, subjects
@@ -172,7 +174,7 @@ def _differences(products: Sequence[Product], index: Index) -> list[Contrast]:
 
 
 def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
-    variants, own = variants_of(product), [*lines(product), product.title]
+    variants, own = variants_of(product), titled_lines(product)
     yield "Price", price_of(variants, product)
     yield "Stock", "in stock" if any(variant.in_stock for variant in variants) else "sold out"
     yield "Brand", product.brand

@@ -10,6 +10,7 @@ from shopwalker.policy.settings import Objective, PolicySettings
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.wishes import meeting
 from shopwalker.state import (
     Act,
     Asked,
@@ -81,9 +82,7 @@ def _would_add(fact: Fact, belief: Belief) -> bool:
     """Whether keeping a value would bring anything. It would not if it was given up as sold out."""
     evidence = belief.evidence
     offers = evidence.available & (evidence.index.grader.wanted(fact).grades == Grade.MEETS)
-    for wish in (wish for wish in evidence.wishes if wish.attribute != fact.attribute):
-        offers &= wish.grades >= wish.least
-    return bool(offers.any())
+    return bool(meeting((wish for wish in evidence.wishes if wish.attribute != fact.attribute), offers).any())
 
 
 def _replaced(state: State, changes: Sequence[Change]) -> Fact | None:

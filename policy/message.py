@@ -11,7 +11,7 @@ from shopwalker.policy.plan import Plan
 from shopwalker.policy.queries import answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
-from shopwalker.policy.storefront import degree_asked
+from shopwalker.policy.storefront import ORDERED, degree_asked
 from shopwalker.policy.variants import variants_of
 from shopwalker.policy.wording import (
     capital,
@@ -26,7 +26,7 @@ from shopwalker.policy.wording import (
     spoken,
     superlative,
 )
-from shopwalker.retrieval.figures import figures
+from shopwalker.retrieval.degrees import figures
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.subjects import subjects
 from shopwalker.state import (
@@ -106,11 +106,6 @@ class Outcome:
         met = self.state.need().status is NeedStatus.MET and not self.state.asking.variant
         just = self._took("need", "choose") or self._took("product", "add")
         return next(iter(self._waiting()), None) if met and just else None
-
-    @property
-    def spoke_to_an_aside(self) -> bool:
-        """Whether the reply answers the shopper, while the engine's own question is from an earlier turn."""
-        return bool(self.answered or self.state.cart) and not self._took("question", "ask")
 
     def sentences(self) -> Iterator[str]:
         yield from (each.text for each in self.answered)
@@ -240,7 +235,10 @@ class Outcome:
             yield f"The listings don't give the {subject}."
         elif first.text:
             wins, silent = superlative(subjects()[asked.subject], asked.end, 0), not all(others)
-            yield f"{name_of(products[0])} {wins}: {first.text}." + " Some listings don't say." * silent
+            among = f"Of the {ORDERED} best matches, " * (self.plan.belief.fitting > ORDERED)
+            yield (
+                f"{among}{name_of(products[0])} {wins}: {first.text}." + " Some listings don't say." * silent
+            )
 
     def _asides(self, moved: Sequence[Change]) -> Iterator[str]:
         """What happened to the wishes that the shopper would not guess from the page."""

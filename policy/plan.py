@@ -6,6 +6,8 @@ from attrs import field, frozen
 
 from shopwalker.retrieval.belief import Belief
 
+AT_A_GLANCE = 3  # products, among which a shopper needs no help
+
 
 @frozen
 class Ask:

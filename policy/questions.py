@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from shopwalker.policy.plan import Ask
+from shopwalker.policy.plan import AT_A_GLANCE, Ask
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.policy.wording import price_range
 from shopwalker.retrieval.arrays import Array
@@ -24,7 +24,6 @@ from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, OPEN_QUESTION
 
 _OPTIONS = 5
-_AT_A_GLANCE = 3  # products, among which a shopper needs no help
 _OPEN_AGAIN = 2  # messages after which the open question may come again
 _COVERED = 0.4  # an attribute that most of the products lack is no question about their kind
 _SHARED = 0.9  # an option that nearly all have decides nothing
@@ -37,7 +36,7 @@ def choose_question(belief: Belief, index: Index, places: Array, settings: Polic
     state, rows = belief.state, belief.rows[places]
     # A question would not bring what the shop lacks.
     unsold = not belief.fitting and any(wish.kind for wish in belief.evidence.wishes)
-    if unsold or len(rows) <= _AT_A_GLANCE or state.phase is Phase.EXPLORING:
+    if unsold or len(rows) <= AT_A_GLANCE or state.phase is Phase.EXPLORING:
         return None
     chances = np.exp(_TEMPER * (belief.scores[places] - belief.scores[places].max()), dtype=float)
     chances /= chances.sum()

@@ -85,8 +85,7 @@ class Receipt:
             return f"{name} is no longer sold."
         options = Options(self.index.catalog[act.product], self.index.vocabulary)
         variant = act.to if isinstance(act, ChangeCart) else act.variant
-        named = options.named(variant)
-        made = not named.lacking and any(map(named.fits, options.variants))
+        made = options.makes(options.named(variant))
         which = f" in {variant}" if variant and act.choices else ""
         lack = "is sold out" if made or not act.choices else "doesn't come"
         return f"Sorry, {name} {lack}{which}{', so your cart is as it was' * isinstance(act, ChangeCart)}."

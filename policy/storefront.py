@@ -9,7 +9,7 @@ from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
 from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import Belief
-from shopwalker.retrieval.figures import Figure, figures, in_order
+from shopwalker.retrieval.degrees import Figure, figures, in_order
 from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
@@ -20,6 +20,7 @@ from shopwalker.state.aspects import Degree, degree
 from shopwalker.state.changes import Change, took
 from shopwalker.state.schema import FEATURE, TEXT
 
+ORDERED = 100  # the candidates whose listings are read for a figure
 _ASKED_ABOUT = 150  # the candidates from which a question is chosen
 _VARIED = 30  # those among which a page is varied
 _EXPLORING = 4  # how much more varied the second half of an exploring page is
@@ -51,7 +52,7 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
         order = np.lexsort((belief.evidence.sort_keys(belief.offers[places]), seen[places] & more))
         page = belief.rows[places[order[: settings.page]]].tolist()
     elif stale and (asked := degree_asked(belief)) and asked.compares:
-        places = _best(belief, closest, _VARIED)
+        places = _best(belief, closest, ORDERED)
         places = places[in_order(_figures(belief, index, places, asked), asked.end)]
         page = belief.rows[places[np.argsort(seen[places] & more, kind="stable")[: settings.page]]].tolist()
     elif stale:

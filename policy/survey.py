@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import reduce
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from shopwalker.retrieval.arrays import Array
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
+from shopwalker.retrieval.wishes import meeting
 from shopwalker.state import Fact, Status, Survey
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY
 from shopwalker.state.words import key
@@ -37,7 +37,7 @@ def surveyed(survey: Survey, belief: Belief, index: Index) -> Answer:
         others = (
             w for w in belief.evidence.wishes if w.least and w.attribute not in (survey.about, CATEGORY)
         )
-        fitting = reduce(np.logical_and, (wish.grades >= wish.least for wish in others), chosen)
+        fitting = meeting(others, chosen)
         if 0 < fitting.sum() < chosen.sum():
             things, chosen = f"{things} that fit", fitting
     if not chosen.any():

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.state import Vocabulary
-from shopwalker.state.aspects import Degree, degree
+from shopwalker.state.aspects import OVERALL_SIZE, Degree, degree
 from shopwalker.state.quantity import quantities
 from shopwalker.state.words import key, singular, words
 
@@ -121,13 +121,17 @@ class Options:
 
     def _extreme(self, asked: Degree) -> dict[str, list[str]]:
         """ "The big one", of a product that comes in 30 ml and 60 ml."""
-        for name, values in self.values.items() if asked.subject == "overall size" else ():
+        for name, values in self.values.items() if asked.subject == OVERALL_SIZE else ():
             if values[1:] and all(sides := list(map(quantities, values))):
                 amounts = [min(low for _, low, _ in own[0].ranges()) for own in sides]
                 return {
                     name: [max(zip(values, amounts, strict=True), key=lambda each: asked.end * each[1])[0]]
                 }
         return {}
+
+    def makes(self, named: Named) -> bool:
+        """Whether there is such a variant, in stock or not."""
+        return not named.lacking and any(map(named.fits, self.variants))
 
     def nearest(self, named: Named) -> list[str]:
         """The labels of the variants in stock that have most of what was named."""

@@ -283,8 +283,9 @@ class Grader:
         wanted = self._kept(True, (attribute, phrase, False)).grades
         grades = self._all(Grade.UNKNOWN)
         grades[wanted == Grade.MISSES] = Grade.MEETS
-        for stem, *more in filter(None, {said := stems(phrase), stems(value)}):
-            self._mark(grades, self._words.denying(stem)[: 0 if more else None], Grade.MEETS)
+        said = stems(phrase)
+        for spelling in (each for each in {said, stems(value)} if len(each) == 1):
+            self._mark(grades, self._words.denying(*spelling), Grade.MEETS)
         grades[wanted == Grade.MEETS] = Grade.MISSES
         if attribute not in (CATEGORY, BUDGET):
             grades[holders(attribute, value, Tier.HINTED)] = Grade.MISSES

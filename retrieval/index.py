@@ -18,8 +18,8 @@ from shopwalker.retrieval.cache import cached, sources_of
 from shopwalker.retrieval.card import CardModel, card_arrays, shelf
 from shopwalker.retrieval.catalog import Catalog, write_products
 from shopwalker.retrieval.codes import Codes
+from shopwalker.retrieval.degrees import figures, in_order
 from shopwalker.retrieval.facets import Facets, facet_arrays
-from shopwalker.retrieval.figures import figures, in_order
 from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, read_catalogs
 from shopwalker.retrieval.garbage import uncollected
 from shopwalker.retrieval.grades import Grader

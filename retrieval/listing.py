@@ -29,6 +29,11 @@ def lines(product: Product) -> list[str]:
     return [line for line in dict.fromkeys(found) if _tells(line)]
 
 
+def titled_lines(product: Product) -> list[str]:
+    """With the title as the last."""
+    return [*lines(product), product.title]
+
+
 def details(product: Product, *, codes: bool = True) -> dict[str, str]:
     """Without `codes`, less the numbers and dates by which a shop files the product."""
     cells = {name: _cell(value) for name, value in product.details.items() if codes or not _CODE.search(name)}

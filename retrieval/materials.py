@@ -3,8 +3,8 @@
 import re
 from itertools import pairwise
 
-from shopwalker.retrieval.evidence import Evidence, affirms
-from shopwalker.retrieval.listing import lines
+from shopwalker.retrieval.citation import Evidence, affirms
+from shopwalker.retrieval.listing import lines, titled_lines
 from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.subjects import Inquiry, phrases, places, stems, subjects
 from shopwalker.state import Vocabulary
@@ -34,7 +34,7 @@ class Materials:
     def statement(self, parts: frozenset[str] = frozenset()) -> Evidence | None:
         """The line that tells most plainly what the product, or one of some `parts`, is made of."""
         found = []
-        for line in (*lines(self._product), self._product.title):
+        for line in titled_lines(self._product):
             said, materials = stems(line), self.named(line)
             headed = (
                 bool(places(stems(line.partition(": ")[0]), subjects()[MATERIAL].labels))

@@ -17,6 +17,7 @@ _PROSE = 1500  # characters
 # Details that do not measure the product.
 _PACKAGING = re.compile(r"[Pp]ackag|[Ss]hipping|[Rr]ank|[Dd]ate\b|ASIN|[Mm]odel|UPC")
 _LENGTH = Quantity("mm", 1)
+_TAKEN = (_LENGTH, Quantity("kg", 1), Quantity("sq m", 1))
 _SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
@@ -109,7 +110,8 @@ class Measures:
                 elif wanted.comparable(_LENGTH) and wanted.comparison is Bound.AT_MOST:
                     inside &= named | (amounts >= min(high / _SAME_PART, 1e30))
                 yield holders, inside, named
-            if wanted.comparison is Bound.EXACTLY:  # what takes "up to 32 inches" takes 27
+            # What takes "up to 32 inches" takes 27, but what takes up to 240 volts may not take 110.
+            if wanted.comparison is Bound.EXACTLY and any(map(wanted.comparable, _TAKEN)):
                 holders, amounts, named, _ = self._lines[_limit(unit)]
                 yield holders, (amounts >= min(low, 1e30)) & (amounts <= min(_SAME_PART * low, 1e30)), named
 

@@ -32,7 +32,7 @@ _PARTS = frozenset({"trim", "lining", "lined", "sole", "outsole", "insole", "pat
 # fmt: on
 _SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
 _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")  # a literal start is quick to find
-_PAIRED = re.compile(r"air(?<=\b[Pp]air)(?:ed|ing| it| them|s well| well)? with an? [^.]*")
+_PAIRED = re.compile(r"air(?:ing(?<=for pairing)| it| them|s well)(?: well)? with an? [\w-]+")
 _DENIED = re.compile(
     r"o(?<=\b[Nn]o)t? (?:(?:suitable |recommended |intended )?for (?:use (?:on|in|with) )?"
     r"|use (?:on|in|with) |(?=\w+ or ))(\w+)(?: or (\w+))?"

@@ -8,8 +8,9 @@ from itertools import chain
 from attrs import evolve, field, frozen
 
 from shopwalker.retrieval import text as full_text
-from shopwalker.state.aspects import entries, subject_data
+from shopwalker.state.aspects import subject_data
 from shopwalker.state.quantity import Quantity, find_quantities
+from shopwalker.state.units import entries
 from shopwalker.state.words import key, words
 
 Stems = tuple[str, ...]
@@ -53,7 +54,7 @@ class Subject:
     no: tuple[Stems, ...] = field(default="", converter=_phrases)
     units: tuple[str, ...] = field(default="", converter=entries)
     bare: tuple[str, ...] = field(default="", converter=entries)
-    much: str = ""
+    much: str = ""  # these two only order a search
     little: str = ""
     general: bool = False
     loose: bool = False
@@ -102,6 +103,7 @@ class Inquiry:
     parts: frozenset[str] = frozenset()  # stems that may name a part of the product
     words: frozenset[str] = frozenset()  # as they were spelled, in the singular
     quantity: Quantity | None = None  # the one that the question names
+    besides: frozenset[str] = frozenset()  # the telling stems that are no part of that
 
     @property
     def weak(self) -> frozenset[str]:
@@ -156,15 +158,17 @@ def _read(text: str) -> Inquiry:
         negative,
         parts,
         spelled,
-        _quantity(text),
+        *_quantity(text),
     )
 
 
-def _quantity(text: str) -> Quantity | None:
+def _quantity(text: str) -> tuple[Quantity | None, frozenset[str]]:
     if len(found := find_quantities(text)) != 1 or found[0].quantities[1:]:
-        return None
-    label = found[0].label(text, wished=True)
-    return evolve(found[0].quantities[0], aspect=label.aspect if label else "")
+        return None, frozenset()
+    [measure] = found
+    aspect, start, end = measure.label(text, wished=True) or ("", 0, 0)
+    besides = {*telling(f"{text[: measure.start]} {text[measure.end :]}")} - {*stems(text[start:end])}
+    return evolve(measure.quantities[0], aspect=aspect), frozenset(besides)
 
 
 def _subject(said: Stems) -> tuple[Subject | None, Stems, int]:

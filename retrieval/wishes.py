@@ -51,6 +51,13 @@ def graded_wishes(index: Index, state: State, stated: Iterable[Fact]) -> list[De
     ]
 
 
+def meeting(demands: Iterable[Demand], offers: Array) -> Array:
+    """Which of some offers, given as a mask, bear out all that is demanded."""
+    for wish in demands:
+        offers = offers & (wish.grades >= wish.least)
+    return offers
+
+
 def bearing_out(index: Index, state: State, rows: Sequence[int]) -> list[bool]:
     """Which of a few products have an offer that bears out what the state demands."""
     offers, owners = index.facets.offers_of(np.array(rows, np.intp))

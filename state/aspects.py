@@ -7,9 +7,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from shopwalker.state.units import Bound, units
+from shopwalker.state.units import Bound, entries, units
 
 OTHER = "other"  # something that no aspect is, such as a warranty or a parcel
+OVERALL_SIZE = "overall size"
 _REACH = 32  # characters from a label to its number
 _CLAUSE = re.compile(r".*(?:[,;.!]\s|[(|\n]| [-\u2013\u2014] | but )", re.DOTALL)
 _ABBREVIATED = r"(?:(?:(?<=in|ft|lb|oz)|(?<=lbs))\.)?"  # a full stop that ends no sentence
@@ -35,10 +36,6 @@ class Degree(NamedTuple):
 @cache
 def subject_data() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("subjects.toml").read_text("utf-8"))
-
-
-def entries(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, re.split(r", |\n", text)))
 
 
 @cache

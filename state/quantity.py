@@ -125,12 +125,12 @@ def quantities(value: str) -> tuple[Quantity, ...]:
 
 def listed_measures(text: str, *, spelled: bool = False) -> list[Measure]:
     """The measures in a listing. "Up to 160 psi" states 160 psi, so comparisons are not read."""
-    return _measures(text.lower(), _ANY_NUMBER if spelled else _NUMBER)
+    return _measures(lowered(text), _ANY_NUMBER if spelled else _NUMBER)
 
 
 def labelled_measures(text: str, *, spelled: bool = False) -> Iterator[tuple[Measure, str]]:
     """Each with its aspect, if the listing says what it measures."""
-    text, floor = text.lower(), 0
+    text, floor = lowered(text), 0
     for measure in _measures(text, _ANY_NUMBER if spelled else _NUMBER):
         aspect, _, end = measure.label(text, floor) or ("", 0, 0)
         floor = max(end, measure.end)

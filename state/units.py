@@ -20,25 +20,25 @@ class Bound(StrEnum):
 class Units:
     def __init__(self) -> None:
         data = tomllib.loads(Path(__file__).with_name("units.toml").read_text("utf-8"))
-        self.doubtful, self.attached = set(_listed(data["doubtful"])), set(_listed(data["attached"]))
-        named = [entry.split(" = ") for entries in data["others"].values() for entry in _listed(entries)]
+        self.doubtful, self.attached = set(entries(data["doubtful"])), set(entries(data["attached"]))
+        named = [tuple(entry.split(" = ")) for listed in data["others"].values() for entry in entries(listed)]
         # unit -> each unit that it converts to -> how many of those it makes
         self.factors: dict[str, dict[str, float]] = {}
         for dimension in data["dimensions"].values():
-            named += map(_listed, dimension)
-            sizes = {_listed(spellings)[0]: size for spellings, size in dimension.items()}
+            named += map(entries, dimension)
+            sizes = {entries(spellings)[0]: size for spellings, size in dimension.items()}
             for unit, size in sizes.items():
                 self.factors.setdefault(unit, {}).update({to: size / other for to, other in sizes.items()})
         self.spellings = {
             " ".join(map(singular, each.split())): names[0] for names in named for each in names
         }
-        self.before = {said: unit for unit, phrases in data["before"].items() for said in _listed(phrases)}
+        self.before = {said: unit for unit, phrases in data["before"].items() for said in entries(phrases)}
         self.leads = tuple(self.before)
         places = {
             place: {
                 said: Bound(name)
                 for name, each in data["comparisons"].items()
-                for said in _listed(each[place])
+                for said in entries(each[place])
             }
             for place in ("before", "after")
         }
@@ -51,5 +51,6 @@ class Units:
 units = cache(Units)
 
 
-def _listed(entries: str) -> list[str]:
-    return re.split(r", |\n", entries.strip())
+def entries(text: str) -> tuple[str, ...]:
+    """Those of a list in a data file, which commas or line ends part."""
+    return tuple(filter(None, re.split(r", |\n", text)))

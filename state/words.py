@@ -62,7 +62,8 @@ def words(text: str) -> list[str]:
 
 def lowered(text: str) -> str:
     """In small letters, and of the same length whatever they are."""
-    return text.lower() if text.isascii() else "".join(letter.lower()[0] for letter in text)
+    small = text.lower()
+    return small if len(small) == len(text) else "".join(letter.lower()[0] for letter in text)
 
 
 @lru_cache(maxsize=1 << 10)

@@ -122,7 +122,26 @@ def test_buying_a_thing_that_was_waiting_meets_its_need(visit):
     assert (len(cart(reply)), reply.question) == (2, None)
 
 
-def test_an_open_question_is_not_put_again_after_an_answer(visit):
-    asked, answered = visit("scooters"), visit("scooters // how much is the first one?")
-    assert answered.question == asked.question
-    assert asked.question.text not in answered.message
+@pytest.mark.parametrize("question", ["is it under 5 kg?", "is the cord under 50 cm?", "is it 2 litres?"])
+def test_a_figure_of_something_else_gives_no_yes_or_no(shop, question):
+    about = ["Holds 120 kg.", "Stands 45 cm tall.", "Its tank takes up to 3 litres."]
+    session = shop({"title": "Pump Stool", "description": about}).start()
+    session.say("a stool")
+    assert session.say(question).answers[0].verdict not in ("yes", "no")
+
+
+def test_a_superlative_says_when_it_has_not_weighed_all_that_fit(shop):
+    tents = [{"title": f"Tent {n}", "description": [f"Weighs {1000 + n} g."]} for n in range(120)]
+    assert "Of the 100 best matches, " in shop(*tents).start().say("the lightest tent").message
+
+
+@pytest.mark.parametrize(
+    ("messages", "held"),
+    [
+        ("add the Ox // swap it for the Crash Helmet", [("ox", None, 1)]),
+        ("add 3 of the Ox // change it to 2, no more", [("ox", None, 2)]),
+        ("add the Dart in blue // one more in green", [("dart", "Blue", 1), ("dart", "Green", 1)]),
+    ],
+)
+def test_a_change_of_the_cart_loses_and_adds_nothing_else(visit, messages, held):
+    assert cart(visit(messages)) == held
