@@ -75,9 +75,15 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
 
 
 def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:
-    """ "Tank to bowl" states no purpose, if titles say it."""
-    linked = clause.bare and any(mention.word == "to" for mention in clause.before(said, 1))
-    return linked and bool(message.lexicon.titled(message.text))
+    """ "Tank to bowl" and "body pillow" state no purpose, if titles say them."""
+    if clause.bare and any(mention.word == "to" for mention in clause.before(said, 1)):
+        return bool(message.lexicon.titled(message.text))
+    kinds = (
+        m.text
+        for m in clause.after(said)
+        if m.sold and m in clause.of(Role.KIND) and said.sure < _SURE_UNLISTED
+    )
+    return any(message.lexicon.sold(f"{said.text} {kind}") for kind in kinds)
 
 
 def _may_be_a_price(clause: Clause, message: Message) -> bool:

@@ -1,6 +1,7 @@
 """Acts about particular products: questions and verdicts."""
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 import numpy as np
 
@@ -71,7 +72,7 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
         # Which of a whole page is the lightest is for the catalog to say.
         yield Compare(products if words and not pointing else products[:COMPARED], about, words)
     else:
-        value = values[0] if len(values) == 1 else ""
+        value = values[0] if len(values) == 1 and about else ""
         listed = any(m.word in ("and", "or", "both") for m in clause.mentions) or clause.cued("ordinal")
         meant: Sequence[str | None] = products[: COMPARED if listed else 1]
         yield from (Inquire(product, about, value, words) for product in meant or [None])
@@ -79,12 +80,13 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
 
 def one_that_does(message: Message) -> ShopperAct | None:
     """After "is it waterproof?", "show me one that is" wishes for what was asked."""
-    asked = [act for act in message.state.queries if isinstance(act, Inquire) and act.value]
+    asked = [act.words for act in message.state.queries if isinstance(act, Inquire)]
     words = [m.word for clause in message.clauses[-1:] for m in clause.mentions if m.key] if asked else []
     if not (words[2:] and words[-1] in AUXILIARIES and ("which" in words or words[-2] == "that")):
         return None
-    value, lexicon = asked[0].value, message.lexicon
-    return message.bind(next(iter(lexicon.declared(key(value))), FEATURE), value)
+    said = asked[0].lower().rstrip("?!. ").split()
+    value = " ".join(dropwhile(message.grammar.words.__contains__, said))
+    return message.bind(next(iter(message.lexicon.declared(key(value))), FEATURE), value) if value else None
 
 
 def on_verdict(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice, takewhile
 
-from shopwalker.language.frame import Clause
+from shopwalker.language.frame import Clause, Said
 from shopwalker.language.heads import names
 from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.mentions import Mention, Type
@@ -63,6 +64,14 @@ def describing(mentions: Sequence[Mention]) -> list[Mention]:
     """Those that say what a thing is like or is called. A cue word does only in a name: "the Rewind"."""
     plain = (m for m in mentions if m.type is not Type.WORD or not m.cues or "titled" in m.traits)
     return [m for m in plain if m.key and m.type is not Type.NAME]
+
+
+def _with_its_noun(item: Said, clause: Clause) -> Sequence[Mention]:
+    """ "The" alone points at nothing: the name comes after it."""
+    if [mention.word for mention in item.mentions] != ["the"]:
+        return item.mentions
+    after = (mention for mention in clause.around(item) if mention.start >= item.end)
+    return [*item.mentions, *islice(takewhile(lambda mention: not mention.small, after), 2)]
 
 
 class References:
@@ -138,8 +147,8 @@ class References:
         """The phrases that point at products."""
         # In a question on one product, it takes a sure reading to find the name of another.
         least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
-        if items := [said.mentions for said in clause.having(Role.ITEM) if said.sure > least]:
-            return list(items)
+        if items := [said for said in clause.having(Role.ITEM) if said.sure > least]:
+            return [_with_its_noun(said, clause) for said in items]
         if self.points_by_degree(clause):
             return [clause.mentions]
         if clause.cued("ordinal"):
@@ -158,41 +167,54 @@ class References:
         return [clause.of(*roles)] * bool(pointing)
 
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
-        message, words = self._message, {mention.word for mention in mentions}
         of_cart = clause.move in (Move.CHANGE, Move.REMOVE) and bool(self._cart)
         row = self._cart if of_cart else self._page
         if coded := [product for mention in mentions for product in mention.products]:
             return coded[:1]
-        if (meant := places(mentions, len(row), message)) is not None:
-            on_page = places(mentions, len(self._page), message) or ()
+        if (meant := places(mentions, len(row), self._message)) is not None:
+            on_page = places(mentions, len(self._page), self._message) or ()
             return [row[at] for at in meant] or [self._page[at] for at in on_page]
-        row, sought = row if of_cart else self.meant_page, describing(mentions) or self._name(mentions)
         if extreme := self._extreme(mentions, row if of_cart else self._rivals()):
             return [extreme]
-        holders = message.grammar.lists["holders"]
+        several = self._several(mentions, clause, of_cart)
+        return self._one(mentions, clause, of_cart) if several is None else several
+
+    def _several(self, mentions: Sequence[Mention], clause: Clause, of_cart: bool) -> list[str] | None:
+        """ "Both", "all three", or in a comparison "the kettles". None if one product is meant."""
+        message, words, sought = self._message, {m.word for m in mentions}, describing(mentions)
         two = "both" in words or any(mention.number == 2 for mention in mentions)
         plural = bool(words & _PLURALS) or any(m.type is Type.KIND and m.key != m.text for m in mentions[-1:])
         several = two or "all" in words or (clause.move is Move.COMPARE and plural and not clause.said[1:])
-        if several and all(m.number or m.type is Type.KIND or m.key in holders for m in sought):
-            kinds = [mention for mention in sought if mention.type is Type.KIND]
-            held = of_cart or all(names(message.state.facts, m.key, message.vocabulary) for m in kinds[-1:])
-            row = (
-                (row if row[1:] or of_cart else self._of_the_kind or row)
-                if held
-                else list(self._titled(kinds))
-            )
-            return row[: 2 if two else COMPARED]
+        holders = message.grammar.lists["holders"]
+        if not (several and all(m.number or m.type is Type.KIND or m.key in holders for m in sought)):
+            return None
+        kinds = [mention for mention in sought if mention.type is Type.KIND]
+        held = all(names(message.state.facts, kind.key, message.vocabulary) for kind in kinds[-1:])
+        rows = (
+            [self._cart]
+            if of_cart
+            else [self.meant_page, self._of_the_kind]
+            if held
+            else [self._titled(kinds)]
+        )
+        return list(next((row for row in rows if row[1:]), rows[0]))[: 2 if two else COMPARED]
+
+    def _one(self, mentions: Sequence[Mention], clause: Clause, of_cart: bool) -> list[str]:
+        words, sought = {m.word for m in mentions}, describing(mentions) or self._name(mentions)
+        row = self._cart if of_cart else self.meant_page
         it = self._cart[-1] if of_cart and self.it not in self._cart else self.it
         at_hand = dict.fromkeys(filter(None, [it, *row, *([] if of_cart else self.known)]))
         nearby = [product for product in at_hand if not (product == it and "other" in words)]
         if "other" in words and not sought:
             return [product for product in self._rivals() if product in nearby][:1] or nearby[:1]
-        asks = self.singled and clause.move is Move.ASK and clause.topic not in ("all", "price")
+        asks = self.singled and clause.move is Move.ASK
         # Beside a product that was called up by name, "the lid" is its lid, and no other product.
-        alone = not (message.state.wanted(CATEGORY) or self._compared)
+        alone = not (
+            self._message.state.wanted(CATEGORY) or self._compared or clause.topic in ("all", "price")
+        )
         if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
-        vague = (self.singled and clause.move is Move.ASK) or words & {"this", "these", "that", "those"}
+        vague = asks or words & {"this", "these", "that", "those"}
         definite = any(mention.word == "the" for mention in (*mentions[:1], *clause.mentions[:3]))
         sized = all("of size" in m.traits or degree(m.text) for m in sought) and not row[1:]  # a variant
         found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE and not definite)

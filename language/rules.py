@@ -17,6 +17,7 @@ from shopwalker.state import NeedStatus, State, Status
 from shopwalker.state.schema import CATEGORY
 
 _ORDERS = re.compile(r"^(\w+ )?(add|put (the|#)) |(would take|order|buy) the ")
+_TAKING = frozenset({"take", "get", "have", "go"})
 _LONG = 20  # mentions
 _SURE = 0.75
 _AS_LIKELY = 0.1  # beside the likeliest move
@@ -84,10 +85,10 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
 
 def _only_describes(clause: Clause, message: Message) -> bool:
     """ "The steel one" narrows the search. To buy takes a word for it."""
-    ordering = clause.cued("take", "topic:adding", "topic:basket", "request", "ordinal") or clause.having(
-        Role.COUNT
-    )
-    return not ordering and clause.moves[Move.TAKE] < _SURE and bool(describing(clause.of(Role.ITEM)))
+    cued = clause.cued("take", "topic:adding", "topic:basket", "request", "ordinal", "yes")
+    ordering = cued or clause.having(Role.COUNT) or any(m.word in _TAKING for m in clause.mentions[:4])
+    goes_on = message.state.cart and clause.having(Role.ITEM) and clause.moves[Move.TAKE] >= _SURE
+    return not (ordering or goes_on) and bool(describing(clause.of(Role.ITEM, *VALUES)))
 
 
 def _asks_for_a_kind(clause: Clause, _: Message) -> bool:

@@ -14,7 +14,7 @@ from shopwalker.training.examples import Example
 from shopwalker.training.imagination import Imagination
 
 # Of an example, beside itself. The plain ways of saying things matter most.
-_COPIES, _CUED_COPIES, _PLAIN_COPIES = 5, 60, {"cues": 24, "quoting": 24}
+_COPIES, _CUED_COPIES, _PLAIN_COPIES = 5, 60, {"cues": 24, "plain": 16, "quoting": 24}
 _SEEN = 8  # times, from which a tag is learned
 
 
