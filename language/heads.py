@@ -38,7 +38,7 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
         wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
     elif not (kept or any(wish.asks_for_kind for wish in wishes)):
         wishes = list(_with_a_kind(wishes, message))
-    wishes = _last_of_keywords(wishes, message)
+    wishes = _sharing_a_head(_last_of_keywords(wishes, message), message)
     wishes = [_checked(_compounded(w, wishes, message), message) if w.asks_for_kind else w for w in wishes]
     kinds = [wish for wish in wishes if wish.asks_for_kind and wish.stance not in OF_NEEDS]
 
@@ -91,6 +91,24 @@ def _last_of_keywords(wishes: list[Wish], message: Message) -> list[Wish]:
     return [*others, evolve(kind, attribute=FEATURE), *head]
 
 
+def _sharing_a_head(wishes: list[Wish], message: Message) -> list[Wish]:
+    """A "tub and shower faucet" is one thing, if a title has all those words."""
+    kinds = [wish for wish in wishes if wish.asks_for_kind]
+    if len(kinds) != 2 or not kinds[0].clause.bare:
+        return wishes
+    first, second = kinds
+    joint, *name = message.lowered[first.said.end : second.said.end].split() or [""]
+    if (
+        joint != "and"
+        or not name[1:]
+        or first.value in name
+        or not message.lexicon.titled(" ".join([first.value, *name]))
+    ):
+        return wishes
+    head = evolve(second, said=evolve(second.said, stances={Stance.WANT: 1.0}))
+    return [evolve(w, attribute=FEATURE) if w is first else head if w is second else w for w in wishes]
+
+
 def _compounded(kind: Wish, wishes: Sequence[Wish], message: Message) -> Wish:
     """ "Food for my cat" is cat food, and after nail polish "the remover" is nail polish remover."""
     after = wishes[wishes.index(kind) + 1 :][:2]
@@ -119,16 +137,19 @@ def _checked(kind: Wish, message: Message) -> Wish:
             and any(sold(other.text) for other in clause.having(Role.KIND))
         ):
             return evolve(kind, attribute=TEXT)  # "a gift for a swimmer"
-    if held and any(mention.type is Type.NAME for mention in after):
-        return evolve(kind, attribute=TEXT)  # "collar size"
-    if held and not requested and key(kind.value) in message.grammar.lists["holders"]:
+    if (held and any(m.type is Type.NAME for m in after)) or (held and [m.word for m in before] == ["for"]):
+        return evolve(kind, attribute=TEXT)  # "collar size", "for pencil"
+    holds = (held and not requested) or any(mention.word == "of" for mention in after)
+    if holds and key(kind.value) in message.grammar.lists["holders"]:
         measured = any(mention.type is Type.MEASURE for mention in before)
-        return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
+        return evolve(kind, attribute=TEXT if measured or not held else FEATURE)  # "in bags"
     firm = [fact for fact in held if fact.status is Status.HARD and (kind.hint or sold(fact.value))]
     if not firm or names(firm, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind
     if _describes(kind, firm[0].value, message, requested):
-        return evolve(kind, attribute=FEATURE, hint=True)
+        return evolve(
+            kind, attribute=FEATURE if clause.moves[clause.move] >= _SURE_CHANGE else TEXT, hint=True
+        )
     mentioned = not sold(kind.value) and message.vocabulary.frequency(kind.value)
     plain = clause.move is Move.WANT and not clause.cued("request", "also")
     return evolve(kind, attribute=FEATURE) if plain and (mentioned or said.stance is Stance.MAYBE) else kind
@@ -141,6 +162,8 @@ def _describes(kind: Wish, held: str, message: Message, requested: bool) -> bool
     near = bool({s.department for s in senses(kind.value)} & {s.department for s in senses(held)})
     if not near and any("of color" in mention.traits for mention in clause.after(said)) and not clause.bare:
         return True  # "coffee brown"
+    if not near and clause.moves[clause.move] < _SURE_CHANGE and not (clause.bare or clause.move is Move.FIX):
+        return True  # the clause may be no wish at all
     unknown = sum(m.unknown for m in clause.mentions[: 5 * _NEAR])
     answers = message.asked == OPEN_QUESTION and not clause.cued("instead")
     if not (

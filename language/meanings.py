@@ -83,7 +83,7 @@ def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:
         for m in clause.after(said)
         if m.sold and m in clause.of(Role.KIND) and said.sure < _SURE_UNLISTED
     )
-    return any(message.lexicon.sold(f"{said.text} {kind}") for kind in kinds)
+    return any(message.lexicon.titled(f"{said.text} {kind}") for kind in kinds)
 
 
 def _may_be_a_price(clause: Clause, message: Message) -> bool:
@@ -189,7 +189,10 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
         attribute = TEXT
     # To demand a word that no listing has empties the page, so the model must be surer of it.
     sure = _SURE if message.vocabulary.frequency(first.key) or "-" in first.text else _SURE_UNLISTED
-    guess = said.sure < sure and first.type is Type.WORD and not clause.bare and said.stance in WANTING
+    plain = clause.bare or (
+        said.sure > 0.5 and "-" in first.text and any(m.type is Type.KIND for m in clause.after(said))
+    )
+    guess = said.sure < sure and first.type is Type.WORD and not plain and said.stance in WANTING
     own_words = len(said.mentions) > _LONGEST_TERM and said.role is Role.VALUE
     # "With a rubber sole" does not take back "leather".
     of_a_part = attribute == "material" and message.state.wanted(attribute) and clause.cued("with")

@@ -12,9 +12,10 @@ from shopwalker.language.framer import Framer
 from shopwalker.language.labels import VALUES, WISHING, Move, Role, Stance
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
-from shopwalker.language.references import References, describing, picked
+from shopwalker.language.references import AUXILIARIES, References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
 from shopwalker.state.schema import CATEGORY
+from shopwalker.state.words import key
 
 _ORDERS = re.compile(r"^(\w+ )?(add|put (the|#)) |(would take|order|buy) the ")
 _TAKING = frozenset({"take", "get", "have", "go"})
@@ -42,7 +43,17 @@ def _amends_the_cart(clause: Clause, message: Message) -> bool:
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:
     """To answer one on the product under discussion changes nothing, so it is the safer reading."""
-    of_it = clause.move is Move.SHOP and message.page and any(m.word == "it" for m in clause.mentions[:2])
+    words = [mention.word for mention in clause.mentions[:4]]
+    of_it = (
+        "it" in words[:2]
+        if clause.move is Move.SHOP
+        else words[0] in AUXILIARIES and "you" not in words and "it" in words
+    )
+    of_it = (
+        of_it
+        and bool(message.page)
+        and not clause.cued("request", "instead", "topic:swapping", "topic:adding")
+    )
     asks = of_it or (message.state.browsing.discussed and clause.cued("question"))
     least = _AS_LIKELY if message.state.wanted(CATEGORY) else _AS_LIKELY**2  # no search is under way
     return bool(asks) and clause.moves.get(Move.ASK, 0) > least * clause.moves[clause.move]
@@ -88,7 +99,10 @@ def _only_describes(clause: Clause, message: Message) -> bool:
     cued = clause.cued("take", "topic:adding", "topic:basket", "request", "ordinal", "yes")
     ordering = cued or clause.having(Role.COUNT) or any(m.word in _TAKING for m in clause.mentions[:4])
     goes_on = message.state.cart and clause.having(Role.ITEM) and clause.moves[Move.TAKE] >= _SURE
-    return not (ordering or goes_on) and bool(describing(clause.of(Role.ITEM, *VALUES)))
+    sought = describing(clause.of(Role.ITEM, *VALUES))
+    # Nor is a thing that was ruled out bought before the shopper has said which holds.
+    banned = {key(fact.value) for fact in message.state.having(Status.EXCLUDED)}
+    return bool(sought) and (not (ordering or goes_on) or all(m.key in banned for m in sought))
 
 
 def _asks_for_a_kind(clause: Clause, _: Message) -> bool:
@@ -146,6 +160,7 @@ def _has_a_code(clause: Clause, _: Message) -> bool:
 RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = [
     ({*WISHING, Move.PICK, Move.TAKE, Move.LIKE, Move.SHOW}, _names_a_variant, Move.TAKE),
     (WISHING, _amends_the_cart, Move.CHANGE),
+    (WISHING, lambda c, m: bool(m.state.cart) and c.mentions[0].word in ("remove", "delete"), Move.REMOVE),
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     (WISHING, _is_an_order, Move.TAKE),

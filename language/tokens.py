@@ -74,7 +74,9 @@ def _wholes(text: str, lexicon: Lexicon) -> Iterator[Token]:
         # "Size 10 in black" and "under 50 pounds" measure nothing.
         small = (w for w in after if w in lexicon.grammar.lists["particles"] or w in ("total", "stock"))
         means_in = written.endswith(" in") and (
-            any(small) or any(len(w) > 1 and {"color", "size"} & {*lexicon.declared(w)} for w in after)
+            written == "one in"
+            or any(small)
+            or any(len(w) > 1 and {"color", "size"} & {*lexicon.declared(w)} for w in after)
         )
         if measure.sure or not (
             means_in or "pound" in written or "size" in text[max(start - 8, 0) : start].lower()

@@ -111,11 +111,12 @@ class Wishes:
             return
         if (fact.status in _BANNED and wish.hint) or self._adds_nothing(wish):
             return
-        if fact.status in _BANNED and (wish.stance is Stance.OK or message.cued("relent")):
+        okay = wish.stance is Stance.OK or any("after:okay" in m.cues for m in wish.clause.after(wish.said))
+        if fact.status in _BANNED and (okay or message.cued("relent")):
             yield acts.Lift(attribute, value)
-            if fact.status is Status.EXCLUDED and wish.stance is Stance.OK and wish.clause.cued("also"):
+            if fact.status is Status.EXCLUDED and okay and wish.clause.cued("also"):
                 return  # "brown is fine too" asks for no brown
-            allowed = wish.stance is Stance.OK and not wish.clause.cued("request", "relent")
+            allowed = okay and not wish.clause.cued("request", "relent")
             wish = evolve(wish, hint=allowed and fact.status is Status.EXCLUDED)
         corrects = wish.clause.move is Move.FIX and wish.stance is not Stance.OK
         others = [f for f in self._held if f is not fact and f.source is not Source.PROFILE]
@@ -132,12 +133,20 @@ class Wishes:
         """The schema knows no rivals of a plain word. It corrects the last such word, if the shopper says
         "instead", or if no listing has both."""
         plain = [f for f in others if f.attribute in (FEATURE, BRAND) and not f.quoted]
-        if not plain or wish.attribute not in (FEATURE, BRAND, CATEGORY) or quantities(wish.value):
+        if (
+            not plain
+            or wish.attribute not in (FEATURE, BRAND, CATEGORY, "material")
+            or quantities(wish.value)
+        ):
             return []
         last, vocabulary = max(reversed(plain), key=lambda fact: fact.turn), self._vocabulary
         alone = len(plain) == len(self._wishes) == 1 and wish.attribute != CATEGORY
         instead = alone and self._message.cued("instead", "meant")
-        apart = vocabulary.frequency(wish.value) and not vocabulary.together(wish.value, last.value)
+        apart = (
+            wish.attribute != "material"
+            and vocabulary.frequency(wish.value)
+            and not vocabulary.together(wish.value, last.value)
+        )
         return [last] * bool(instead or apart)
 
     def _adds_nothing(self, wish: Wish) -> bool:

@@ -18,7 +18,7 @@ from shopwalker.evaluation import Suite, evaluate
         ("clothing", "sessions/popular", {}, 0.974),
         ("clothing", "language/state-cases", {}, 0.985),
         ("webshop", "language/webshop-requests", {}, 0.584),
-        ("mixed-50k", "sessions/own-words", {}, 0.885),
+        ("mixed-50k", "sessions/own-words", {}, 0.89),
     ],
 )
 def test_the_score_holds(data, catalog, sessions, options, least):
@@ -36,7 +36,7 @@ def scorer(data, name):
     return runpy.run_path(str(path))["score"]
 
 
-@pytest.mark.parametrize(("cases", "least"), [("conversations", 176), ("people-ask", 700), ("reported", 39)])
+@pytest.mark.parametrize(("cases", "least"), [("conversations", 180), ("people-ask", 704), ("reported", 39)])
 def test_labelled_conversations_pass(data, cases, least):
     lines = (data / f"language/{cases}.jsonl").read_text("utf-8").splitlines()
     kinds = scorer(data, "converse")(map(json.loads, lines), data / "exports")
@@ -46,4 +46,4 @@ def test_labelled_conversations_pass(data, cases, least):
 def test_keyword_queries_rank_above_bm25(data):
     files = data / "language/hardware-queries.jsonl.gz", data / "catalogs/hardware.jsonl.gz"
     ours, plain = scorer(data, "rank")(*files)
-    assert ours - plain >= 0.031
+    assert ours - plain >= 0.035

@@ -145,3 +145,22 @@ def test_a_superlative_says_when_it_has_not_weighed_all_that_fit(shop):
 )
 def test_a_change_of_the_cart_loses_and_adds_nothing_else(visit, messages, held):
     assert cart(visit(messages)) == held
+
+
+@pytest.mark.parametrize(
+    "messages", ["scooters // green one please", "a scooter, not blue // get me the blue"]
+)
+def test_nothing_is_bought_without_a_word_for_it_or_against_a_ban(visit, messages):
+    assert cart(visit(messages)) == []
+
+
+def test_one_that_does_is_a_wish_for_what_was_asked(visit):
+    assert fitting(visit("scooters // does the Go climb hills? // show me one that does")) == {"ox"}
+
+
+def test_a_run_of_keywords_asks_for_its_last_noun(shop):
+    engine = shop("Tub and Shower Faucet", "Acrylic Tub", "Tool Drawer", "Multi Tool", "Shower Faucet")
+    for query, title in [("tub and shower faucet", "Tub and Shower Faucet"), ("tool drawers", "Tool Drawer")]:
+        session = engine.start()
+        assert session.say(query).products[0].title == title
+        assert len(session.snapshot()["needs"]) == 1

@@ -155,3 +155,19 @@ def test_the_top_scores_are_those_of_a_full_sort_with_ties_to_the_earlier(levels
     scores = np.random.default_rng(levels).integers(levels, size=20_000).astype(np.float32)
     for count in (1, 10, 300):
         assert top(scores, count).tolist() == np.argsort(-scores, kind="stable")[:count].tolist()
+
+
+@pytest.mark.parametrize(
+    ("wish", "denying", "bearing"),
+    [
+        ("noise cancelling", "No noise cancelling.", "Active noise cancelling."),
+        ("nubuck", "Not for suede or nubuck.", "Safe on nubuck."),
+        ("27 inch", "Takes screens up to 24 inches.", "Takes screens up to 32 inches."),
+        ("110 volt", "Takes up to 240 volts.", "Runs on 110 volts."),
+        ("at least 16gb ram", "8 GB RAM, 256 GB SSD.", "32 GB RAM, 128 GB SSD."),
+        ("under 60 cm wide", "80 cm wide, 40 cm deep.", "Width: 55 cm. 90 cm tall."),
+    ],
+)
+def test_a_denial_a_limit_and_a_label_say_what_a_listing_bears_out(shop, wish, denying, bearing):
+    engine = shop({"title": "Ash", "description": [denying]}, {"title": "Elm", "description": [bearing]})
+    assert meeting(engine, wish) == ["Elm"]
