@@ -123,6 +123,10 @@ def _on_line(product: str, clause: Clause, message: Message) -> Iterator[Shopper
     clause = _with_sizes(clause, [line.variant or "" for line in lines if move is Move.CHANGE])
     count = _count(clause, message)
     variant = _variant([said for said in clause.said if not packs(said.mentions, message)])
+    if move is Move.TAKE and not (variant or count):
+        # A measure names a variant, whatever the frame made of it.
+        measures = (m.text for m in clause.mentions[:_READ] if m.type is Type.MEASURE and m.attributes)
+        variant = next(measures, None)
     recounts = count and not variant and not clause.cued("topic:adding", "also")  # "I need four of those"
     words = {mention.word for mention in clause.mentions[:_READ]}
     if (

@@ -33,6 +33,7 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
     if message.quoting:
         return wishes
     held, sold = message.state.wanted(CATEGORY), message.lexicon.sold
+    wishes = [wish for wish in wishes if not (wishes[1:] and _only_holds(wish, message))]
     kept = any(fact.status is Status.HARD for fact in held) and not message.cued("instead")
     if held and not sold(held[0].value) and message.page and _is_a_noun(wishes):
         wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
@@ -51,6 +52,12 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
 
 def _before(wish: Wish) -> list[Mention]:
     return wish.clause.before(wish.said, _NEAR)
+
+
+def _only_holds(wish: Wish, message: Message) -> bool:
+    """ "A bottle of wine" asks for no bottle."""
+    of = wish.attribute == CATEGORY and any(mention.word == "of" for mention in wish.clause.after(wish.said))
+    return of and key(wish.value) in message.grammar.lists["holders"]
 
 
 def _is_a_noun(wishes: Sequence[Wish]) -> bool:
@@ -139,10 +146,9 @@ def _checked(kind: Wish, message: Message) -> Wish:
             return evolve(kind, attribute=TEXT)  # "a gift for a swimmer"
     if (held and any(m.type is Type.NAME for m in after)) or (held and [m.word for m in before] == ["for"]):
         return evolve(kind, attribute=TEXT)  # "collar size", "for pencil"
-    holds = (held and not requested) or any(mention.word == "of" for mention in after)
-    if holds and key(kind.value) in message.grammar.lists["holders"]:
+    if held and not requested and key(kind.value) in message.grammar.lists["holders"]:
         measured = any(mention.type is Type.MEASURE for mention in before)
-        return evolve(kind, attribute=TEXT if measured or not held else FEATURE)  # "in bags"
+        return evolve(kind, attribute=TEXT if measured else FEATURE)  # "in bags"
     firm = [fact for fact in held if fact.status is Status.HARD and (kind.hint or sold(fact.value))]
     if not firm or names(firm, kind.value, message.vocabulary) or said.stance is Stance.BACK:
         return kind

@@ -60,7 +60,12 @@ class Lexicon:
             for name in listed
             if (name == BRAND and self._is_distinctive(phrase, name))
             or (
-                name != BRAND and not hides and (self._is_curated(name) or self._is_distinctive(phrase, name))
+                name != BRAND
+                and not (
+                    hides
+                    and (name in self.vocabulary.declared or not self._is_curated(name) or not parts[1:])
+                )
+                and (self._is_curated(name) or self._is_distinctive(phrase, name))
             )
         )
 

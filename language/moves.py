@@ -30,6 +30,7 @@ from shopwalker.state import (
 )
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, ON_SALE
+from shopwalker.state.words import key
 
 _LONGEST_NAME = 7  # words
 Rule = Callable[[Clause, Message, References], Iterable[ShopperAct]]
@@ -43,7 +44,12 @@ def _survey(clause: Clause, message: Message, _: References) -> list[ShopperAct]
     order = clause.cue("sort")
     if order and clause.topic == "kind":
         return [Sort(Order(order))]
-    kinds = (said.text for said in clause.having(Role.KIND) if message.lexicon.kind(said.mentions[-1].key))
+    holders = message.grammar.lists["holders"] if message.state.facts else ()  # "how much is a bottle?"
+    kinds = (
+        s.text
+        for s in clause.having(Role.KIND)
+        if message.lexicon.kind(s.mentions[-1].key) and key(s.text) not in holders
+    )
     kind = next(kinds, "")
     return [Survey(products.ABOUT.get(clause.topic, clause.topic), kind, products.own_words(clause, message))]
 

@@ -58,12 +58,9 @@ def on_question(clause: Clause, message: Message, references: References) -> Ite
     if about in ("stock", BUDGET):  # "is the khaki in stock?"
         values = values or [m.text for m in clause.mentions if m.start in pointing and "of color" in m.traits]
     before = next((act for act in message.state.queries if isinstance(act, Inquire)), None)
-    if (
-        before
-        and not words
-        and clause.mentions[0].word in ("and", "what", "how")
-        and len(clause.mentions) < 8
-    ):
+    opening, bare = clause.mentions[0].word, clause.move is Move.ASK and not (asks or about)
+    elliptic = (opening in ("and", "what", "how") and not words) or (opening in AUXILIARIES and bare)
+    if before and elliptic and len(clause.mentions) < 8:
         about, values, words = before.about, [before.value], before.words  # "and the glass one?"
     order = clause.cue("sort")
     if clause.move is Move.COMPARE and order and not pointing and products[COMPARED:]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from shopwalker.language.frame import Clause, Said
 from shopwalker.language.heads import names
@@ -15,6 +15,7 @@ from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
 _LAST_PLACE = 10
+_READ = 20  # mentions
 _COUNTING = frozenset({"the", "these", "those", "other"})  # "the two" is no place
 _SURE = 0.75
 _PLURALS = frozenset({"these", "those", "them", "they"})
@@ -67,10 +68,11 @@ def describing(mentions: Sequence[Mention]) -> list[Mention]:
 
 
 def _with_its_noun(item: Said, clause: Clause) -> Sequence[Mention]:
-    """ "The" alone points at nothing: the name comes after it."""
-    if [mention.word for mention in item.mentions] != ["the"]:
-        return item.mentions
+    """ "The" alone points at nothing, and "the X2 battery" is not the X2: the name runs on."""
     after = (mention for mention in clause.around(item) if mention.start >= item.end)
+    if [mention.word for mention in item.mentions] != ["the"]:
+        coded = not item.mentions[-1].text.isalpha() and item.mentions[-1].type is Type.WORD
+        return [*item.mentions, *(m for m in islice(after, 1) if coded and m.type is Type.KIND)]
     return [*item.mentions, *islice(takewhile(lambda mention: not mention.small, after), 2)]
 
 
@@ -138,12 +140,14 @@ class References:
         return found
 
     def points_by_degree(self, clause: Clause) -> bool:
-        """ "The lighter one", said of products that were just compared."""
+        """ "The lighter one", said of two products or of those just compared."""
         words = [mention.word for mention in clause.mentions if mention.key]
-        shaped = self._compared and words[-3::2] == ["the", "one"] and len(words) < 5
-        return bool(shaped and self._extreme(clause.mentions, self._compared))
+        if words[-3::2] != ["the", "one"] or len(words) > 4:
+            return False
+        rivals = self._rivals()
+        return bool((self._compared or len(rivals) == 2) and self._extreme(clause.mentions, rivals))
 
-    def _items(self, clause: Clause) -> list[Sequence[Mention]]:
+    def _items(self, clause: Clause) -> Sequence[Sequence[Mention]]:
         """The phrases that point at products."""
         # In a question on one product, it takes a sure reading to find the name of another.
         least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
@@ -154,13 +158,19 @@ class References:
         if clause.cued("ordinal"):
             return [[mention for mention in clause.mentions if "ordinal" in mention.cues]]
         if clause.move is Move.ASK:
-            # The subject of "does the large have a lock?" may be what tells a product from its rivals.
-            subject = clause.mentions[1:3] if clause.mentions[0].word in AUXILIARIES else ()
-            named = [m for m in subject[1:] if subject[0].word == "the" and m.type is not Type.KIND]
-            titles = [
-                self._fit(named, self.known[p]) > 1 for p in self._rivals() if named and p in self.known
-            ]
-            return [subject] * (titles.count(True) == 1)
+            # In "does the large have a lock?", a word tells one product from its rivals.
+            rivals = [self.known[product] for product in self._rivals() if product in self.known]
+            named = (
+                m
+                for the, m in pairwise(clause.mentions[:_READ])
+                if the.word == "the" and m.type is not Type.KIND
+            )
+            telling = (
+                m
+                for m in named
+                if m.key and sum(self._fit([m], each) > 1 for each in rivals) == 1 < len(rivals)
+            )
+            return [clause.mentions[at - 1 : at + 1] for at in map(clause.mentions.index, telling)][:1]
         roles = (Role.KIND,) if clause.move is Move.CHANGE else (Role.KIND, *VALUES)
         kind = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
         pointing = kind or (clause.of(*roles) and any(mention.word == "the" for mention in clause.mentions))
@@ -184,7 +194,8 @@ class References:
         message, words, sought = self._message, {m.word for m in mentions}, describing(mentions)
         two = "both" in words or any(mention.number == 2 for mention in mentions)
         plural = bool(words & _PLURALS) or any(m.type is Type.KIND and m.key != m.text for m in mentions[-1:])
-        several = two or "all" in words or (clause.move is Move.COMPARE and plural and not clause.said[1:])
+        every = "all" in words and not self._name(mentions)
+        several = two or every or (clause.move is Move.COMPARE and plural and not clause.said[1:])
         holders = message.grammar.lists["holders"]
         if not (several and all(m.number or m.type is Type.KIND or m.key in holders for m in sought)):
             return None
@@ -221,9 +232,11 @@ class References:
         return next(found, nearby[:1] if vague or sized else [])
 
     def _name(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
-        """A small word is a name if a title or two have it: "the Go"."""
-        named = len(mentions) == 2 and mentions[0].word == "the" and mentions[1].word not in _NO_NAMES
-        return mentions[1:] if named and 0 < len(self._titled(mentions[1:])) < 3 else ()
+        """A small word is a name if a title or two have it: "the Go", "the all purpose"."""
+        words = [mention.word for mention in mentions[:4]]
+        named = words[:-1] in (["the"], ["all"], ["the", "all"]) and words[-1] not in _NO_NAMES
+        named = named and (mentions[-1].type is not Type.KIND or "all" not in words)
+        return mentions[-1:] if named and 0 < len(self._titled(mentions[-1:])) < 3 else ()
 
     def _extreme(self, mentions: Sequence[Mention], row: Sequence[str]) -> str | None:
         """ "The cheaper one", "the lightest"."""

@@ -14,7 +14,9 @@ from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.references import AUXILIARIES, References, describing, picked
 from shopwalker.state import NeedStatus, State, Status
+from shopwalker.state.quantity import quantities
 from shopwalker.state.schema import CATEGORY
+from shopwalker.state.units import Bound
 from shopwalker.state.words import key
 
 _ORDERS = re.compile(r"^(\w+ )?(add|put (the|#)) |(would take|order|buy) the ")
@@ -94,15 +96,23 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
     return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
 
 
+def _only_points(clause: Clause, _: Message) -> bool:
+    """ "The second one", when it is far from sure that this buys it."""
+    return clause.moves[Move.TAKE] < 0.5 and clause.cued("ordinal") and len(clause.mentions) < 4
+
+
 def _only_describes(clause: Clause, message: Message) -> bool:
     """ "The steel one" narrows the search. To buy takes a word for it."""
     cued = clause.cued("take", "topic:adding", "topic:basket", "request", "ordinal", "yes")
     ordering = cued or clause.having(Role.COUNT) or any(m.word in _TAKING for m in clause.mentions[:4])
     goes_on = message.state.cart and clause.having(Role.ITEM) and clause.moves[Move.TAKE] >= _SURE
     sought = describing(clause.of(Role.ITEM, *VALUES))
+    measures = (m.text for m in clause.mentions[:_LONG] if m.type is Type.MEASURE)
+    if any(each.comparison is not Bound.EXACTLY for text in measures for each in quantities(text)):
+        return not cued  # "with more than 500 pieces"
     # Nor is a thing that was ruled out bought before the shopper has said which holds.
     banned = {key(fact.value) for fact in message.state.having(Status.EXCLUDED)}
-    return bool(sought) and (not (ordering or goes_on) or all(m.key in banned for m in sought))
+    return bool(sought) and (not (ordering or goes_on) or any(m.key in banned for m in sought))
 
 
 def _asks_for_a_kind(clause: Clause, _: Message) -> bool:
@@ -165,6 +175,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     (WISHING, _is_an_order, Move.TAKE),
     ({*WISHING, Move.CHEAPER, Move.DEARER}, lambda c, m: References(m).points_by_degree(c), Move.SHOW),
+    ({Move.TAKE}, _only_points, Move.SHOW),
     ({Move.TAKE}, _only_describes, Move.WANT),
     ({Move.CHAT, Move.MORE, Move.SHRUG, Move.DEFER}, _asks_for_a_kind, Move.WANT),
     ({Move.ASK}, _asks_the_shop, Move.WANT),

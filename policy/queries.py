@@ -12,7 +12,9 @@ from shopwalker.policy.survey import surveyed
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.index import Index
 from shopwalker.state import Act, Compare, Inquire, Remark, Survey, Topic
+from shopwalker.state.schema import BUDGET
 
+_OF_A_PRODUCT = ("size", "color", BUDGET)
 _WHICH = "I am not sure which product you mean."
 
 
@@ -29,6 +31,14 @@ def answered(belief: Belief, index: Index, shop: ShopSettings) -> Iterator[Answe
             yield found
 
 
+def _is_of_one(about: str, belief: Belief) -> bool:
+    """Whether the range of what fits is that of one product, even without a wish on that attribute."""
+    state = belief.state
+    return bool(
+        belief.fitting == 1 and about in _OF_A_PRODUCT and state.browsing.page and not state.wanted(about)
+    )
+
+
 def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Answered | None:
     match act:
         case Remark(Topic.PRICE | Topic.DETAILS as topic, product):
@@ -42,6 +52,9 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
             result = compared([index.catalog[id] for id in known[:MOST]], index, about, words)
             limit = " I compare four at a time, so those are the first four." * (len(known) > MOST)
             return Answered(result.text + limit, result.answers, result.comparison)
+        case Survey(about, "") if _is_of_one(about, belief):
+            own = _inquired(Inquire(belief.state.browsing.page[0], about), index, shop)
+            return evolve(own, answers=(*own.answers, surveyed(act, belief, index)))
         case Survey():
             return _only(surveyed(act, belief, index))
         case Remark(Topic.SHOP, about):

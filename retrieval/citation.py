@@ -11,7 +11,8 @@ from shopwalker.state.quantity import Measure
 _TOGETHER = 6  # words that may lie among those asked for, in a line that says yes or no
 REACH = 4  # words from a denial to what it denies, or from a label to its number
 _QUOTED = 220  # characters
-CLAUSE = re.compile(r"[,;(|]\s|[.!]\s| [-\u2013\u2014] | but ")
+_VERB = "has|is|are|can|will|comes|holds|weighs|fits|takes|runs|includes"
+CLAUSE = re.compile(rf"[,;(|]\s|[.!]\s| [-\u2013\u2014] | but | and (?=(?:{_VERB})\b)")
 _DENIED_CELL = re.compile(r": (?:no|false|none)\W*$", re.IGNORECASE)
 
 

@@ -40,6 +40,8 @@ def _checked(own: Sequence[str], asked: Inquiry) -> Evidence | None:
     if len(stated) != 1:
         return None
     [((given, *sides), (line, measure, aspect))] = stated.items()
+    if given.upper:
+        return Evidence(line, measure=measure)  # "from 30 to 50 lb" speaks for itself
     limit = aspect == _LOAD or _LIMIT.search(line[: measure.start])
     if wanted.comparison is Bound.EXACTLY:
         if not (
@@ -53,7 +55,7 @@ def _checked(own: Sequence[str], asked: Inquiry) -> Evidence | None:
     elif not asked.besides <= {*stems(line), *stems(own[-1])}:
         return None  # "is the cord under 50 cm?"
     holds = any(low <= given.amount <= high for unit, low, high in wanted.ranges() if unit == given.unit)
-    return None if given.upper else Evidence(line, holds, measure)
+    return Evidence(line, holds, measure)
 
 
 def figure(own: Sequence[str], asked: Inquiry) -> Evidence | None:

@@ -113,7 +113,11 @@ class Index:
                     if rows[1:].size
                     else rows
                 )
-                return tuple(self.catalog.ids[row] for row in (own if len(own) else rows)[:_NAMED])
+                rows = (own if len(own) else rows)[:_NAMED]
+                if phrase.isalnum() and not (phrase.isalpha() or phrase.isdecimal()):
+                    # A model's code alone means the thing, which costs more than the spares that bear it.
+                    rows = np.array(sorted(rows, key=lambda row: -(self.catalog.at(row).price or 0)))
+                return tuple(self.catalog.ids[row] for row in rows)
         return ()
 
     def _extreme(self, ids: Sequence[str], degree: Degree) -> str | None:

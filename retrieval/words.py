@@ -136,6 +136,10 @@ class Words:
         return word in self._spellings or f"{word}s" in self._spellings or singular(word) in self._spellings
 
     def _parted(self, word: str) -> str | None:
+        if len(word) == 4 and not self.frequency(stemmed(word)):  # "wifi" is "Wi-Fi"
+            halves = f"{word[:2]} {word[2:]}"
+            listed = word.isalpha() and STOP.isdisjoint(stems(halves)) and len(self.phrase(stems(halves)))
+            return halves if listed else None
         if not 5 < len(word) < 24 or not word.isalpha():
             return None
         found, least = [], self.frequency(stemmed(word)) // _RARER

@@ -222,7 +222,7 @@ def _joined(run: list[_Term], link: str) -> list[Measure]:
         if link == "x":
             sides = tuple(Quantity(unit or shared, side) for unit, side in zip(units, amounts, strict=True))
             return [Measure(starts[0], ends[-1], sides)]
-        if shared and units[0] in ("", shared) and amounts[0] < amounts[1]:
+        if units[1] and units[0] in ("", shared) and amounts[0] < amounts[1]:  # 5W-30 is no range
             between = Quantity(shared, amounts[0], Bound.BETWEEN, amounts[1])
             return [Measure(starts[0], ends[1], (between,), sure[1])]
     return [

@@ -23,12 +23,12 @@ def visit(tmp_path_factory, _own_cache):
     path = tmp_path_factory.mktemp("scooters") / "scooters.csv"
     path.write_text(SHOP)
     engine = Engine.open(path, Config(strict=True))
+    return lambda messages: last_reply(engine, *messages.split(" // "))
 
-    def last_reply(messages):
-        session = engine.start()
-        return [session.say(message) for message in messages.split(" // ")][-1]
 
-    return last_reply
+def last_reply(engine, *messages):
+    session = engine.start()
+    return [session.say(message) for message in messages][-1]
 
 
 def fitting(reply):
@@ -164,3 +164,56 @@ def test_a_run_of_keywords_asks_for_its_last_noun(shop):
         session = engine.start()
         assert session.say(query).products[0].title == title
         assert len(session.snapshot()["needs"]) == 1
+
+
+def test_a_models_code_means_the_thing_and_with_a_noun_its_spare(shop):
+    prices = {
+        "Orla K20 Filter": 9,
+        "Orla K40 Filter": 12,
+        "Orla K20 Air Purifier": 90,
+        "Orla K40 Air Purifier": 150,
+    }
+    engine = shop(*({"title": title, "price": price} for title, price in prices.items()))
+    assert last_reply(engine, "compare the K20 and the K40").comparison.products == ("p2", "p3")
+    assert "$9." in last_reply(engine, "how much is the K20 filter?").message
+
+
+def test_all_in_a_name_does_not_order_the_page(shop):
+    engine = shop(*({"title": f"{name} Flour", "price": 3} for name in ("Rye", "Spelt", "All Purpose")))
+    assert cart(last_reply(engine, "flour", "add the all purpose")) == [("p2", None, 1)]
+
+
+def test_of_two_the_cheaper_one_is_one_of_them(shop):
+    engine = shop({"title": "Oak Stool", "price": 50}, {"title": "Pine Stool", "price": 48})
+    assert cart(last_reply(engine, "a stool", "the cheaper one", "add it")) == [("p1", None, 1)]
+
+
+@pytest.mark.parametrize(
+    ("line", "question", "said"),
+    [
+        ("Needs no tools and has a padded seat.", "is it padded?", "Yes, "),
+        ("For riders from 20 to 45 kg.", "he weighs 30 kg, is that ok?", "20 to 45 kg"),
+        ("Pairs over Wi-Fi.", "does it have wifi?", "Wi-Fi"),
+        ("Stops in 5 seconds.", "does it stop in 5 seconds?", "5 seconds"),
+    ],
+)
+def test_a_line_that_answers_is_given(shop, line, question, said):
+    engine = shop({"title": "Balance Bike", "description": [line]})
+    assert said in last_reply(engine, "a balance bike", question).message
+
+
+def test_a_holder_before_of_is_not_what_is_wanted(shop):
+    assert fitting(last_reply(shop("Steel Bottle", "Red Wine"), "a bottle of wine")) == {"p1"}
+
+
+def test_a_comparison_names_each_figure_for_what_it_measures(shop):
+    lines = {
+        "Oak Stool": "It weighs 4 kg and holds up to 90 kg.",
+        "Pine Stool": "It weighs 2 kg and holds up to 70 kg.",
+    }
+    engine = shop(*({"title": title, "description": [line]} for title, line in lines.items()))
+    rows = last_reply(engine, "a stool", "compare them").comparison.rows
+    assert {row.name: set(row.values) for row in rows if row.name not in ("Material", "Description")} == {
+        "Weight": {"4 kg", "2 kg"},
+        "Load": {"90 kg", "70 kg"},
+    }
