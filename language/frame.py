@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
@@ -57,7 +58,7 @@ class Clause:
     said: tuple[Said, ...]
     listed: bool = False  # a list of requirements, which only ever adds
 
-    @property
+    @cached_property
     def bare(self) -> bool:
         """Whether it is mere keywords, among which no word could give another a stance."""
         return not any(m.small and m.word not in _LINKS for m in self.mentions) and self.mentions[0].key != ""

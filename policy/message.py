@@ -11,7 +11,7 @@ from shopwalker.policy.plan import Plan
 from shopwalker.policy.queries import answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
-from shopwalker.policy.storefront import ORDERED, degree_asked
+from shopwalker.policy.storefront import ORDERED
 from shopwalker.policy.variants import variants_of
 from shopwalker.policy.wording import (
     capital,
@@ -225,8 +225,8 @@ class Outcome:
 
     def _extreme(self) -> Iterator[str]:
         """The figure of the product that leads a page ordered by one: the lightest."""
-        asked, rows = degree_asked(self.plan.belief), self.plan.rows
-        if not (asked and asked.compares and rows and self.state.browsing.order is Order.BEST):
+        asked, rows = self.plan.led_by, self.plan.rows
+        if not (asked and rows):
             return
         products = [self.index.catalog.at(row) for row in rows]
         first, *others = figures(products, asked)

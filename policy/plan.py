@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from attrs import field, frozen
 
 from shopwalker.retrieval.belief import Belief
+from shopwalker.state.aspects import Degree
 
 AT_A_GLANCE = 3  # products, among which a shopper needs no help
 
@@ -21,8 +22,9 @@ class Ask:
 
 @frozen
 class Plan:
-    """`belief` includes the policy's own terms."""
+    """`belief` includes the policy's own terms. `led_by` is the figure whose extreme comes first."""
 
     belief: Belief
     rows: list[int]
     ask: Ask | None
+    led_by: Degree | None = None

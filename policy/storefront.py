@@ -45,16 +45,17 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
     passed = np.ptp(belief.scores) + CERTAIN if more else settings.seen
     belief = belief.adding("seen", np.float32(-passed) * seen)
 
-    page = index.catalog.rows(state.browsing.page)
+    page, led_by = index.catalog.rows(state.browsing.page), None
     stale = more or not page or any(map(_changes_the_request, changes))
     if stale and state.browsing.order is not Order.BEST:
         places = _best(belief, closest, len(closest))
         order = np.lexsort((belief.evidence.sort_keys(belief.offers[places]), seen[places] & more))
         page = belief.rows[places[order[: settings.page]]].tolist()
-    elif stale and (asked := degree_asked(belief)) and asked.compares:
+    elif stale and (asked := _degree_asked(belief)) and asked.compares:
         places = _best(belief, closest, ORDERED)
         places = places[in_order(_figures(belief, index, places, asked), asked.end)]
         page = belief.rows[places[np.argsort(seen[places] & more, kind="stable")[: settings.page]]].tolist()
+        led_by = None if more or state.browsing.named else asked
     elif stale:
         if asked:
             belief = belief.adding("degree", _leaning(belief, index, _best(belief, closest, _VARIED), asked))
@@ -62,10 +63,11 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
     if named := [row for row in index.catalog.rows([state.browsing.named]) if index.facets.in_stock(row)]:
         page = list(dict.fromkeys(named + page))[: settings.page]
     closed = state.phase is Phase.CLOSED
-    return Plan(belief, page, None if closed else choose_question(belief, index, asked_about, settings))
+    ask = None if closed else choose_question(belief, index, asked_about, settings)
+    return Plan(belief, page, ask, led_by)
 
 
-def degree_asked(belief: Belief) -> Degree | None:
+def _degree_asked(belief: Belief) -> Degree | None:
     """The latest wish for much or little of something. "Small" is none where it is a size that can be had."""
     facts = (f for f in belief.request if f.attribute in (TEXT, FEATURE) or not belief.fitting)
     return next(filter(None, (degree(f.value) for f in sorted(facts, key=lambda fact: -fact.turn))), None)

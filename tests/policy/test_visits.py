@@ -130,6 +130,12 @@ def test_a_figure_of_something_else_gives_no_yes_or_no(shop, question):
     assert session.say(question).answers[0].verdict not in ("yes", "no")
 
 
+def test_a_page_that_is_not_in_the_order_of_a_figure_names_no_extreme(shop):
+    tents = [{"title": f"Tent {n}", "description": [f"Weighs {5 - n} kg."]} for n in range(4)]
+    reply = shop(*tents, policy__objective="benchmark").start().say("the lightest tent")
+    assert reply.products and "is the lightest" not in reply.message
+
+
 def test_a_superlative_says_when_it_has_not_weighed_all_that_fit(shop):
     tents = [{"title": f"Tent {n}", "description": [f"Weighs {1000 + n} g."]} for n in range(120)]
     assert "Of the 100 best matches, " in shop(*tents).start().say("the lightest tent").message
