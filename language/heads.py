@@ -144,7 +144,7 @@ def _checked(kind: Wish, message: Message) -> Wish:
             and any(sold(other.text) for other in clause.having(Role.KIND))
         ):
             return evolve(kind, attribute=TEXT)  # "a gift for a swimmer"
-    if (held and any(m.type is Type.NAME for m in after)) or (held and [m.word for m in before] == ["for"]):
+    if held and (any(m.type is Type.NAME for m in after) or [m.word for m in before] == ["for"]):
         return evolve(kind, attribute=TEXT)  # "collar size", "for pencil"
     if held and not requested and key(kind.value) in message.grammar.lists["holders"]:
         measured = any(mention.type is Type.MEASURE for mention in before)

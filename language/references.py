@@ -100,9 +100,11 @@ class References:
     @property
     def it(self) -> str | None:
         """With none of the kind on the page, it is the one that the reply said was sold out, if any."""
+        if self._last:
+            return self._last
         kinds = self._message.state.wanted(CATEGORY) if self.strayed else ()
         named = (product for kind in kinds for product in self._message.lexicon.titled(kind.value))
-        return self._last or next(named, next(iter(self.known), None))
+        return next(named, next(iter(self.known), None))
 
     @property
     def strayed(self) -> bool:
@@ -201,19 +203,22 @@ class References:
             return None
         kinds = [mention for mention in sought if mention.type is Type.KIND]
         held = all(names(message.state.facts, kind.key, message.vocabulary) for kind in kinds[-1:])
-        rows = (
-            [self._cart]
-            if of_cart
-            else [self.meant_page, self._of_the_kind]
-            if held
-            else [self._titled(kinds)]
-        )
-        return list(next((row for row in rows if row[1:]), rows[0]))[: 2 if two else COMPARED]
+        if of_cart:
+            row = self._cart
+        elif not held:
+            row = list(self._titled(kinds))
+        else:
+            row = self.meant_page
+            if not row[1:] and self._of_the_kind[1:]:
+                row = self._of_the_kind
+        return row[: 2 if two else COMPARED]
 
     def _one(self, mentions: Sequence[Mention], clause: Clause, of_cart: bool) -> list[str]:
         words, sought = {m.word for m in mentions}, describing(mentions) or self._name(mentions)
         row = self._cart if of_cart else self.meant_page
-        it = self._cart[-1] if of_cart and self.it not in self._cart else self.it
+        it = self.it
+        if of_cart and it not in self._cart:
+            it = self._cart[-1]
         at_hand = dict.fromkeys(filter(None, [it, *row, *([] if of_cart else self.known)]))
         nearby = [product for product in at_hand if not (product == it and "other" in words)]
         if "other" in words and not sought:

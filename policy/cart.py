@@ -152,7 +152,7 @@ def _resolved(act: Act, state: State, index: Index) -> Act:
             return act
         return evolve(act, sku=None, price=None, stock=Stock.SOLD_OUT, choices=())
     options = Options(index.catalog[act.product], index.vocabulary)
-    lines = [line for line in state.cart if line.product == act.product]
+    lines = state.lines(act.product)
     pending = state.asking.variant
     earlier = None
     if pending and pending.product == act.product:

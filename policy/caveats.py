@@ -22,7 +22,6 @@ from shopwalker.state.schema import BUDGET, FEATURE, TEXT
 _TIED = 1e-3
 _LOOKED_AT = 10  # products, for a variant that is sold out
 _LATEST = 3  # wishes, likewise
-_OTHERS = "These come closest."
 Describe = Callable[[Fact], str]
 
 
@@ -89,7 +88,7 @@ def _sold_out(plan: Plan, describe: Describe) -> str | None:
     if demands and len(rows := index.facets.rows[gone]):
         named = listed([name_of(index.catalog.at(row)) for row in rows[:2].tolist()])
         fit, verb = " to fit" * (not all(wish.kind for wish in demands)), "are" if rows[1:].size else "is"
-        return f"I found no {things} in stock{fit}: {named} {verb} sold out. {_OTHERS}"
+        return f"I found no {things} in stock{fit}: {named} {verb} sold out. These come closest."
     values = [wish for wish in demands if wish.wanted and not wish.kind and wish.attribute != BUDGET]
     for lacking in reversed(values[-_LATEST:]):
         others = (wish for wish in demands if wish is not lacking)

@@ -43,8 +43,9 @@ class Evidence:
     @property
     def phrase(self) -> str:
         """The part between commas that answers, as suits a title."""
-        start = self.line.rfind(", ", 0, self._at)
-        return self.line[start + 1 :].split(", ")[0].strip() if self._at else self.line
+        at = self._at
+        start = self.line.rfind(", ", 0, at)
+        return self.line[start + 1 :].split(", ")[0].strip() if at else self.line
 
     @property
     def excerpt(self) -> str:

@@ -147,7 +147,7 @@ class SecondReader:
                 return Survey(attribute, words=proposal.words)
             case "AddToCart" if proposal.value in shown:
                 return AddToCart(proposal.value)
-            case "RemoveFromCart" if any(line.product == proposal.value for line in self.state.cart):
+            case "RemoveFromCart" if self.state.lines(proposal.value):
                 return RemoveFromCart(proposal.value)
             case "OpenNeed" if self._is_value(CATEGORY, value) and within(value, self.text):
                 return OpenNeed()
