@@ -228,7 +228,7 @@ def _app(settings: ServiceSettings, at_stop: Callable[[], None] = lambda: None) 
         allow_headers=["Idempotency-Key"],
         expose_headers=["Retry-After"],
     )
-    app.mount("/pages", StaticFiles(directory=PAGES))
+    app.mount("/pages", StaticFiles(directory=PAGES, follow_symlink=True))  # an install may be made of links
     app.get("/review", include_in_schema=False)(lambda: FileResponse(PAGES / "review.html"))
     return app
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from fastapi.testclient import TestClient
 
+from shopwalker.service import api
 from shopwalker.service.settings import ServiceSettings
 from shopwalker.service.store import open_store
 from shopwalker.state import Bind
@@ -148,6 +149,16 @@ def test_the_openapi_description_keeps_the_names_of_its_bodies(service):
     named = service().get("/openapi.json").json()["components"]["schemas"]
     assert {"Message", "Fact", "Start", "Reply", "Product", "Snapshot", "Transcript"} <= named.keys()
     assert named["Message"]["title"] == "Message" and named["Message"]["required"] == ["text"]
+
+
+def test_pages_installed_as_links_are_served_and_nothing_beside_them(service, tmp_path, monkeypatch):
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages" / "base.css").symlink_to(api.PAGES / "base.css")
+    (tmp_path / "private.txt").write_text("not a page")
+    monkeypatch.setattr(api, "PAGES", tmp_path / "pages")
+    http = service()
+    assert http.get("/pages/base.css").status_code == 200
+    assert http.get("/pages/%2e%2e/private.txt").status_code == 404
 
 
 def test_only_allowed_origins_may_call_or_frame_the_service(service):
