@@ -39,6 +39,13 @@ def page(browser):
     assert not faults
 
 
+@pytest.fixture
+def mends(page):
+    """For a test that breaks a route and mends it. When a page's last route goes, Chromium stops
+    intercepting, and a request that starts at that moment may hang for good. So one route stays."""
+    page.route("**/never-requested", lambda route: route.abort())
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     """A shop's own site: its folder and its address."""

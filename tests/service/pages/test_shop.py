@@ -48,6 +48,7 @@ def test_on_a_phone_either_way_up_there_is_room_and_nothing_overflows(page, serv
     assert page.evaluate("document.documentElement.scrollWidth") == width
 
 
+@pytest.mark.usefixtures("mends")
 def test_a_message_whose_reply_was_lost_is_sent_again_and_applied_once(page, server):
     def lose_reply(route):
         route.fetch()
@@ -61,6 +62,7 @@ def test_a_message_whose_reply_was_lost_is_sent_again_and_applied_once(page, ser
     expect(page.locator("#talk .shopper")).to_have_text(["boots"])
 
 
+@pytest.mark.usefixtures("mends")
 def test_queued_messages_and_a_draft_outlast_a_silent_server_and_a_reload(page, server, say):
     page.goto(server.url)
     say(page, "boots")

@@ -43,6 +43,7 @@ def test_tab_goes_round_within_the_open_widget(page, opener, width):
     expect(close).to_be_focused()
 
 
+@pytest.mark.usefixtures("mends")
 def test_a_frame_that_cannot_load_says_so_and_can_be_closed_and_tried_again(page, opener):
     page.set_viewport_size({"width": 360, "height": 700})
     page.route("**/?embedded", lambda route: route.abort())
