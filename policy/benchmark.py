@@ -39,7 +39,8 @@ def plan(belief: Belief, index: Index, settings: PolicySettings) -> Plan:
     else:
         rows, asking = belief.rows[top(belief.scores, _CANDIDATES)], state.phase is not Phase.EXPLORING
         ask = _OPEN if asking else None
-        page = _split_page(len(rows), min(state.turn, TURNS), settings.split, _ANSWERS if asking else 0)
+        to_come = max(0, _ANSWERS + 1 - state.turn) if asking else 0
+        page = _split_page(len(rows), min(state.turn, TURNS), settings.split, to_come)
     return Plan(belief, rows[page if settings.plan_width else slice(RANKS)].tolist(), ask)
 
 
