@@ -11,6 +11,7 @@ from shopwalker.state import Unclear
 from shopwalker.state.schema import BUDGET
 
 _SURE_MOVE, _SURE_WEIGHTY, _SURE_STANCE, _LIKELY = 0.45, 0.55, 0.65, 0.12
+_SURE_CHAT = 0.9
 _FEW = 3  # phrases
 # Moves that come to much the same, so that doubt between them is none.
 _ALIKE = {
@@ -45,9 +46,19 @@ def doubt(message: Message) -> Unclear | None:
     """Only a short message is handed back: in a long one, most is right whatever is in doubt."""
     acting = [c for c in message.clauses if _ALIKE.get(c.move, c.move) not in _ASIDES]
     if len(acting) != 1 or message.quoting:
-        return None
+        return None if acting or message.quoting else _of_chat(message)
     readings = _of_number(acting[0], message) or _of_stance(acting[0], message)
     return Unclear(readings) if readings else _of_move(acting[0], message)
+
+
+def _of_chat(message: Message) -> Unclear | None:
+    """What seems mere talk may be a correction, if it names a rival of a measure that is wanted."""
+    chat = (c for c in message.clauses if c.move is Move.CHAT and c.moves[c.move] < _SURE_CHAT)
+    measures = (m.text for clause in chat for m in clause.mentions if m.type is Type.MEASURE)
+    held, rivals = message.state.wanted(), message.vocabulary.rivals
+    found = next((text for text in measures if any(rivals(f.attribute, text, f.value) for f in held)), None)
+    asks = message.makes(*(move for move in _ASIDES if move is not Move.CHAT))
+    return Unclear([READINGS[Move.WANT].format(found)]) if found and not asks else None
 
 
 def _of_move(clause: Clause, message: Message) -> Unclear | None:

@@ -145,8 +145,9 @@ class _Scores:
     def phrase(self, start: int, end: int, move: Move, wanted: bool) -> Said | None:
         mentions = self._mentions[start:end]
         # "Add 2" is a count, where "add number 2" is a place.
-        counts = move is Move.TAKE and [mention.word for mention in self._mentions[-2:]] == ["add", "#"]
-        among = [Role.COUNT] if counts and start == len(self._mentions) - 1 else _roles(mentions, move)
+        words = [mention.word for mention in self._mentions[max(start - 1, 0) : end + 1]]
+        counts = move is Move.TAKE and words in (["add", "#"], ["add", "#", "to"])
+        among = [Role.COUNT] if counts else _roles(mentions, move)
         roles = _odds(self._roles[start:end], ROLES, among)
         role, said = next(iter(roles)), 1 - min(self._nothing[start:end])
         # Whether a value is a brand or a size is no doubt that it is wished for.

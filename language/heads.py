@@ -9,6 +9,7 @@ from shopwalker.language.meanings import AUDIENCE, Wish, wishes_of
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
+from shopwalker.state.aspects import degree
 from shopwalker.state.kinds import GENERAL
 from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
@@ -34,9 +35,12 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
         return wishes
     held, sold = message.state.wanted(CATEGORY), message.lexicon.sold
     wishes = [wish for wish in wishes if not (wishes[1:] and _only_holds(wish, message))]
-    kept = any(fact.status is Status.HARD for fact in held) and not message.cued("instead")
+    kept = any(f.status is Status.HARD and (sold(f.value) or not message.makes(Move.FIX)) for f in held)
+    kept = kept and not message.cued("instead")
     if held and not sold(held[0].value) and message.page and _is_a_noun(wishes):
         wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
+    elif sibling := _sibling(wishes, message):
+        return [evolve(wishes[0], attribute=CATEGORY, value=sibling, hint=False)]
     elif not (kept or any(wish.asks_for_kind for wish in wishes)):
         wishes = list(_with_a_kind(wishes, message))
     wishes = _sharing_a_head(_last_of_keywords(wishes, message), message)
@@ -55,9 +59,16 @@ def _before(wish: Wish) -> list[Mention]:
 
 
 def _only_holds(wish: Wish, message: Message) -> bool:
-    """ "A bottle of wine" asks for no bottle."""
-    of = wish.attribute == CATEGORY and any(mention.word == "of" for mention in wish.clause.after(wish.said))
-    return of and key(wish.value) in message.grammar.lists["holders"]
+    """ "A bottle of wine" asks for no bottle, nor does "the biggest bottle" after "olive oil"."""
+    if wish.attribute != CATEGORY or key(wish.value) not in message.grammar.lists["holders"]:
+        return False
+    before = _before(wish)
+    sized = (
+        message.state.wanted(CATEGORY)
+        and [m.word for m in before[:-1]] == ["the"]
+        and degree(before[-1].text)
+    )
+    return bool(sized) or any(mention.word == "of" for mention in wish.clause.after(wish.said))
 
 
 def _is_a_noun(wishes: Sequence[Wish]) -> bool:
@@ -65,6 +76,15 @@ def _is_a_noun(wishes: Sequence[Wish]) -> bool:
     return alone and all(
         m.type in (Type.WORD, Type.KIND) and m.text.isalpha() for m in wishes[0].said.mentions
     )
+
+
+def _sibling(wishes: Sequence[Wish], message: Message) -> str | None:
+    """After "apple juice", "I meant orange" corrects the first word of the kind."""
+    if len(wishes) != 1 or not wishes[0].wanted or wishes[0].clause.move is not Move.FIX:
+        return None
+    held = (fact.value.split() for fact in message.state.wanted(CATEGORY))
+    others = (f"{wishes[0].value} {words[-1]}" for words in held if len(words) == 2)
+    return next((name for name in others if (kind := message.lexicon.kind(name)) and kind.general), None)
 
 
 def _with_a_kind(wishes: Sequence[Wish], message: Message) -> Iterator[Wish]:

@@ -180,6 +180,8 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
         value = f"{word} " * (label.end <= said.start) + value + f" {word}" * (label.start >= said.end)
+    if degree(first.text) and rest in message.grammar.lists["holders"] and message.state.wanted(CATEGORY):
+        attribute, value = TEXT, first.text  # "the bigger pack"
     raised = " ".join([*(m.word for m in clause.before(said, 1) if m.word in ("more", "most")), value])
     if (found := degree(raised)) and found.compares and said.stance in WANTING and not clause.listed:
         attribute, value = TEXT, raised  # "lighter" is borne out by no listing, but orders them
@@ -234,6 +236,7 @@ def _parts(said: Said, clause: Clause) -> Iterator[Said]:
         while not clause.listed and part[1:] and ("complaints" in part[-1].traits or trails(part[-1])):
             part = part[:-1]
         telling = any(m.key and (m.type is not Type.WORD or not m.small) for m in part)
+        telling = telling and not (mentions[1:] and [m.type for m in part] == [Type.NAME])  # "travel size"
         if telling or (len(part) == len(mentions) and said.text and (clause.listed or said.sure > 0.9)):
             yield said if len(part) == len(mentions) else evolve(said, mentions=part)
 

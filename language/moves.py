@@ -117,7 +117,8 @@ def acts_of(message: Message) -> list[ShopperAct]:
     if completed := products.one_that_does(message):
         return [completed]
     references = References(message)
-    wishes = [*products.unnamed(message), *on_wishes(message)]
+    wishes = list(on_wishes(message))
+    wishes = [*products.unnamed(message, wishes), *wishes]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
     ruling = ACTS.keys() - ({Move.CHEAPER, Move.DEARER} if priced else set())
     ruled = [a for c in message.clauses if c.move in ruling for a in ACTS[c.move](c, message, references)]

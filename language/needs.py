@@ -11,7 +11,9 @@ from shopwalker.language.message import Message
 from shopwalker.language.wishes import Wishes
 from shopwalker.state import DropNeed, FocusNeed, NeedStatus, OpenNeed, State, Survey, Vocabulary
 from shopwalker.state.acts import ShopperAct
-from shopwalker.state.schema import CATEGORY, FEATURE, TEXT
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
+
+_TOTAL = frozenset({"total", "altogether", "together", "combined", "both"})
 
 
 def set_aside(state: State, kind: str, vocabulary: Vocabulary) -> int | None:
@@ -39,12 +41,17 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
             yield DropNeed(need)
         busy = busy and not in_focus
     facts, group = state.facts, list[Wish]()
+    # No one thing may cost more than all of them together.
+    totals = [
+        w for w in wishes if w.attribute == BUDGET and _TOTAL & {m.word for m in w.clause.around(w.said)}
+    ]
     for wish in wishes:
         if wish.asks_for_kind:
             need = set_aside(state, wish.value, vocabulary)
             if (need is not None and need not in dropped) or (busy and _opens(wish, group, message)):
                 shared = _lead_in(group, wish, message)
-                yield from Wishes(message, facts, group[:shared]).read()
+                later = [total for total in totals if shared and total not in group]
+                yield from Wishes(message, facts, [*group[:shared], *later]).read()
                 yield OpenNeed() if need is None else FocusNeed(need)
                 facts, group = () if need is None else state.wishes(state.need(need)).facts, group[shared:]
                 back = evolve(wish.said, stances={Stance.BACK: 1.0})  # it corrects nothing in that need

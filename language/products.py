@@ -1,7 +1,7 @@
 """Acts about particular products: questions and verdicts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from shopwalker.language.labels import VALUES, Move, Role
 from shopwalker.language.message import Message
 from shopwalker.language.references import AUXILIARIES, COMPARED, References, describing
 from shopwalker.state import (
+    Bind,
     Compare,
     FocusNeed,
     Forget,
     Inquire,
     Like,
     Mode,
+    NeedStatus,
+    OpenNeed,
     Order,
     Recall,
     Reject,
@@ -91,7 +94,7 @@ def on_verdict(clause: Clause, message: Message, references: References) -> Iter
     products, state = references.products(clause), message.state
     if act is Recall and products and products[0] not in state.browsing.page:  # it may be another need's
         shelved = (n for n in state.needs if n.shelved and products[0] in n.shelved.page[:_FEW])
-        yield from [FocusNeed(need.number) for need in shelved][:1]
+        yield from [FocusNeed(need.number) for need in shelved][:1] or _leaving(products[0], message)
     yield from map(act, products)
     named = message.state.wanted(CATEGORY) or any(said.role is Role.KIND for _, said in message.wishes)
     liked = references.known.get(products[0]) if products and act is Like else None
@@ -99,11 +102,22 @@ def on_verdict(clause: Clause, message: Message, references: References) -> Iter
         yield message.bind(CATEGORY, liked.kind)
 
 
-def unnamed(message: Message) -> Iterator[ShopperAct]:
+def _leaving(product: str, message: Message) -> list[ShopperAct]:
+    """To go back to a thing of another kind is to leave this search, as asking for its kind would be."""
+    state, kinds = message.state, message.state.wanted(CATEGORY)
+    searching = (
+        kinds and state.need().status is NeedStatus.IN_FOCUS and not (message.wishes or state.needs[1:])
+    )
+    other = not (state.lines(product) or any(message.vocabulary.may_be(product, f.value) for f in kinds))
+    return [Forget(CATEGORY)] if searching and other else []
+
+
+def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperAct]:
     """Takes back the words that named a product, once the shopper wants others like it, or another kind."""
+    own = takewhile(lambda act: not isinstance(act, OpenNeed | FocusNeed), wishes)
+    kinds = {key(act.value) for act in own if isinstance(act, Bind) and act.attribute == CATEGORY}
     for listed in (each for each in message.page if each.discussed):
         words = listed.called
-        kinds = {key(said.text) for _, said in message.wishes if said.role is Role.KIND}
         held = (f.value for f in message.state.wanted(FEATURE) if words.issuperset(key(f.value).split()))
         by_name = any(0 < len(message.lexicon.titled(value)) < _FEW for value in held)
         if by_name and (

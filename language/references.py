@@ -147,14 +147,16 @@ class References:
         if words[-3::2] != ["the", "one"] or len(words) > 4:
             return False
         rivals = self._rivals()
-        return bool((self._compared or len(rivals) == 2) and self._extreme(clause.mentions, rivals))
+        two = len(rivals) == 2 and rivals in (self.meant_page, self._of_the_kind)
+        return bool((self._compared or two) and self._extreme(clause.mentions, rivals))
 
     def _items(self, clause: Clause) -> Sequence[Sequence[Mention]]:
         """The phrases that point at products."""
         # In a question on one product, it takes a sure reading to find the name of another.
         least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
         if items := [said for said in clause.having(Role.ITEM) if said.sure > least]:
-            return [_with_its_noun(said, clause) for said in items]
+            whole = [_with_its_noun(said, clause) for said in items]
+            return [self._of_a_kind(item, whole) for item in whole] if clause.move is Move.COMPARE else whole
         if self.points_by_degree(clause):
             return [clause.mentions]
         if clause.cued("ordinal"):
@@ -177,6 +179,13 @@ class References:
         kind = clause.having(Role.KIND) or clause.move in (Move.SHOW, Move.REMOVE)
         pointing = kind or (clause.of(*roles) and any(mention.word == "the" for mention in clause.mentions))
         return [clause.of(*roles)] * bool(pointing)
+
+    def _of_a_kind(self, item: Sequence[Mention], items: Sequence[Sequence[Mention]]) -> Sequence[Mention]:
+        """ "The down and the wool duvet" are both duvets, if the shop has such a one."""
+        sought = describing(item)
+        kinds = (each[-1] for each in map(describing, items) if each[1:] and each[-1].type is Type.KIND)
+        fitting = (kind for kind in kinds if sought and kind not in item and self._titled([*sought, kind]))
+        return [*item, *islice(fitting, 1)]
 
     def _meant(self, mentions: Sequence[Mention], clause: Clause) -> list[str]:
         of_cart = clause.move in (Move.CHANGE, Move.REMOVE) and bool(self._cart)
@@ -211,6 +220,8 @@ class References:
             row = self.meant_page
             if not row[1:] and self._of_the_kind[1:]:
                 row = self._of_the_kind
+        if two and not (row[1:] or of_cart):  # half of "both" is not what was asked for
+            row = self._page * (len(self._page) == 2)
         return row[: 2 if two else COMPARED]
 
     def _one(self, mentions: Sequence[Mention], clause: Clause, of_cart: bool) -> list[str]:
@@ -230,9 +241,11 @@ class References:
         )
         if not sought or (asks and alone and not self._is_a_name(sought)):
             return nearby[:1]
-        vague = asks or words & {"this", "these", "that", "those"}
+        kinds = [m for m in sought if m.type is Type.KIND and m.sold and clause.move is Move.TAKE]
+        vague = asks or (words & {"this", "these", "that", "those"} and not kinds)  # "those bulbs" is no lamp
         definite = any(mention.word == "the" for mention in (*mentions[:1], *clause.mentions[:3]))
-        sized = all("of size" in m.traits or degree(m.text) for m in sought) and not row[1:]  # a variant
+        sized = all("of size" in m.traits or degree(m.text) for m in sought)  # a variant
+        sized = sized and (self.singled or not row[1:])
         found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE and not definite)
         return next(found, nearby[:1] if vague or sized else [])
 

@@ -51,6 +51,8 @@ def _may_be_a_question(clause: Clause, message: Message) -> bool:
         if clause.move is Move.SHOP
         else words[0] in AUXILIARIES and "you" not in words and "it" in words
     )
+    if words[:3] in (["do", "i", "need"], ["would", "i", "need"]) and message.page:
+        return True
     of_it = (
         of_it
         and bool(message.page)
@@ -96,6 +98,13 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
     return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))
 
 
+def _orders_another(clause: Clause, message: Message) -> bool:
+    """ "And the case", straight after a product went into the cart."""
+    state, words = message.state, [mention.word for mention in clause.mentions]
+    chosen = state.cart and state.need().status is NeedStatus.MET and not state.queries
+    return bool(chosen and words[:2] == ["and", "the"] and "?" not in words and clause.topic == "all")
+
+
 def _only_points(clause: Clause, _: Message) -> bool:
     """ "The second one", when it is far from sure that this buys it."""
     return clause.moves[Move.TAKE] < 0.5 and clause.cued("ordinal") and len(clause.mentions) < 4
@@ -107,6 +116,8 @@ def _only_describes(clause: Clause, message: Message) -> bool:
     ordering = cued or clause.having(Role.COUNT) or any(m.word in _TAKING for m in clause.mentions[:4])
     goes_on = message.state.cart and clause.having(Role.ITEM) and clause.moves[Move.TAKE] >= _SURE
     sought = describing(clause.of(Role.ITEM, *VALUES))
+    if [m.type for m in clause.mentions if m.key] == [Type.MEASURE]:
+        return not packs(clause.mentions, message)
     measures = (m.text for m in clause.mentions[:_LONG] if m.type is Type.MEASURE)
     if any(each.comparison is not Bound.EXACTLY for text in measures for each in quantities(text)):
         return not cued  # "with more than 500 pieces"
@@ -174,6 +185,7 @@ RULES: list[tuple[Collection[Move], Callable[[Clause, Message], bool], Move]] = 
     ({Move.SHOP, Move.CHAT, Move.RANGE}, _has_a_code, Move.WANT),
     (set(Move) - {Move.SHOW, Move.SHOP}, _is_a_query, Move.WANT),
     (WISHING, _is_an_order, Move.TAKE),
+    ({Move.ASK}, _orders_another, Move.TAKE),
     ({*WISHING, Move.CHEAPER, Move.DEARER}, lambda c, m: References(m).points_by_degree(c), Move.SHOW),
     ({Move.TAKE}, _only_points, Move.SHOW),
     ({Move.TAKE}, _only_describes, Move.WANT),

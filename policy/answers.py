@@ -14,6 +14,7 @@ from shopwalker.retrieval.listing import description, lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.subjects import inquiry, places, stems, subjects
+from shopwalker.state import State
 from shopwalker.state.aspects import OVERALL_SIZE
 from shopwalker.state.schema import BRAND, BUDGET
 from shopwalker.state.words import key
@@ -53,13 +54,20 @@ def price_of(variants: Sequence[Variant], product: Product) -> str | None:
 class Answerer:
     """One question put to one product. `about` is what the reader took it to be about, and may be empty.
 
-    In a comparison, `beside` holds the titles, whose words name the products and ask nothing.
+    In a comparison, `beside` holds the titles, whose words name the products and ask nothing. With a
+    `state`, a price is that of the variants wished for.
     """
 
     def __init__(
-        self, product: Product, index: Index, about: str = "", words: str = "", beside: str = ""
+        self,
+        product: Product,
+        index: Index,
+        about: str = "",
+        words: str = "",
+        beside: str = "",
+        state: State | None = None,
     ) -> None:
-        self.product, self._index, self._words = product, index, words
+        self.product, self._index, self._words, self._state = product, index, words, state
         self._name, self._options = name_of(product), Options(product, index.vocabulary)
         self._hint = {BUDGET: PRICE, "other": ""}.get(about, about)
         self.asked = inquiry(words)
@@ -78,7 +86,7 @@ class Answerer:
         if typed := self._typed():
             return typed
         found = self.evidence()
-        return self._cited(found) if found else self._unknown()
+        return self._cited(found) if found else self._tagged() or self._unknown()
 
     @property
     def general(self) -> bool:
@@ -120,6 +128,12 @@ class Answerer:
 
     def _unknown(self) -> Answer:
         return self._say(Verdict.UNKNOWN, f"I checked {self._name}. The listing doesn't say.")
+
+    def _tagged(self) -> Answer | None:
+        asked = self.asked
+        sought = set(asked.terms) - self._own if asked.polar and not (asked.subject or asked.negative) else ()
+        tag = next((tag for tag in self.product.tags if sought and set(stems(tag)) == sought), None)
+        return self._say(Verdict.YES, f"Yes, {self._name} is tagged {quoted(tag)}", tag) if tag else None
 
     def _cited(self, found: Evidence) -> Answer:
         line = found.excerpt
@@ -221,6 +235,7 @@ class Answerer:
         return costs if any(variant.in_stock for variant in variants) else f"{costs}, but is sold out"
 
     def _price(self, named: Named) -> Answer:
+        named = named.over(self._options.wished(self._state)) if self._state else named
         variants = list(filter(named.fits, self._options.variants)) or self._options.variants
         which = f" in {_label(named)}" if named.values and len(variants) < len(self._options.variants) else ""
         verdict = Verdict.VALUE if price_of(variants, self.product) else Verdict.UNKNOWN

@@ -19,11 +19,9 @@ from shopwalker.state import (
     NeedStatus,
     RemoveFromCart,
     State,
-    Status,
     Stock,
 )
 from shopwalker.state.products import Line
-from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 
 BUYING = Accept | AddToCart | ChangeCart | RemoveFromCart  # the acts that need `stocked`
 _MOST_CHOICES = 12
@@ -159,7 +157,7 @@ def _resolved(act: Act, state: State, index: Index) -> Act:
         earlier = pending.to if isinstance(pending, ChangeCart) else pending.variant
     if isinstance(act, AddToCart):
         named = options.named(act.variant).over(options.named(earlier))
-        named = named.over(options.named(lines[-1].variant) if lines else _wished(options, state))
+        named = named.over(options.named(lines[-1].variant) if lines else options.wished(state))
         variant, rest = _choice(options, named)
         return evolve(act, variant=variant, **rest)
     line = _line(act.variant, lines, options)
@@ -184,20 +182,6 @@ def _line(text: str | None, lines: Sequence[Line], options: Options) -> Line | N
     named = options.named(text)
     labels = {text, *(label(v.options) for v in options.variants if named.values and named.fits(v))} - {None}
     return next((line for line in reversed(lines) if line.variant in labels), None)
-
-
-def _wished(options: Options, state: State) -> Named:
-    """A size or colour that the shopper searched for need not be asked again."""
-    named = Named({}, {})
-    for name in options.values:
-        attribute = options.attribute(name)
-        wishes = state.wanted(attribute) if attribute not in (BRAND, BUDGET, CATEGORY, TEXT) else []
-        bans = (fact for fact in state.having(Status.EXCLUDED) if fact.attribute == attribute)
-        banned = {value for fact in bans for value in options.named(fact.value).values.get(name, ())}
-        fitting = [v for fact in wishes for v in options.named(fact.value).values.get(name, ())]
-        if fitting := fitting or [value for value in options.values[name] if banned and value not in banned]:
-            named = named.over(Named({name: fitting}, {}))
-    return named
 
 
 def _choice(options: Options, named: Named) -> tuple[str | None, dict[str, Any]]:

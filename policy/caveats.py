@@ -9,7 +9,7 @@ import numpy as np
 from shopwalker.policy.answers import sold_out_in
 from shopwalker.policy.plan import AT_A_GLANCE, Plan
 from shopwalker.policy.variants import Options
-from shopwalker.policy.wording import listed, name_of
+from shopwalker.policy.wording import capital, listed, name_of
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.postings import Place
 from shopwalker.retrieval.prose import MATERIAL
@@ -25,8 +25,8 @@ _LATEST = 3  # wishes, likewise
 Describe = Callable[[Fact], str]
 
 
-def caveats(plan: Plan, describe: Describe, *, counted: bool) -> Iterator[str]:
-    """`counted` says that the reply has given the number that fit."""
+def caveats(plan: Plan, describe: Describe, wanted: str, *, counted: bool) -> Iterator[str]:
+    """`wanted` puts the firm wishes in words. `counted` says that the reply has given how many fit."""
     belief, evidence = plan.belief, plan.belief.evidence
     if not plan.rows:
         yield "Nothing in the catalog fits."
@@ -34,18 +34,15 @@ def caveats(plan: Plan, describe: Describe, *, counted: bool) -> Iterator[str]:
         return
     elif not evidence.fitting:
         yield _sold_out(plan, describe) or _lack(plan, describe)
-    elif (
-        belief.request
-        and all(fact.attribute == TEXT for fact in belief.request)
-        and not evidence.leads["text"].any()
-    ):
-        said = listed([fact.value for fact in belief.request], "or")
-        yield f"Nothing in the catalog fits {said}; here is what it has."
-    elif silent := _silent(plan, describe):
-        listings = "Not every listing confirms" if evidence.fitting > 1 else "Its listing doesn't confirm"
-        yield f"{listings} {silent}."
-    elif not counted:
-        yield "These match your words best." if plan.rows[1:] else "This matches your words best."
+    elif unmatched := _unmatched(plan):
+        yield unmatched
+    elif (silent := _silent(plan, describe)) or not counted:
+        if not counted:
+            best = "these match your words best." if plan.rows[1:] else "this matches your words best."
+            yield capital(f"of the {wanted}, " * bool(wanted) + best)
+        if silent:
+            listings = "Not every listing confirms" if evidence.fitting > 1 else "Its listing doesn't confirm"
+            yield f"{listings} {silent}."
     elif (shown := int(evidence.fits[belief.offers_of(plan.rows)].sum())) < len(plan.rows):
         few = "one of these fits" if shown == 1 else f"{shown} of these fit"
         if shown == evidence.fitting:
@@ -60,6 +57,20 @@ def caveats(plan: Plan, describe: Describe, *, counted: bool) -> Iterator[str]:
         told = sum(term[first] for name, term in belief.terms.items() if name not in ("prior", "seen"))
         if np.ptp(told) < _TIED < np.max(told):
             yield "The first few fit equally well: nothing you have said tells them apart."
+
+
+def _unmatched(plan: Plan) -> str | None:
+    """A request of mere words, which no listing in stock has."""
+    request, evidence = plan.belief.request, plan.belief.evidence
+    if not request or any(fact.attribute != TEXT for fact in request):
+        return None
+    text, index = evidence.leads["text"], evidence.index
+    said = listed([fact.value for fact in request], "or")
+    if not text.any():
+        return f"Nothing in the catalog fits {said}; here is what it has."
+    if text[index.facets.of_products(index.facets.stocked)].any():
+        return None
+    return f"Nothing in stock fits {said}: {name_of(index.catalog.at(int(text.argmax())))} is sold out."
 
 
 def _silent(plan: Plan, describe: Describe) -> str:
@@ -102,10 +113,13 @@ def _sold_out(plan: Plan, describe: Describe) -> str | None:
     return None
 
 
-def _is_in_prose(phrase: str, words: Words) -> bool:
-    """A shop whose listings speak of a "case" may well have one under another name."""
-    said = stems(phrase)
-    return len(said) == 1 and len(words.holders(said)) > len(words.holders(said, Place.NAMED))
+def _is_spoken_of(phrase: str, words: Words) -> bool:
+    """A shop may well have a thing under another name if its prose speaks of a "case", or if a title has the
+    "privacy" of a "privacy screen"."""
+    *modifiers, head = stems(phrase) or ("",)
+    if modifiers:
+        return len(words.holders(modifiers, Place.TITLE)) > 0
+    return len(words.holders([head])) > len(words.holders([head], Place.NAMED))
 
 
 def _lack(plan: Plan, describe: Describe) -> str:
@@ -123,7 +137,7 @@ def _lack(plan: Plan, describe: Describe) -> str:
     demands = [wish for wish in evidence.wishes if wish.least]
     kind = [wish for wish in demands if wish.kind]
     if kind and not any_meets(kind):
-        mentioned = any(_is_in_prose(fact.value, evidence.index.text) for fact in kind[0].facts)
+        mentioned = any(_is_spoken_of(fact.value, evidence.index.text) for fact in kind[0].facts)
         if mentioned or any_meets(kind, Grade.NEAR) or kind[0].grades[first] > kind[0].grades.min():
             return f"I found nothing listed as {named(kind)}. These come closest."
         stock = " in stock" if kind[0].graded.met else ""

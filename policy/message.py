@@ -8,6 +8,7 @@ from shopwalker.policy.answers import price_of
 from shopwalker.policy.cart import checked
 from shopwalker.policy.caveats import caveats
 from shopwalker.policy.plan import Plan
+from shopwalker.policy.purposes import on_purposes
 from shopwalker.policy.queries import answered
 from shopwalker.policy.receipt import Receipt
 from shopwalker.policy.settings import ShopSettings
@@ -115,9 +116,10 @@ class Outcome:
         yield from filter(None, [*rows, *cart] if undone else [*cart, *rows])
         moved = [c for c in took(self.changes, "fact") if c.was != c.now and c.input != "restart"]
         turned = [c for c in took(self.changes, "need", "focus") if c.was.status is not c.now.status]
-        if any(c.now.source is not Source.PROFILE and not _decayed(c) for c in moved) or turned:
-            yield from self._page()
+        searched = any(c.now.source is not Source.PROFILE and not _decayed(c) for c in moved) or turned
+        yield from (page := list(self._page()) if searched else [])
         yield from self._asides(moved)
+        yield from on_purposes(self.plan) if page else ()
         if self._took("need", "open") and (waiting := self._waiting()):
             yield f"{capital(listed(waiting))} can wait until you are ready."
 
@@ -209,8 +211,12 @@ class Outcome:
             self._took("product", "add") and not self._took("need", "open")
         ):
             return
-        wanted = sought(state, self.index, self.currency)
-        if fitting and wanted and not self._took("product", "recall"):
+        # Where mere words say what is wanted, a count would pass a guess off as a finding.
+        firm = (
+            f for f in state.wanted() if f.attribute == CATEGORY or (is_firm(f) and f.attribute != BUDGET)
+        )
+        wanted, guessed = sought(state, self.index, self.currency), state.wanted(TEXT) and not any(firm)
+        if fitting and wanted and not guessed and not self._took("product", "recall"):
             several, one = self._pick(_FOUND)
             counted = any(plural(fact.value).endswith(("s", "mice")) for fact in state.wanted(CATEGORY))
             things = wanted if counted or not state.wanted(CATEGORY) else f"matches for {wanted}"
@@ -220,7 +226,8 @@ class Outcome:
         if gone:  # the reply has said so
             yield "These come closest."
         elif not (fitting and recalled):
-            yield from caveats(self.plan, partial(describe, currency=self.currency), counted=bool(wanted))
+            named = partial(describe, currency=self.currency)
+            yield from caveats(self.plan, named, wanted, counted=bool(wanted and not guessed))
         yield from self._extreme()
 
     def _extreme(self) -> Iterator[str]:

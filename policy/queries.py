@@ -42,9 +42,9 @@ def _is_of_one(about: str, belief: Belief) -> bool:
 def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Answered | None:
     match act:
         case Remark(Topic.PRICE | Topic.DETAILS as topic, product):
-            return _inquired(Inquire(product, PRICE if topic is Topic.PRICE else EVERYTHING), index, shop)
+            return _inquired(Inquire(product, PRICE if topic is Topic.PRICE else EVERYTHING), belief, shop)
         case Inquire():
-            return _inquired(act, index, shop)
+            return _inquired(act, belief, shop)
         case Compare(ids, about, words):
             known = [id for id in dict.fromkeys(ids) if id in index.catalog]
             if len(known) < 2:
@@ -53,7 +53,7 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
             limit = " I compare four at a time, so those are the first four." * (len(known) > MOST)
             return Answered(result.text + limit, result.answers, result.comparison)
         case Survey(about, "") if _is_of_one(about, belief):
-            own = _inquired(Inquire(belief.state.browsing.page[0], about), index, shop)
+            own = _inquired(Inquire(belief.state.browsing.page[0], about), belief, shop)
             return evolve(own, answers=(*own.answers, surveyed(act, belief, index)))
         case Survey():
             return _only(surveyed(act, belief, index))
@@ -64,11 +64,12 @@ def _answered(act: Act, belief: Belief, index: Index, shop: ShopSettings) -> Ans
     return None
 
 
-def _inquired(act: Inquire, index: Index, shop: ShopSettings) -> Answered:
+def _inquired(act: Inquire, belief: Belief, shop: ShopSettings) -> Answered:
+    index = belief.evidence.index
     if act.product is None or act.product not in index.catalog:
         return Answered(_WHICH)
     words = act.words if act.value.casefold() in act.words.casefold() else f"{act.words} {act.value}"
-    answer = Answerer(index.catalog[act.product], index, act.about, words).answer()
+    answer = Answerer(index.catalog[act.product], index, act.about, words, state=belief.state).answer()
     if answer.verdict is not Verdict.UNKNOWN:
         return _only(answer)
     # What the listing leaves out, such as the warranty, the owner may have said of the whole shop.
@@ -84,7 +85,7 @@ def _of_shop(about: str, discussed: str | None, index: Index, shop: ShopSettings
     if general.verdict is not Verdict.UNKNOWN or discussed is None or discussed not in index.catalog:
         return _only(general)
     asking = Answerer(index.catalog[discussed], index, words=f"what {about}" if about in TOPICS else about)
-    if asking.general:
+    if asking.general or asking.about == "sale":  # a reduced price is no discount code
         return _only(general)
     own = asking.answer()
     return Answered(general.text, (general, own)) if own.verdict is Verdict.UNKNOWN else _only(own)

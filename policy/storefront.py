@@ -14,11 +14,11 @@ from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
+from shopwalker.retrieval.text import stems
 from shopwalker.retrieval.wishes import plainly_read
 from shopwalker.state import Demote, Order, Phase, Remark, Topic
-from shopwalker.state.aspects import Degree, degree
+from shopwalker.state.aspects import Degree
 from shopwalker.state.changes import Change, took
-from shopwalker.state.schema import FEATURE, TEXT
 
 ORDERED = 100  # the candidates whose listings are read for a figure
 _ASKED_ABOUT = 150  # the candidates from which a question is chosen
@@ -29,6 +29,7 @@ _OTHER_KIND = np.array([3, 2, 1, 0], np.float32)
 _OTHER_VALUE = np.array([0.1, 0.05, 0.03, 0], np.float32)
 _UNFITTING = 3
 _UNCONFIRMED = np.float32(0.3)  # a listing that is silent on what was ruled out
+_UNSUITED = np.float32(1)  # one that says it is not for the shopper's purpose
 _DEGREE = 2.0  # what the biggest gains when a big one is wanted
 _WORDED = 0.5  # the share of the best text score that keeps a thing of another kind on the page
 
@@ -51,7 +52,7 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
         places = _best(belief, closest, len(closest))
         order = np.lexsort((belief.evidence.sort_keys(belief.offers[places]), seen[places] & more))
         page = belief.rows[places[order[: settings.page]]].tolist()
-    elif stale and (asked := _degree_asked(belief)) and asked.compares:
+    elif stale and (asked := belief.evidence.degree) and asked.compares:
         places = _best(belief, closest, ORDERED)
         places = places[in_order(_figures(belief, index, places, asked), asked.end)]
         page = belief.rows[places[np.argsort(seen[places] & more, kind="stable")[: settings.page]]].tolist()
@@ -65,12 +66,6 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
     closed = state.phase is Phase.CLOSED
     ask = None if closed else choose_question(belief, index, asked_about, settings)
     return Plan(belief, page, ask, led_by)
-
-
-def _degree_asked(belief: Belief) -> Degree | None:
-    """The latest wish for much or little of something. "Small" is none where it is a size that can be had."""
-    facts = (f for f in belief.request if f.attribute in (TEXT, FEATURE) or not belief.fitting)
-    return next(filter(None, (degree(f.value) for f in sorted(facts, key=lambda fact: -fact.turn))), None)
 
 
 def _figures(belief: Belief, index: Index, places: Array, asked: Degree) -> list[Figure | None]:
@@ -124,6 +119,8 @@ def _shortfall(belief: Belief) -> Array:
             shortfall += _UNCONFIRMED * (wish.grades[belief.offers] != Grade.MEETS)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
+    for purpose in evidence.purposes:
+        shortfall += _UNSUITED * belief.holding(evidence.index.text.unsuited(stems(purpose.value)))
     return np.asarray(shortfall)
 
 

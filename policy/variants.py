@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
+from shopwalker.retrieval.degrees import extreme_option
 from shopwalker.retrieval.product import Product, Variant
-from shopwalker.state import Vocabulary
-from shopwalker.state.aspects import OVERALL_SIZE, Degree, degree
-from shopwalker.state.quantity import quantities
+from shopwalker.state import State, Status, Vocabulary
+from shopwalker.state.aspects import degree
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, TEXT
 from shopwalker.state.words import key, singular, words
 
 COLOR, SIZE = "color", "size"
@@ -108,7 +109,7 @@ class Options:
         said = self._terms(text or "")
         values = {name: fitting for name in self.values if (fitting := self._fitting(name, said))}
         if not values and (end := next(filter(None, map(degree, words(text or ""))), None)):
-            values = self._extreme(end)
+            values = {name: [value] for name, value in extreme_option(self.variants, end).items()}
         used = {term for each in values.values() for value in each for term in self._terms(value)}
         spare = [term for term in said if term not in used and term not in self._terms(self._title)]
         lacking = {}
@@ -119,15 +120,30 @@ class Options:
                 lacking[name] = asked[0].upper() if attribute == SIZE and len(asked[0]) < 4 else asked[0]
         return Named(values, lacking)
 
-    def _extreme(self, asked: Degree) -> dict[str, list[str]]:
-        """ "The big one", of a product that comes in 30 ml and 60 ml."""
-        for name, values in self.values.items() if asked.subject == OVERALL_SIZE else ():
-            if values[1:] and all(sides := list(map(quantities, values))):
-                amounts = [min(low for _, low, _ in own[0].ranges()) for own in sides]
-                return {
-                    name: [max(zip(values, amounts, strict=True), key=lambda each: asked.end * each[1])[0]]
-                }
-        return {}
+    def wished(self, state: State) -> Named:
+        """What the shopper searched for need not be asked again: a size, a colour, "the long one"."""
+        values = {}
+        for name, made in self.values.items():
+            attribute = self.attribute(name)
+            wishes = state.wanted(attribute) if attribute not in (BRAND, BUDGET, CATEGORY, TEXT) else []
+            fitting = [v for fact in wishes for v in self.named(fact.value).values.get(name, ())]
+            bans = (fact for fact in state.having(Status.EXCLUDED) if fact.attribute == attribute)
+            banned = {value for fact in bans for value in self.named(fact.value).values.get(name, ())}
+            allowed = [value for value in made if banned and value not in banned]
+            if fitting := fitting or self._plainly_said(name, state) or allowed:
+                values[name] = fitting
+        return Named(values, {})
+
+    def _plainly_said(self, name: str, state: State) -> list[str]:
+        """The value that some other wish names in full, or by a degree. The latest wish counts."""
+        ready = [variant for variant in self.variants if variant.in_stock]
+        for fact in sorted(state.wanted(), key=lambda fact: -fact.turn):
+            ends = (extreme_option(ready, end) for end in filter(None, [degree(fact.value)]))
+            said = self._terms(fact.value) if fact.attribute in (FEATURE, CATEGORY) else None
+            whole = [value for value in self.values[name] if self._terms(value) == said]
+            if found := whole or [end[name] for end in ends if name in end]:
+                return found
+        return []
 
     def makes(self, named: Named) -> bool:
         """Whether there is such a variant, in stock or not."""
@@ -175,7 +191,8 @@ class Options:
 
     def _terms(self, text: str) -> list[str]:
         """Words, with a size or colour in its one spelling: "extra large grey" is xl, gray."""
-        declared = self._vocabulary.declared
+        declared, listed = self._vocabulary.declared, self._vocabulary.counts.get(SIZE, ())
+        colours = declared.get(COLOR, {}).keys()
         said, terms = [singular(word) for word in words(_JOINED_UNIT.sub(" ", text.lower()))], []
         while said:
             length, term = 1, said[0]
@@ -183,6 +200,8 @@ class Options:
                 phrase = " ".join(said[:end])
                 if same := declared.get(SIZE, {}).get(phrase) or declared.get(COLOR, {}).get(phrase):
                     length, term = end, same
+                elif end == 2 and phrase in listed and said[0].isalpha() and colours.isdisjoint(said[:2]):
+                    length, term = end, phrase  # "super king" is no king
             terms.append(term)
             said = said[length:]
         return terms

@@ -15,6 +15,7 @@ from attrs import evolve, frozen
 
 from shopwalker.retrieval.arrays import Array, among, best
 from shopwalker.retrieval.card import CardEvidence
+from shopwalker.retrieval.degrees import extreme_option
 from shopwalker.retrieval.filters import Filtered, apply_filters
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
@@ -22,9 +23,10 @@ from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.relevance import Relevance
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
 from shopwalker.retrieval.text import stems
-from shopwalker.retrieval.wishes import Demand, graded_wishes
+from shopwalker.retrieval.wishes import TASTES, Demand, graded_wishes
 from shopwalker.state import Budget, Fact, Order, Source, State, Status, Vocabulary
-from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.aspects import OVERALL_SIZE, Degree, degree
+from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
 
 CANDIDATES = 300  # and as many more as have been seen
 _RELEVANT = 0.7  # the share of the best text score that a product needs, where only context was given
@@ -170,8 +172,23 @@ class Weighing:
             chosen = chosen & (wish.grades >= (wish.grades * chosen).max())
         return chosen
 
+    @cached_property
+    def purposes(self) -> list[Fact]:
+        """What the thing is wanted for. These count for nothing towards fitting."""
+        wanted = (fact for fact in self.state.wanted() if fact.source is not Source.PROFILE)
+        return [fact for fact in wanted if fact.attribute in (TEXT, *TASTES) and not fact.quoted]
+
     def weight(self, wish: Demand) -> float:
         return max([fact.confidence * _emphasis(fact, self.state, self.settings) for fact in wish.facts])
+
+    @cached_property
+    def degree(self) -> Degree | None:
+        """The latest wish for much or little of something. "Small" is none where it is a size to be had."""
+        stated = (fact for fact in self.state.wanted() if fact.source is not Source.PROFILE)
+        for fact in sorted(stated, key=lambda fact: -fact.turn):
+            if (found := degree(fact.value)) and (fact.attribute in (TEXT, FEATURE) or not self.fitting):
+                return found
+        return None
 
     @cached_property
     def _worths(self) -> tuple[list[Array], Array]:
@@ -215,6 +232,11 @@ class Weighing:
         )
         for stem in stems(" ".join(said)):
             worth += 0.1 * among(offers, self.index.text.optioned(stem))
+        if (asked := self.degree) and asked.subject == OVERALL_SIZE:
+            for at in np.flatnonzero(np.bincount(owners) > 1).tolist():
+                variants, own = self.index.catalog.at(int(rows[at])).variants, np.flatnonzero(owners == at)
+                end = extreme_option([each for each in variants if each.in_stock], asked).items()
+                worth[own] += [0.2 * (end <= variants[p].options.items()) for p in facets.places[offers[own]]]
         order = np.lexsort((facets.prices[offers], -worth, owners))
         return offers[order[np.flatnonzero(np.diff(owners, prepend=-1))]]
 

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from attrs import evolve
+
 from shopwalker.retrieval.citation import Evidence
 from shopwalker.retrieval.figures import measured
 from shopwalker.retrieval.listing import titled_lines
-from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.subjects import subjects
-from shopwalker.state.aspects import Degree
+from shopwalker.state.aspects import OVERALL_SIZE, Degree
+from shopwalker.state.quantity import Measure, listed_measures
 
 
 class Figure(NamedTuple):
@@ -33,7 +36,29 @@ def comparable(found: Sequence[Evidence | None]) -> list[Figure | None]:
 def figures(products: Sequence[Product], degree: Degree) -> list[Figure | None]:
     if not (subject := subjects()[degree.subject]).units:
         return [None if product.price is None else Figure(product.price) for product in products]
-    return comparable([measured(titled_lines(product), subject) for product in products])
+    return comparable([_optioned(p, degree) or measured(titled_lines(p), subject) for p in products])
+
+
+def extreme_option(variants: Sequence[Variant], degree: Degree) -> dict[str, str]:
+    """The biggest or the smallest value of the first option that is a measure: 60 ml, of 30 ml and 60 ml."""
+    for name in variants[0].options if variants and degree.subject == OVERALL_SIZE else ():
+        sizes = {value: _size(value) for value in (variant.options.get(name, "") for variant in variants)}
+        amounts = {value: min(size.quantities[0].ranges()) for value, size in sizes.items() if size}
+        if 1 < len(amounts) == len(sizes):
+            return {name: max(amounts, key=lambda value: degree.end * amounts[value][1])}
+    return {}
+
+
+def _size(value: str) -> Measure | None:
+    return next(iter(listed_measures(value)), None)
+
+
+def _optioned(product: Product, degree: Degree) -> Evidence | None:
+    """A thing that is sold in sizes has that of the one which is meant."""
+    ends = extreme_option([variant for variant in product.variants if variant.in_stock], degree).values()
+    if not (end := next(iter(ends), None)) or not (size := _size(end)):
+        return None
+    return Evidence(end, measure=evolve(size, start=0, end=len(end), quantities=size.quantities[:1]))
 
 
 def in_order(stated: Sequence[Figure | None], end: int) -> list[int]:

@@ -5,8 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
+from shopwalker.retrieval.claims import claims
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said, plainly
+from shopwalker.retrieval.prose import AUDIENCE, COLOR, MATERIAL, SIZE, Prose, Said
 from shopwalker.state import Vocabulary
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE, ON_SALE, TEXT
 from shopwalker.state.words import key, words
@@ -46,7 +47,7 @@ class Enricher:
         # The spelling to show for each value that the schema does not declare.
         self.labels: dict[tuple[str, str], str] = {}
 
-    def product(self, product: Product, kind: str = "") -> Found:
+    def product(self, product: Product, kind: str = "", *forms: str) -> Found:
         found: Found = defaultdict(dict)
         for attribute, value, confirmed in self._path(product.categories):
             found[attribute][value] = confirmed
@@ -63,7 +64,7 @@ class Enricher:
         self._title(found, product.title.removeprefix(f"{product.brand} "))
         if tags := self._prose.said(". ".join(product.tags)) if product.tags else []:
             self._tier(found, [said for said in tags if said[0] == AUDIENCE])
-        prose = plainly(". ".join((*product.features, *product.description))[:_PROSE])
+        prose = claims(". ".join((*product.features, *product.description))[:_PROSE]).told
         minor = self._prose.minor_materials(f"{product.title}. {prose}")
         found[MATERIAL].update(dict.fromkeys(minor, False))
         for told in filter(None, (self._prose.said(prose), tags)):
@@ -72,7 +73,8 @@ class Enricher:
             )
         found[FEATURE].pop(ON_SALE, None)
         if kind:
-            found[COLOR].pop(key(kind), None)
+            for noun in (kind, *forms):  # a night cream is not cream
+                found[COLOR].pop(key(noun), None)
             found[CATEGORY] = {self._vocabulary.canonical(CATEGORY, kind): True}
             self.labels.setdefault((CATEGORY, next(iter(found[CATEGORY]))), kind)
         if found[AUDIENCE].get("unisex") and len(found[AUDIENCE]) == 1:

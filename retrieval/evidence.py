@@ -57,7 +57,7 @@ class _Coverage:
         for line in own:
             said = stems(line)
             joined = {first + second for first, second in pairwise(said)}
-            met = {term for term in asked.terms if term in said or term in joined}
+            met = {term for term in asked.terms if term in said or term in joined or f"{term}abl" in said}
             met |= {term for pair in pairwise(asked.terms) if "".join(pair) in said for term in pair}
             if (share := self._share(line, met)) >= _ENOUGH:
                 holds = _holds(line, asked, self._telling or set(last)) if asked.polar else None
@@ -87,6 +87,8 @@ class _Coverage:
 def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:
     """Whether a clause of the line affirms or denies all that was asked, in the question's own words."""
     subject = asked.subject
+    if asked.needing and not places(stems(line), phrases("needing")):
+        return None  # "whisk not included" does not say that none is needed
     if subject and subject.loose and places(stems(line), subject.against):
         return None  # "takes AA batteries" does not say that it comes with any
     if subject and subject.yes and not terms:

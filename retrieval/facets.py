@@ -118,7 +118,7 @@ def _enriched(
 ) -> Iterator[tuple[int, Product, Found]]:
     for batch in batches(products):
         filed = [(row, product, kinds.add(row, product)) for row, product in batch]
-        yield from [(row, product, enricher.product(product, kind)) for row, product, kind in filed]
+        yield from [(row, product, enricher.product(product, *kind)) for row, product, kind in filed]
 
 
 def _counts(value: Value) -> bool:

@@ -151,8 +151,18 @@ class Grader:
                     headed, np.intersect1d(kinds.holders(head), self._words.phrase(telling)), Grade.MEETS
                 )
             grades = np.maximum(grades, headed)
+        for parent in kinds.parents(phrase):
+            grades[self._offered_as(parent, telling)] = Grade.MEETS
         self._mark(grades, own, Grade.MEETS)
         return grades
+
+    def _offered_as(self, parent: str, telling: Sequence[str]) -> Array:
+        """The offers whose option makes them a narrower kind: the "Spaghetti" of a pasta, a tea's "Bags"."""
+        optioned = [self._words.optioned(stem) for stem in telling if stem not in stems(parent)]
+        offers = reduce(np.intersect1d, optioned) if optioned else np.empty(0, np.int32)
+        return (
+            offers[np.isin(self._facets.rows[offers], self._kinds.holders(parent))] if len(offers) else offers
+        )
 
     def _valued(self, attribute: str, phrase: str) -> Array:
         holders, vocabulary = self._facets.holders, self._vocabulary
@@ -183,9 +193,14 @@ class Grader:
                 if quantities(phrase)
                 else self._worded(f"size {phrase}" if bare else phrase, Place.NAMED)
             )
+            # Where the shop lists a model, one that only begins like it is another: "X 15" is no "X 15 Pro".
+            model = not (bare or quantities(phrase)) and any(map(str.isdigit, value))
+            overrules = not (model and value in vocabulary.counts.get(attribute, ()))
             better = (told > np.maximum(grades, Grade.UNKNOWN)) & (
-                (grades != Grade.MISSES) | (told == Grade.MEETS)
+                (grades != Grade.MISSES) | (told == Grade.MEETS) & overrules
             )
+            if multiple:
+                better |= (told == Grade.MISSES) & (grades == Grade.UNKNOWN)
             grades[better] = told[better]
         grades[holders(attribute, value)] = Grade.MEETS
         return grades
@@ -193,6 +208,8 @@ class Grader:
     def _worded(self, phrase: str, places: int = Place.AFFIRMED) -> Array:
         """Words meet where a listing has them in one of `places`, and elsewhere are near."""
         spellings = [stems(phrase), *self._words.respellings(phrase), *self._other_names(phrase)]
+        if (said := spellings[0])[1:] and said[0].isdecimal() and (word := in_words(float(said[0]))):
+            spellings.append((*stems(word), *said[1:]))  # "four season"
         if self._vocabulary.kinds.senses(phrase) and any(map(self._everywhere, spellings)):
             return self._all(Grade.MEETS)  # in a bike shop, every pump is a bike pump
         grades = reduce(np.maximum, (self._stemmed(said, places) for said in spellings))
@@ -230,6 +247,7 @@ class Grader:
             self._mark(grades, np.intersect1d(found.phrase(said), anywhere), Grade.MEETS)
         if telling[1:] and len(denying := found.denying(telling[0])):  # "no noise cancelling"
             self._mark(grades, np.intersect1d(found.phrase(said), denying), Grade.MISSES)
+        self._mark(grades, found.unsuited(telling), Grade.MISSES)
         for stem in telling:
             if len(varying := found.holders([stem], Place.VARIES)):
                 offers = self._facets.offers_of(varying)[0]

@@ -22,7 +22,7 @@ from shopwalker.retrieval.degrees import figures, in_order
 from shopwalker.retrieval.facets import Facets, facet_arrays
 from shopwalker.retrieval.files import CatalogError, FileReport, FileSettings, read_catalogs
 from shopwalker.retrieval.garbage import uncollected
-from shopwalker.retrieval.grades import Grader
+from shopwalker.retrieval.grades import Grade, Grader
 from shopwalker.retrieval.kinds import ProductKinds
 from shopwalker.retrieval.listing import boilerplate
 from shopwalker.retrieval.measures import Measures
@@ -31,17 +31,18 @@ from shopwalker.retrieval.product import Product
 from shopwalker.retrieval.quotes import Quotes
 from shopwalker.retrieval.text import STOP, Phrases, stems
 from shopwalker.retrieval.words import Words
-from shopwalker.state import Schema, Vocabulary
+from shopwalker.state import Fact, Schema, Vocabulary
 from shopwalker.state.aspects import Degree
 from shopwalker.state.codec import structure, unstructure
+from shopwalker.state.schema import CATEGORY
 from shopwalker.state.words import key
 
 # Yields the items again, and may show under a label how far it is.
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]
 # The code that decides what an index holds is its format: a release that changes it builds anew.
 _FORMAT = (
-    "arrays", "card", "catalog", "codes", "enrich", "facets", "index", "kinds", "lexical", "measures",
-    "naming", "postings", "prices", "product", "prose", "quotes", "text", "titles", "files/*",
+    "arrays", "card", "catalog", "claims", "codes", "enrich", "facets", "index", "kinds", "lexical",
+    "measures", "naming", "postings", "prices", "product", "prose", "quotes", "text", "titles", "files/*",
 )  # fmt: skip
 _WORDS = (
     "aspects.py", "kinds.py", "kinds.toml", "quantity.py", "subjects.toml", "units.py", "units.toml",
@@ -76,6 +77,7 @@ class Index:
             coded=self._coded,
             named=self._named,
             extreme=self._extreme,
+            may_be=self._may_be,
             has_quote=lambda text: bool(self.quotes.exact(text)),
             together=lambda one, other: bool(len(self.text.holders(stems(f"{one} {other}")))),
         )
@@ -119,6 +121,10 @@ class Index:
                     rows = np.array(sorted(rows, key=lambda row: -(self.catalog.at(row).price or 0)))
                 return tuple(self.catalog.ids[row] for row in rows)
         return ()
+
+    def _may_be(self, id: str, phrase: str) -> bool:
+        offers = self.facets.offers_of(np.array(self.catalog.rows([id]), np.intp))[0]
+        return bool((self.grader.wanted(Fact(CATEGORY, phrase)).grades[offers] >= Grade.NEAR).any())
 
     def _extreme(self, ids: Sequence[str], degree: Degree) -> str | None:
         products = [self.catalog.at(row) for row in self.catalog.rows(ids)]

@@ -24,6 +24,11 @@ _PRESENT = 0.03  # the share of a shop at which a department's meaning of a word
 _SENTENCE = 80  # characters; a longer first sentence tells a story
 _SPARE = re.compile(r"\b(?:replacement|spare|part)\b", re.IGNORECASE)
 _UNNAMED = "?"  # the key of products of no known kind
+# What is used up comes in a form, which says little of what it is: a "Shampoo Bar" is shampoo.
+_FORMS = frozenset(
+    "bar cream gel spray powder oil lotion stick pouch can wheel patch wipe wand".split()  # noqa: SIM905
+)
+_USED_UP = frozenset({"beauty", "health", "groceries", "pets", "cleaning_and_household"})
 _ASSORTED = frozenset(map(kind_key, ("accessories", "parts", "components", "supplies", "equipment", "gear")))
 
 
@@ -68,8 +73,8 @@ class KindsWriter:
                 shares.update(self._votes(name.key))
         self._shares = {department: votes / len(sample) for department, votes in shares.items()}
 
-    def add(self, row: int, product: Product) -> str:
-        """File a product, and give the word for its everyday kind: boots, for ankle boots."""
+    def add(self, row: int, product: Product) -> tuple[str, ...]:
+        """File a product. Gives the word for its everyday kind (boots, for ankle boots), and for any form."""
         path, title = self._path(product.categories), self._namer.title(_unbranded(product))
         heads, hints = self._decide(product, title, path)
         if heads and heads[0] in title.heads:  # a "Crossbody Sling Bag" is both sorts of bag
@@ -98,7 +103,8 @@ class KindsWriter:
             self._lines.add(key, row, filing)
         label = heads[0].text if heads else _own(path) or next((name.text for name in title.own), "")
         self._labelled.append(self._labels.setdefault(label, len(self._labels)))
-        return self._everyday(heads[0], senses[0], path) if heads else _own(path)
+        forms = (name.text for name in heads[1:] if name.key in _FORMS)
+        return self._everyday(heads[0], senses[0], path) if heads else _own(path), *forms
 
     def written(self) -> tuple[dict[str, Array], dict[str, Any]]:
         arrays = self._lines.arrays("kinds") | {"kind_labels": np.array(self._labelled, np.int32)}
@@ -110,6 +116,13 @@ class KindsWriter:
         filed = (*shelf, *path.either)
         if _SPARE.search(product.title) and not any(self._related(one, on) for one in heads for on in filed):
             return heads, []  # shops shelve a spare with what it is for
+        if heads and shelf and heads[0].key in _FORMS:
+            department = self._sense(shelf[0], title, path).department
+            if department in _USED_UP:
+                named = (
+                    n for n in title.mentioned[1:2] if self._sense(n, title, path).department == department
+                )
+                return list(dict.fromkeys([*named, *shelf, *heads])), []
         agreed = [name for name in (*heads, *title.loose) if any(self._related(name, on) for on in filed)]
         if heads and shelf and not agreed and self._misleading(product, title, path):
             heads = []
@@ -145,7 +158,8 @@ class KindsWriter:
         opening = plain(_opening(product)).split()
         denied = path.named and plain(path.named.text).split()[-1] in opening and not shelved
         denied = denied and strange and title.heads[0].key not in "".join(opening)
-        return bool((strange and product.title.count(" ") < 2) or title.late or modifier or denied)
+        short = product.title.count(" ") < 2 or (len(title.own) < 3 and " " not in title.heads[0].text)
+        return bool((strange and short) or title.late or modifier or denied)
 
     def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:
         """The meaning of a name in the department that its listing and its shop suggest."""
@@ -261,6 +275,14 @@ class ProductKinds:
         """The rows known only as one of some kinds, or as a kind above them. A "shoe" may be a sneaker."""
         family = self._kinds.family(sense for phrase in phrases for sense in self._kinds.senses(phrase))
         return np.concatenate([*self._filed([_UNNAMED, *map(_key, family)], Filing.NARROWEST)])
+
+    def parents(self, phrase: str) -> list[str]:
+        """The names of the kinds that one is a sort of."""
+        return [
+            parent.label
+            for sense in self._kinds.senses(phrase)
+            for parent in self._kinds.family([sense])[1:2]
+        ]
 
     @property
     def unnamed(self) -> Array:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, among
+from shopwalker.retrieval.claims import claims
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
 from shopwalker.state.aspects import aspect_number
@@ -68,7 +69,8 @@ class MeasuresWriter:
         self._measuring = Memo[str, bool](lambda name: not _PACKAGING.search(name))
 
     def add(self, row: int, product: Product) -> None:
-        found = dict.fromkeys(_stated("\n".join((*product.features, *product.description))[:_PROSE]), False)
+        prose = claims("\n".join((*product.features, *product.description))[:_PROSE]).told
+        found = dict.fromkeys(_stated(prose), False)
         for name, value in product.details.items():
             if self._measuring[name] and _DIGIT.search(cell := str(value)):
                 found |= dict.fromkeys(_of_cell(name, cell), False)

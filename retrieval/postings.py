@@ -11,9 +11,9 @@ from itertools import chain
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, Numbering
+from shopwalker.retrieval.claims import claims
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
-from shopwalker.retrieval.prose import plainly
 from shopwalker.retrieval.text import STOP, spelled, stemmed
 from shopwalker.retrieval.titles import naming_phrases, split_purpose
 
@@ -38,6 +38,14 @@ class Place:
     VARIES = 32  # in the options of some variants and not of others
     BITS = 6
     NAMED = TITLE | PURPOSE | LABEL
+
+
+# Not stored: a word that a listing has only in its limits has no place, and no density in the prose.
+_LIMIT = 1 << Place.BITS
+
+
+def only_in_limits(codes: Array) -> Array:
+    return np.asarray(codes & ~np.uint16((LEVELS - 1) << Place.BITS) == 0)
 
 
 def density(level: Array) -> Array:
@@ -68,7 +76,7 @@ class PostingsWriter:
 
     def add(self, row: int, product: Product) -> None:
         name, purpose = split_purpose(product.title)
-        title, prose = spelled(name.replace(", ", f" {BREAK} ")), spelled(_prose(product))
+        title, (prose, limits) = spelled(name.replace(", ", f" {BREAK} ")), _prose(product)
         head = [word for phrase in naming_phrases(name)[:1] for word in spelled(phrase) if word.isalpha()]
         labels = spelled(f" {BREAK} ".join((*product.categories, *product.tags)))
         self.spellings.update(chain(title, labels, prose) if row < _SPELLED else title)
@@ -78,6 +86,7 @@ class PostingsWriter:
             (Place.TITLE, spelled(product.brand or "")),
             (Place.LABEL, labels),
             (0, prose),
+            (_LIMIT, limits),
             *self._of_variants(product),
         ]
         self._lengths.extend((len(title) + len(stretches[1][1]), len(prose)))
@@ -151,8 +160,8 @@ class PostingsWriter:
         self._pairs.append(pairs[:, (pairs[:2] != self._break).all(axis=0)])
 
         denied = np.roll(np.isin(stems, self._denials), 1) | np.roll(stems == self._free, -1)
-        in_prose, said = places == 0, places & (Place.HEAD | Place.VARIES) == 0
-        places |= Place.AFFIRMED * (said & ~denied)
+        in_prose, said = places == 0, places & (Place.HEAD | Place.VARIES | _LIMIT) == 0
+        places = places & ~_LIMIT | Place.AFFIRMED * (said & ~denied)
         keys = stems.astype(np.int64) << 32 | rows
         order = np.argsort(keys)
         order = order[~np.isin(stems[order], self._stop[:1])]
@@ -162,11 +171,15 @@ class PostingsWriter:
         self._postings.append((stems[order[firsts]], rows[order[firsts]], joined, counts))
 
 
-def _prose(product: Product) -> str:
+def _prose(product: Product) -> tuple[list[str], list[str]]:
+    """The words of the running text, and those of its limits."""
     details = (
         f"no {name}" if str(value).lower() in ("no", "false") else f"{name} {value}"
         for name, value in product.details.items()
         if value not in (None, "", [])
     )
-    text = plainly(". ".join((*product.features, *details, *product.description)))
-    return text.replace(". ", f" {BREAK} ").replace(", ", f" {BREAK} ")
+    told, limits = claims(". ".join((*product.features, *details, *product.description)))
+    return (
+        spelled(told.replace(". ", f" {BREAK} ").replace(", ", f" {BREAK} ")),
+        [word for limit in limits for word in ("not", *spelled(limit), BREAK)],
+    )

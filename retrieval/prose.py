@@ -31,24 +31,8 @@ _DENIED_BEFORE = frozenset({"free", "like", "look", "effect", "feel", "tone"})
 _PARTS = frozenset({"trim", "lining", "lined", "sole", "outsole", "insole", "patch", "detail", "accent"})
 # fmt: on
 _SHARE = re.compile(r"(\d{1,3}) ?% ?([a-z][a-z -]*)")
-_SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")  # a literal start is quick to find
-_PAIRED = re.compile(r"air(?:ing(?<=for pairing)| it| them|s well)(?: well)? with an? [\w-]+")
-_DENIED = re.compile(
-    r"o(?<=\b[Nn]o)t? (?:(?:suitable |recommended |intended )?for (?:use (?:on|in|with) )?"
-    r"|use (?:on|in|with) |(?=\w+ or ))(\w+)(?: or (\w+))?"
-)
 _STOP, _PAUSE = "xxstop", "xxpause"  # punctuation, as words
 _NOWHERE: dict[str, Any] = {}
-
-
-def plainly(text: str) -> str:
-    """A text less its sentences on what else the shop sells, and with a denial just before all that it
-    denies: "not for suede or nubuck" is "not suede, not nubuck"."""
-    return _DENIED.sub(_each_denied, _PAIRED.sub("", _SIBLINGS.sub("", text)))
-
-
-def _each_denied(found: re.Match[str]) -> str:
-    return f"ot {found[1]}" + (f", not {found[2]}" if found[2] else "")
 
 
 class Prose:

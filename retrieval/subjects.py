@@ -106,6 +106,11 @@ class Inquiry:
     besides: frozenset[str] = frozenset()  # the telling stems that are no part of that
 
     @property
+    def needing(self) -> bool:
+        """Whether it asks what the shopper must have or do."""
+        return "need" in self.words or {"have", "to", "i"} <= self.words
+
+    @property
     def weak(self) -> frozenset[str]:
         return frozenset(term for term in self.terms if (term,) in phrases("weak"))
 

@@ -13,7 +13,7 @@ from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.state import Fact, Source, State, Status, Vocabulary
 from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
 
-_TASTES = ("style", "use_case")  # few listings say that boots are for hiking, so silence counts for nothing
+TASTES = ("style", "use_case")  # few listings say that boots are for hiking, so silence counts for nothing
 
 
 class Demand(NamedTuple):
@@ -78,7 +78,7 @@ def _demand(facts: tuple[Fact, ...], graded: Graded, facet: bool) -> Demand:
     must = wanted and (attribute == BUDGET or True in [fact.must for fact in facts])
     if excluded or (wanted and attribute == AUDIENCE):
         least = Grade.UNKNOWN
-    elif wanted and (attribute in (CATEGORY, BUDGET) or (hard and attribute not in _TASTES)):
+    elif wanted and (attribute in (CATEGORY, BUDGET) or (hard and attribute not in TASTES)):
         least = Grade.MEETS
     else:
         least = Grade.MISSES

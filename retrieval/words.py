@@ -8,7 +8,15 @@ from math import log
 import numpy as np
 
 from shopwalker.retrieval.arrays import Array, Keyed, among, digest
-from shopwalker.retrieval.postings import LEVELS, PAIRING, USUAL_LENGTH, Place, density, tokens
+from shopwalker.retrieval.postings import (
+    LEVELS,
+    PAIRING,
+    USUAL_LENGTH,
+    Place,
+    density,
+    only_in_limits,
+    tokens,
+)
 from shopwalker.retrieval.settings import BeliefSettings
 from shopwalker.retrieval.text import STOP, Phrases, spelled, stemmed, stems
 from shopwalker.state.words import singular
@@ -87,6 +95,12 @@ class Words:
         """The rows that have a word only to deny it: "no parabens", "paraben free"."""
         rows, codes = self.postings(stem)
         return np.asarray(rows[codes & Place.AFFIRMED == 0])
+
+    def unsuited(self, said: Sequence[str]) -> Array:
+        """The rows that have all of some stems, and one only to say what the product is not for."""
+        found = [self.postings(stem) for stem in said if stem not in STOP]
+        limited = np.concatenate([np.empty(0, np.int32), *(rows[only_in_limits(c)] for rows, c in found)])
+        return reduce(lambda rows, each: rows[among(rows, each[0])], found, np.unique(limited))
 
     def phrase(self, said: Sequence[str], gap: int = 0) -> Array:
         """The rows that have some stems side by side, or with at most `gap` others between them."""

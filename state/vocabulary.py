@@ -60,6 +60,8 @@ class Vocabulary:
     together: Callable[[str, str], bool] = lambda one, other: True
     # Of some products' ids, that of the lightest or the like, if any of their listings gives the figure.
     extreme: Callable[[Sequence[str], Degree], str | None] = lambda ids, degree: None
+    # Whether the product with an id is, or may be, of the kind that a phrase names.
+    may_be: Callable[[str, str], bool] = lambda id, phrase: True
 
     @cached_property
     def kinds(self) -> Kinds:

@@ -51,6 +51,9 @@ def fitting(engine, said):
         ("something to drain pasta with", {"sieve"}),
         ("is the Ridge Flask in stock?", {"flask"}),
         ("a smart, sturdy flask", {"flask", "small"}),
+        ("dog food // sorry, I meant cat", {"kibble"}),
+        ("a flask // 200 ml", {"small"}),
+        ("footed colander // show me keyboards // let me see the footed colander again", {"sieve"}),
     ],
 )
 def test_just_what_was_meant_fits(engine, said, fits):
@@ -92,6 +95,26 @@ def test_two_kinds_joined_by_and_are_two_needs(engine):
     session = engine.start()
     session.say("sunscreen and cleanser")
     assert [need["status"] for need in session.snapshot()["needs"]] == ["in focus", "waiting"]
+
+
+def test_a_budget_for_several_things_bounds_each(engine):
+    session = engine.start()
+    session.say("I need a flask and a keyboard, under $40 total")
+    assert [need["budget"]["max"] for need in session.snapshot()["needs"]] == [40, 40]
+
+
+def test_another_need_takes_no_word_from_the_one_before(engine):
+    session = engine.start()
+    session.say("ridge flask")
+    assert "dropped" not in session.say("I also need a keyboard").message
+    assert "ridge" in [fact["value"] for fact in session.snapshot()["needs"][0]["facts"]]
+
+
+def test_talk_that_names_a_rival_measure_is_not_passed_over(engine):
+    session = engine.start()
+    session.say("a 200 ml flask")
+    reply = session.say("my brother reckons I'm more of a 600 ml person")
+    assert "600 ml" in reply.message
 
 
 def test_more_like_a_named_product_means_its_kind(engine):

@@ -1,5 +1,6 @@
 import pytest
 
+from shopwalker import Engine
 from shopwalker.state import Bind, Exclude
 
 OTHERS = ("Pillar Candle", "Step Ladder", "Door Mat")
@@ -106,3 +107,31 @@ def test_a_category_path_is_no_evidence_beside_a_title_that_says_the_same(shop):
     session.apply([Bind("category", "stool"), Bind("feature", "oak")])
     first, second = session.explain()["products"][:2]
     assert first["score"] == second["score"]
+
+
+@pytest.mark.parametrize(
+    ("title", "shelf", "wanted", "fits"),
+    [
+        ("Nettle Conditioner Bar", "Conditioner", "conditioner", True),
+        ("Cooling Aloe Gel", "Moisturisers", "moisturiser", True),
+        ("Duck Terrine Pouches", "Dog Food", "dog food", True),
+        ("Chrome Grab Bar", "Toilets", "toilet", False),
+        ("Linen Cushion Cover", "Cushions", "cushion", False),
+    ],
+)
+def test_the_form_of_a_thing_that_is_used_up_does_not_hide_its_kind(shop, title, shelf, wanted, fits):
+    engine = shop(*OTHERS, {"title": title, "categories": [shelf]})
+    assert fitting(engine, Bind("category", wanted)) == [title] * fits
+
+
+def test_an_option_may_name_the_kind_and_a_longer_model_is_another(tmp_path):
+    (path := tmp_path / "shop.csv").write_text(
+        "Handle,Title,Type,Option1 Name,Option1 Value,Variant Price\n"
+        "pasta,Durum Pasta,Pasta,Shape,Penne,2\npasta,,,,Linguine,3\n"
+        "slim,Slim Case,Cases,Model,Nova 7,9\nslim,,,,Nova 8,9\n"
+        "tough,Tough Case,Cases,Model,Nova 7 Max,9\ntough,,,,Nova 8,9\n"
+    )
+    engine = Engine.open(path)
+    reply = engine.start().apply([Bind("category", "linguine")])
+    assert (reply.fitting, reply.products[0].options) == (1, {"Shape": "Linguine"})
+    assert fitting(engine, Bind("model", "nova 7")) == ["Slim Case"]
