@@ -36,7 +36,8 @@ def on_cart(clause: Clause, message: Message, references: References) -> Iterato
     vague = clause.move is Move.TAKE and not (
         describing(clause.of(Role.ITEM, Role.KIND)) or clause.cued("ordinal")
     )
-    if vague and references.strayed and not message.lexicon.titled(message.state.wanted(CATEGORY)[0].value):
+    held = message.state.wanted(CATEGORY)
+    if vague and references.strayed and not (held and message.lexicon.titled(held[0].value)):
         yield Unclear([f"Add the {message.page[0].title}"])  # "it" is not what was asked for
         return
     if swapped := _swapped(clause, message, references):

@@ -9,7 +9,6 @@ from shopwalker.language.meanings import AUDIENCE, Wish, wishes_of
 from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Message
 from shopwalker.state import Fact, Status, Vocabulary
-from shopwalker.state.aspects import degree
 from shopwalker.state.kinds import GENERAL
 from shopwalker.state.schema import CATEGORY, FEATURE, OPEN_QUESTION, TEXT
 from shopwalker.state.words import key
@@ -39,6 +38,10 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
     kept = kept and not message.cued("instead")
     if held and not sold(held[0].value) and message.page and _is_a_noun(wishes):
         wishes = [evolve(wishes[0], attribute=CATEGORY)]  # after "we have none", one tries another
+    elif held and (accessory := _for_it(wishes, message)):
+        others = (wish for wish in wishes if wish is not accessory)
+        purpose = evolve(accessory, attribute=TEXT, value=held[0].value.split()[-1])
+        return [accessory, purpose, *others]
     elif sibling := _sibling(wishes, message):
         return [evolve(wishes[0], attribute=CATEGORY, value=sibling, hint=False)]
     elif not (kept or any(wish.asks_for_kind for wish in wishes)):
@@ -59,16 +62,9 @@ def _before(wish: Wish) -> list[Mention]:
 
 
 def _only_holds(wish: Wish, message: Message) -> bool:
-    """ "A bottle of wine" asks for no bottle, nor does "the biggest bottle" after "olive oil"."""
-    if wish.attribute != CATEGORY or key(wish.value) not in message.grammar.lists["holders"]:
-        return False
-    before = _before(wish)
-    sized = (
-        message.state.wanted(CATEGORY)
-        and [m.word for m in before[:-1]] == ["the"]
-        and degree(before[-1].text)
-    )
-    return bool(sized) or any(mention.word == "of" for mention in wish.clause.after(wish.said))
+    """ "A bottle of wine" asks for no bottle."""
+    of = wish.attribute == CATEGORY and any(mention.word == "of" for mention in wish.clause.after(wish.said))
+    return of and key(wish.value) in message.grammar.lists["holders"]
 
 
 def _is_a_noun(wishes: Sequence[Wish]) -> bool:
@@ -76,6 +72,17 @@ def _is_a_noun(wishes: Sequence[Wish]) -> bool:
     return alone and all(
         m.type in (Type.WORD, Type.KIND) and m.text.isalpha() for m in wishes[0].said.mentions
     )
+
+
+def _for_it(wishes: Sequence[Wish], message: Message) -> Wish | None:
+    """In "a bag for it", the thing in hand becomes what another is for."""
+    for wish in (wish for wish in wishes if wish.asks_for_kind and message.lexicon.sold(wish.value)):
+        after = message.lowered[wish.said.end :].replace("?", " ").split()[:2]
+        if after in (["for", "it"], ["for", "them"]) and not names(
+            message.state.facts, wish.value, message.vocabulary
+        ):
+            return wish
+    return None
 
 
 def _sibling(wishes: Sequence[Wish], message: Message) -> str | None:

@@ -57,6 +57,9 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         name = next(filter(None, names), message.asked if said.stance is Stance.ANY else None)
         if name and name in (*message.vocabulary.attributes, message.asked, OPEN_QUESTION):
             yield Wish(clause, said, name, "")
+    elif _only_sized(said, clause, message):
+        rest = evolve(said, mentions=said.mentions[:-1], role=Role.CONTEXT)
+        yield from wishes_of(clause, rest, message) if rest.mentions else ()
     elif role in PRICES and not _may_be_a_price(clause, message):
         yield from wishes_of(
             clause, evolve(said, role=Role.SIZE if message.asked == SIZE else Role.MEASURE), message
@@ -74,6 +77,15 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
         yield from (_valued(clause, part, message) for part in parts if not _is_idle(part, clause, message))
 
 
+def _only_sized(said: Said, clause: Clause, message: Message) -> bool:
+    """After "olive oil", "the biggest bottle" asks for no bottle."""
+    last, held = said.mentions[-1], message.state.wanted(CATEGORY)
+    if last.key not in message.grammar.lists["holders"] or not held:
+        return False
+    before = [mention.text for mention in clause.around(last) if mention.start < last.start][-2:]
+    return before[:-1] == ["the"] and bool(degree(before[-1]))
+
+
 def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:
     """ "Tank to bowl" and "body pillow" state no purpose, if titles say them."""
     if clause.bare and any(mention.word == "to" for mention in clause.before(said, 1)):
@@ -83,7 +95,13 @@ def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:
         for m in clause.after(said)
         if m.sold and m in clause.of(Role.KIND) and said.sure < _SURE_UNLISTED
     )
-    return any(message.lexicon.titled(f"{said.text} {kind}") for kind in kinds)
+    # Where the model is in two minds, it is enough that some listing has both: "cooperative games".
+    torn = said.sure < _SURE and not (said.mentions[1:] or "opinions" in said.mentions[0].traits)
+    return any(
+        message.lexicon.titled(f"{said.text} {kind}")
+        or (torn and message.vocabulary.together(said.text, kind))
+        for kind in kinds
+    )
 
 
 def _may_be_a_price(clause: Clause, message: Message) -> bool:
@@ -180,8 +198,6 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
         value = f"{word} " * (label.end <= said.start) + value + f" {word}" * (label.start >= said.end)
-    if degree(first.text) and rest in message.grammar.lists["holders"] and message.state.wanted(CATEGORY):
-        attribute, value = TEXT, first.text  # "the bigger pack"
     raised = " ".join([*(m.word for m in clause.before(said, 1) if m.word in ("more", "most")), value])
     if (found := degree(raised)) and found.compares and said.stance in WANTING and not clause.listed:
         attribute, value = TEXT, raised  # "lighter" is borne out by no listing, but orders them
@@ -258,6 +274,8 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         and any("by" in m.cues for m in clause.before(said, 1))
     ):
         return BRAND
+    if known == [BRAND] and clause.having(Role.KIND) and [m.word for m in clause.before(said, 1)] == ["for"]:
+        return FEATURE  # "a flash for Nikon" may be by anyone
     if first.type is Type.MEASURE and whole:
         return known[0] if len(known) == 1 else FEATURE
     beside = [m.attributes[0] for m in clause.beside(said) if m.type is Type.NAME]
@@ -283,7 +301,7 @@ def _wearer(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
     called = [word for m in reversed(said.mentions) for word in (m.key, m.cue("person")) if word]
     called += ["kids"] * bool(said.figures)
     audience = next((word for word in called if AUDIENCE in message.lexicon.declared(key(word))), None)
-    if audience and max(said.figures, default=0) < _GROWN_FROM:
+    if audience and max(said.figures, default=0) < _GROWN_FROM * (12 if "month" in said.text else 1):
         guess = audience not in said.text or len(clause.said) > 1
         yield Wish(clause, said, AUDIENCE, "kids" if audience == "kid" else audience, hint=guess)
     person = said.mentions[-1]

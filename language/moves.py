@@ -74,7 +74,8 @@ def _named(clause: Clause, message: Message, references: References) -> Iterator
         if not found and plain and fresh and any("name" in mention.traits for mention in words):
             found = list(message.lexicon.titled(" ".join(mention.text for mention in words)))
         if len(found) == 1:
-            yield from [Forget(CATEGORY)] * (references.strayed and not clause.having(Role.KIND))
+            strayed = references.strayed and bool(message.state.wanted(CATEGORY))
+            yield from [Forget(CATEGORY)] * (strayed and not clause.having(Role.KIND))
             yield Recall(found[0])
 
 
@@ -118,7 +119,7 @@ def acts_of(message: Message) -> list[ShopperAct]:
         return [completed]
     references = References(message)
     wishes = list(on_wishes(message))
-    wishes = [*products.unnamed(message, wishes), *wishes]
+    wishes = [*products.unnamed(message, wishes), *products.given_up(message, wishes), *wishes]
     priced = any(isinstance(act, Bind) and act.attribute == BUDGET for act in wishes)
     ruling = ACTS.keys() - ({Move.CHEAPER, Move.DEARER} if priced else set())
     ruled = [a for c in message.clauses if c.move in ruling for a in ACTS[c.move](c, message, references)]

@@ -7,7 +7,9 @@ import numpy as np
 
 from shopwalker.language import budget
 from shopwalker.language.frame import Clause
-from shopwalker.language.labels import VALUES, Move, Role
+from shopwalker.language.heads import names
+from shopwalker.language.labels import VALUES, WISHING, Move, Role
+from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.references import AUXILIARIES, COMPARED, References, describing
 from shopwalker.state import (
@@ -24,6 +26,7 @@ from shopwalker.state import (
     Recall,
     Reject,
     Sort,
+    Status,
 )
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, FEATURE
@@ -125,6 +128,24 @@ def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperA
         ):
             names = (f for f in message.state.wanted() if f.attribute in (BRAND, FEATURE))
             yield from (Forget(f.attribute, f.value) for f in names if words.issuperset(key(f.value).split()))
+
+
+def given_up(message: Message, wishes: Sequence[ShopperAct]) -> list[ShopperAct]:
+    """After "we have no unicorn plush", to ask for plush again, or for others, gives up the unicorn."""
+    state, fitting = message.state, sum(each.fits for each in message.page)
+    mentions = [mention for clause in message.clauses for mention in clause.mentions]
+    binds = [act for act in wishes if isinstance(act, Bind)]
+    restated = any(m.type is Type.KIND and names(state.facts, m.key, message.vocabulary) for m in mentions)
+    others = any(mention.word in ("other", "others") for mention in mentions)
+    alone = all(act.attribute == CATEGORY for act in binds) and message.makes(Move.SORT, *WISHING)
+    afresh = restated if state.wanted(CATEGORY) else bool(binds) or message.makes(Move.SORT)
+    if not (message.page and afresh and fitting <= others and (alone or (others and restated))):
+        return []
+    if not all(isinstance(act, Bind) for act in wishes) or message.makes(Move.ASK, Move.TAKE):
+        return []
+    said = {mention.key for mention in mentions}
+    blocking = (f for f in state.having(Status.HARD) if f.attribute in (FEATURE, BRAND) and not f.must)
+    return [Forget(f.attribute, f.value) for f in blocking if not f.quoted and key(f.value) not in said]
 
 
 def on_price(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:

@@ -11,7 +11,7 @@ from shopwalker.language.mentions import Mention, Type
 from shopwalker.language.message import Listed, Message
 from shopwalker.state import Compare, NeedStatus
 from shopwalker.state.aspects import degree
-from shopwalker.state.schema import CATEGORY
+from shopwalker.state.schema import CATEGORY, FEATURE
 from shopwalker.state.words import key
 
 _LAST_PLACE = 10
@@ -71,8 +71,8 @@ def _with_its_noun(item: Said, clause: Clause) -> Sequence[Mention]:
     """ "The" alone points at nothing, and "the X2 battery" is not the X2: the name runs on."""
     after = (mention for mention in clause.around(item) if mention.start >= item.end)
     if [mention.word for mention in item.mentions] != ["the"]:
-        coded = not item.mentions[-1].text.isalpha() and item.mentions[-1].type is Type.WORD
-        return [*item.mentions, *(m for m in islice(after, 1) if coded and m.type is Type.KIND)]
+        named = item.mentions[-1].type in (Type.WORD, Type.VALUE) and not item.mentions[-1].small
+        return [*item.mentions, *(m for m in islice(after, 1) if named and m.type is Type.KIND)]
     return [*item.mentions, *islice(takewhile(lambda mention: not mention.small, after), 2)]
 
 
@@ -110,7 +110,8 @@ class References:
     def strayed(self) -> bool:
         """Whether the page holds only other things than were asked for, and none has been pointed at."""
         lacking = self._page and not (self.singled or any(each.fits for each in self._message.page))
-        return bool(lacking and self._message.state.wanted(CATEGORY) and not self._of_the_kind)
+        sought = self._message.state.wanted(CATEGORY) or self._message.state.wanted(FEATURE)
+        return bool(lacking and sought and not self._of_the_kind)
 
     @cached_property
     def _of_the_kind(self) -> list[str]:

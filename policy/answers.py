@@ -9,8 +9,9 @@ from shopwalker.policy.variants import COLOR, SIZE, Named, Options, label
 from shopwalker.policy.wording import capital, clipped, listed, money, name_of, quoted, some, spoken
 from shopwalker.retrieval.citation import Evidence
 from shopwalker.retrieval.evidence import evidence
+from shopwalker.retrieval.figures import unlabelled
 from shopwalker.retrieval.index import Index
-from shopwalker.retrieval.listing import description, lines
+from shopwalker.retrieval.listing import description, lines, titled_lines
 from shopwalker.retrieval.materials import Materials
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.subjects import inquiry, places, stems, subjects
@@ -127,7 +128,12 @@ class Answerer:
         return Answer(self.product.id, self.about, verdict, text, source)
 
     def _unknown(self) -> Answer:
-        return self._say(Verdict.UNKNOWN, f"I checked {self._name}. The listing doesn't say.")
+        subject, text = self.asked.subject, f"I checked {self._name}. The listing doesn't say"
+        if subject and not self.asked.polar and (near := unlabelled(titled_lines(self.product), subject)):
+            return self._say(
+                Verdict.UNKNOWN, f"{text} outright, but it has {quoted(near.excerpt)}", near.excerpt
+            )
+        return self._say(Verdict.UNKNOWN, f"{text}.")
 
     def _tagged(self) -> Answer | None:
         asked = self.asked
@@ -176,8 +182,12 @@ class Answerer:
             return self._values(option, named)
         if not plain:
             return None
-        if about == STOCK and "when" in asked.words:
-            return self._unknown()
+        if about == STOCK and not asked.words.isdisjoint(("when", "coming", "restock", "restocking")):
+            if any(variant.in_stock for variant in options.variants):
+                return self._unknown()
+            return self._say(
+                Verdict.UNKNOWN, f"{self._name} is sold out. The listing doesn't say until when."
+            )
         if about == STOCK:
             answer = self._available(named)
             # "Is it sold out?" is not to be answered with the yes or no of "is it in stock?".

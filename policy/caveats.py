@@ -114,12 +114,10 @@ def _sold_out(plan: Plan, describe: Describe) -> str | None:
 
 
 def _is_spoken_of(phrase: str, words: Words) -> bool:
-    """A shop may well have a thing under another name if its prose speaks of a "case", or if a title has the
+    """A shop may well have a thing under another name if its prose speaks of a "case", or if it speaks of the
     "privacy" of a "privacy screen"."""
-    *modifiers, head = stems(phrase) or ("",)
-    if modifiers:
-        return len(words.holders(modifiers, Place.TITLE)) > 0
-    return len(words.holders([head])) > len(words.holders([head], Place.NAMED))
+    said = stems(phrase)
+    return len(words.holders(said[:-1] or said)) > (0 if said[1:] else len(words.holders(said, Place.NAMED)))
 
 
 def _lack(plan: Plan, describe: Describe) -> str:
@@ -150,6 +148,9 @@ def _lack(plan: Plan, describe: Describe) -> str:
         lacking = named([wish for wish in others if wish.grades[first] < wish.least], "“{}”")
         closest = f"The closest does not bear out {lacking}." if lacking else "These come closest."
         return f"I found no {things} with all of that. {closest}"
+    if kind and (bans := [wish for wish in missing if wish.excluded]):
+        had = listed([f"“{wish.facts[0].value}”" for wish in bans])
+        return f"I found no {things} without {had}, which you ruled out. These come closest."
     if any(wish.grades[first] != Grade.MISSES for wish in missing):
         return f"I found no {things} whose listing confirms {named(missing, '“{}”')}. These come closest."
     return f"I found no {things} to fit, so I relaxed {named(missing, '“{}”')}. These come closest."

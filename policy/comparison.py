@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from shopwalker.policy.answers import EVERYTHING, PRICE, Answer, Answerer, Verdict, price_of
 from shopwalker.policy.variants import option_values, sorted_values, variants_of
-from shopwalker.policy.wording import clipped, listed, name_of, some, spoken, superlative
+from shopwalker.policy.wording import clipped, listed, name_of, quoted, some, spoken, superlative
 from shopwalker.retrieval.citation import Evidence
 from shopwalker.retrieval.degrees import Figure, comparable, in_order
 from shopwalker.retrieval.evidence import evidence
@@ -71,6 +71,11 @@ def compared(products: Sequence[Product], index: Index, about: str = "", words: 
     answers = [each.answer() for each in asking]
     silent = [place for place, answer in enumerate(answers) if answer.verdict is Verdict.UNKNOWN]
     if len(silent) == len(products):
+        if all(answer.source for answer in answers):
+            near = " ".join(
+                f"{name}: {quoted(a.source or '')}" for name, a in zip(names, answers, strict=True)
+            )
+            return Compared(table, (*answers, *gists), f"The listings don't say outright. {near}")
         return Compared(table, (*answers, *gists), f"The listings don't say. Here is how they differ. {gist}")
     texts = [answer.text for place, answer in enumerate(answers) if place not in silent]
     if any(borne := [_bears_out(each) for each in asking]):  # a line that only shares a word is no rival
@@ -181,7 +186,7 @@ def _cells(product: Product, index: Index) -> Iterator[tuple[str, str | None]]:
     materials = Materials(product, index.vocabulary)
     if statement := materials.statement():
         plain = statement.whole and len(statement.line) <= _CELL // 2 and statement.line != product.title
-        yield "Material", _value(statement) if plain else ", ".join(materials.named(statement.line))
+        yield "Material", _value(statement) if plain else ", ".join(materials.held(statement.line))
     told = set()
     for subject in subjects().values():
         found = measured(own, subject) if subject.units and subject.compared else None

@@ -7,6 +7,7 @@ import numpy as np
 from shopwalker.policy.plan import Plan
 from shopwalker.policy.questions import choose_question
 from shopwalker.policy.settings import PolicySettings
+from shopwalker.retrieval.ages import too_young
 from shopwalker.retrieval.arrays import Array, top
 from shopwalker.retrieval.belief import Belief
 from shopwalker.retrieval.degrees import Figure, figures, in_order
@@ -14,7 +15,6 @@ from shopwalker.retrieval.filters import buying
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.settings import CERTAIN
-from shopwalker.retrieval.text import stems
 from shopwalker.retrieval.wishes import plainly_read
 from shopwalker.state import Demote, Order, Phase, Remark, Topic
 from shopwalker.state.aspects import Degree
@@ -119,8 +119,13 @@ def _shortfall(belief: Belief) -> Array:
             shortfall += _UNCONFIRMED * (wish.grades[belief.offers] != Grade.MEETS)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
-    for purpose in evidence.purposes:
-        shortfall += _UNSUITED * belief.holding(evidence.index.text.unsuited(stems(purpose.value)))
+    for stem in (stem for purpose in evidence.purposes for stem in evidence.telling(purpose)):
+        shortfall += _UNSUITED * belief.holding(evidence.index.text.unsuited([stem]))
+    if (age := evidence.age) is not None:
+        for place in _best(belief, evidence.closest[belief.offers], ORDERED).tolist():
+            shortfall[place] += _UNSUITED * bool(
+                too_young(age, evidence.index.catalog.at(belief.rows[place]))
+            )
     return np.asarray(shortfall)
 
 

@@ -37,6 +37,7 @@ _UNCOUNTED = (
     "cutlery",
     "storage",
 )
+_COUNTED = ("lens", "ring", "earring", "keyring", "string", "spring", "swing", "sling", "stylus")
 _SYMBOLS = {None: "$", "USD": "$", "GBP": "£", "EUR": "€"}
 _PHRASES = {"size": "size {}", "use_case": "for {}", "audience": "for {}", "brand": "by {}"}
 _AUDIENCES = {"men": "men", "women": "women", "kid": "kids"}
@@ -93,6 +94,8 @@ def spoken(attribute: str) -> str:
 
 
 def plural(noun: str) -> str:
+    if noun.rpartition(" ")[2] in _COUNTED:
+        return noun + ("es" if noun.endswith("s") else "s")
     if (noun.endswith("s") and not noun.endswith("ss")) or noun.endswith(_UNCOUNTED):
         return noun
     if noun.rpartition(" ")[2] == "mouse":

@@ -13,6 +13,7 @@ from typing import Self
 import numpy as np
 from attrs import evolve, frozen
 
+from shopwalker.retrieval.ages import stated_age
 from shopwalker.retrieval.arrays import Array, among, best
 from shopwalker.retrieval.card import CardEvidence
 from shopwalker.retrieval.degrees import extreme_option
@@ -22,7 +23,7 @@ from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.prose import AUDIENCE
 from shopwalker.retrieval.relevance import Relevance
 from shopwalker.retrieval.settings import CERTAIN, BeliefSettings
-from shopwalker.retrieval.text import stems
+from shopwalker.retrieval.text import STOP, alike, stems
 from shopwalker.retrieval.wishes import TASTES, Demand, graded_wishes
 from shopwalker.state import Budget, Fact, Order, Source, State, Status, Vocabulary
 from shopwalker.state.aspects import OVERALL_SIZE, Degree, degree
@@ -177,6 +178,16 @@ class Weighing:
         """What the thing is wanted for. These count for nothing towards fitting."""
         wanted = (fact for fact in self.state.wanted() if fact.source is not Source.PROFILE)
         return [fact for fact in wanted if fact.attribute in (TEXT, *TASTES) and not fact.quoted]
+
+    @cached_property
+    def age(self) -> float | None:
+        return stated_age(self.state.wanted())
+
+    def telling(self, purpose: Fact) -> list[str]:
+        """Its rarest word, and those that mean the same: the "laminate" of "laminate floors"."""
+        words = self.index.text
+        rarest = min((s for s in stems(purpose.value) if s not in STOP), key=words.frequency, default="")
+        return [stem for stem in dict.fromkeys((rarest, *alike(rarest))) if words.frequency(stem)]
 
     def weight(self, wish: Demand) -> float:
         return max([fact.confidence * _emphasis(fact, self.state, self.settings) for fact in wish.facts])

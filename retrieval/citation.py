@@ -89,6 +89,7 @@ def _undenied(line: str, clause: str, first: int, last: int) -> bool:
     denials = [phrase for phrase in phrases("denied") if len(phrase) > 1]
     return not (
         places(before, phrases("denying"))
+        or said[:2] == ("not", "for")
         or 0 in places(after, phrases("denied"))
         or places((*after, *rest)[: REACH + 1], denials)
         or _DENIED_CELL.search(line)

@@ -9,15 +9,17 @@ from typing import NamedTuple
 _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")
 _PAIRED = re.compile(r"air(?:ing(?<=for pairing)| it| them|s well)(?: well)? with an? [\w-]+")
 _BOTH = re.compile(r"o(?<=\b[Nn]o)(t \w+| (?!matter)(?:\w+ )?\w+) or (?=\w)")
-_ABSENT = re.compile(r"t(?<= not) (?:included|supplied)|sold separately")
+_QUALIFIED = re.compile(r"ot (?<=[Nn]ot )(?:an?|real|genuine) ")
+_ABSENT = re.compile(r" (?:(?<=\b[Nn]ot )(?:included|supplied)|(?<=sold )separately)")
+_ABSENCES = ("ot included", "ot supplied", "sold separately")  # quicker still
 _SUITED = r"suitable|suited|recommended|intended|designed|meant|rated|safe|compatible|used?|work|\w+ enough"
 _ENDS = r"and|but|as|so|because|since|due|unless|if|when|while|you|we|please|without|under|over|with"
 _SCOPE = rf"(?:(?!(?:{_ENDS})\b)[\w'-]+(?:\.\d+)?(?: |\b)){{1,6}}"
 _LIMIT = re.compile(
-    r"t(?:(?<=[Nn]ot)|(?<=n['\u2019]t)) "
+    r"t (?:(?<=[Nn]ot )|(?<=n['\u2019]t ))"
     rf"(?:(?:(?:be )?(?:{_SUITED}) (?:for|with|on|in)|for|fit|support|remove) (?:use (?:on|in|with) )?"
     r"|(?<=Cannot )|(?<=it cannot )|(?<=but cannot )|(?=\w+[ -](?:compatible|safe|proof|approved)\b))"
-    rf"({_SCOPE})(under|over|with)?"
+    rf"((?:under |over )?{_SCOPE})(under|over|with)?"
 )
 _SUBJECT = 40  # characters
 
@@ -39,12 +41,12 @@ def claims(text: str) -> Claims:
         return "t, "
 
     text = _LIMIT.sub(set_aside, _less_extras(_PAIRED.sub("", _SIBLINGS.sub("", text))))
-    return Claims(_BOTH.sub(r"o\1, not ", text), limits)
+    return Claims(_BOTH.sub(r"o\1, not ", _QUALIFIED.sub("ot ", text)), limits)
 
 
 def _less_extras(text: str) -> str:
     kept, done = [], 0
-    for found in _ABSENT.finditer(text):
+    for found in _ABSENT.finditer(text) if any(word in text for word in _ABSENCES) else ():
         least = max(done, found.start() - _SUBJECT)
         start = max(text.rfind(mark, least, found.start()) for mark in (". ", ", ", "(", "; ", "\n"))
         kept.append(text[done : start + 1 if start >= 0 else least if least == done else found.start()])

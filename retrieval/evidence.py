@@ -7,6 +7,7 @@ from math import log
 from attrs import evolve
 
 from shopwalker.retrieval.citation import Evidence, affirms, essence, heading
+from shopwalker.retrieval.claims import claims
 from shopwalker.retrieval.figures import figure, may_measure
 from shopwalker.retrieval.listing import titled_lines
 from shopwalker.retrieval.product import Product
@@ -87,8 +88,9 @@ class _Coverage:
 def _holds(line: str, asked: Inquiry, terms: set[str]) -> bool | None:
     """Whether a clause of the line affirms or denies all that was asked, in the question's own words."""
     subject = asked.subject
-    if asked.needing and not places(stems(line), phrases("needing")):
-        return None  # "whisk not included" does not say that none is needed
+    # "Not included" does not say whether a thing is needed.
+    if asked.needing and not places(stems(line := claims(line).told), phrases("needing")):
+        return None
     if subject and subject.loose and places(stems(line), subject.against):
         return None  # "takes AA batteries" does not say that it comes with any
     if subject and subject.yes and not terms:

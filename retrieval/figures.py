@@ -13,8 +13,10 @@ from shopwalker.state.units import Bound
 
 _LOAD = "load"
 _NUMBER = re.compile(r"\d[\d,.]*")
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()  # noqa: SIM905
 _COUNT = re.compile(
-    r"\d[\d,.]*|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)\b", re.IGNORECASE
+    rf"\d[\d,.]*|(?<!-)\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:{'|'.join(_TENS)})(?!-))\b",
+    re.IGNORECASE,
 )
 _LIMIT = re.compile(r"(?:up to|max\w*\W+)\s*$", re.IGNORECASE)
 
@@ -24,6 +26,15 @@ def may_measure(line: str, subject: Subject) -> bool:
     measures = listed_measures(line)
     other = all(measure.quantities[0].unit and not _in(measure, subject.units) for measure in measures)
     return len(_NUMBER.findall(line)) > len(measures) * other
+
+
+def unlabelled(own: Sequence[str], subject: Subject) -> Evidence | None:
+    """A figure in the subject's units that nothing labels as another's. It may be the one asked for."""
+    for line in own:
+        for measure, aspect in labelled_measures(line):
+            if not aspect and measure.sure and _in(measure, subject.units):
+                return Evidence(line, measure=measure)
+    return None
 
 
 def _checked(own: Sequence[str], asked: Inquiry) -> Evidence | None:
@@ -148,7 +159,9 @@ def _counted(own: Sequence[str], thing: str) -> Evidence | None:
             if not any(m.start <= number.start() < m.end for m in measures):
                 digits = number[0].rstrip(",.").lower()
                 if "." not in digits:
-                    count = Quantity("", amount(digits))
+                    count = Quantity(
+                        "", 10 * (_TENS.index(digits) + 2) if digits in _TENS else amount(digits)
+                    )
                     measures.append(Measure(number.start(), number.start() + len(digits), (count,)))
         for measure in measures:
             after = stems(line[measure.start : measure.end])[-1:] + stems(

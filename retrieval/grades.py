@@ -16,9 +16,9 @@ from shopwalker.retrieval.kept import kept
 from shopwalker.retrieval.kinds import Filing, ProductKinds
 from shopwalker.retrieval.measures import Measures
 from shopwalker.retrieval.postings import DENIALS, FREE, Place
-from shopwalker.retrieval.prose import COLOR, SIZE
+from shopwalker.retrieval.prose import COLOR, MATERIAL, SIZE
 from shopwalker.retrieval.quotes import Quotes
-from shopwalker.retrieval.text import STOP, stems
+from shopwalker.retrieval.text import STOP, alike, stems
 from shopwalker.retrieval.words import Words
 from shopwalker.state import Budget, Fact, Vocabulary
 from shopwalker.state.quantity import Quantity, in_words, quantities
@@ -180,6 +180,8 @@ class Grader:
         for parent in parents if attribute == COLOR else ():
             grades[holders(attribute, parent)] = Grade.NEAR
         grades[holders(attribute, value, Tier.HINTED)] = Grade.NEAR
+        if attribute == COLOR and "metal" in vocabulary.family(MATERIAL, value)[1:]:
+            grades[holders(MATERIAL, value)] = Grade.MEETS  # a ring of gold is gold
         if attribute == BRAND:
             # A shop that gives itself as the vendor names the maker in the title.
             self._mark(grades, self._words.holders(stems(phrase), Place.TITLE), Grade.MEETS)
@@ -208,7 +210,9 @@ class Grader:
     def _worded(self, phrase: str, places: int = Place.AFFIRMED) -> Array:
         """Words meet where a listing has them in one of `places`, and elsewhere are near."""
         spellings = [stems(phrase), *self._words.respellings(phrase), *self._other_names(phrase)]
-        if (said := spellings[0])[1:] and said[0].isdecimal() and (word := in_words(float(said[0]))):
+        if len(said := spellings[0]) == 1:
+            spellings += ((stem,) for stem in alike(*said) if stem != said[0])
+        elif said and said[0].isdecimal() and (word := in_words(float(said[0]))):
             spellings.append((*stems(word), *said[1:]))  # "four season"
         if self._vocabulary.kinds.senses(phrase) and any(map(self._everywhere, spellings)):
             return self._all(Grade.MEETS)  # in a bike shop, every pump is a bike pump

@@ -116,8 +116,8 @@ class Index:
                     else rows
                 )
                 rows = (own if len(own) else rows)[:_NAMED]
-                if phrase.isalnum() and not (phrase.isalpha() or phrase.isdecimal()):
-                    # A model's code alone means the thing, which costs more than the spares that bear it.
+                if phrase.isalnum() and not (phrase.isdecimal() or self.vocabulary.kinds.senses(phrase)):
+                    # A model's name alone means the thing, which costs more than the spares that bear it.
                     rows = np.array(sorted(rows, key=lambda row: -(self.catalog.at(row).price or 0)))
                 return tuple(self.catalog.ids[row] for row in rows)
         return ()

@@ -26,7 +26,7 @@ _SPARE = re.compile(r"\b(?:replacement|spare|part)\b", re.IGNORECASE)
 _UNNAMED = "?"  # the key of products of no known kind
 # What is used up comes in a form, which says little of what it is: a "Shampoo Bar" is shampoo.
 _FORMS = frozenset(
-    "bar cream gel spray powder oil lotion stick pouch can wheel patch wipe wand".split()  # noqa: SIM905
+    "bar cream gel spray powder oil lotion stick pouch can wheel patch wipe wand tablet".split()  # noqa: SIM905
 )
 _USED_UP = frozenset({"beauty", "health", "groceries", "pets", "cleaning_and_household"})
 _ASSORTED = frozenset(map(kind_key, ("accessories", "parts", "components", "supplies", "equipment", "gear")))
@@ -116,16 +116,16 @@ class KindsWriter:
         filed = (*shelf, *path.either)
         if _SPARE.search(product.title) and not any(self._related(one, on) for one in heads for on in filed):
             return heads, []  # shops shelve a spare with what it is for
-        if heads and shelf and heads[0].key in _FORMS:
-            department = self._sense(shelf[0], title, path).department
-            if department in _USED_UP:
-                named = (
-                    n for n in title.mentioned[1:2] if self._sense(n, title, path).department == department
-                )
-                return list(dict.fromkeys([*named, *shelf, *heads])), []
+        if heads and heads[0].key in _FORMS and (formed := self._formed(title, path)):
+            return list(dict.fromkeys([*formed, *heads])), []
         agreed = [name for name in (*heads, *title.loose) if any(self._related(name, on) for on in filed)]
-        if heads and shelf and not agreed and self._misleading(product, title, path):
-            heads = []
+        if heads and shelf and not agreed:
+            if self._misleading(product, title, path):
+                heads = []
+            elif self._strange(title, path) and len(title.own) < 3:
+                # Two words may be a mere name, but "Nitrile Gloves" under First Aid are gloves.
+                broad = self._kinds.broad(self._sense(shelf[0], title, path))
+                return [*heads, *shelf] if broad or " " in heads[0].text else [*shelf, *heads], []
         if agreed and (not heads or agreed[0] in heads or len(title.mentioned) > 2):
             narrower = [name for name in shelf if self._under(name, agreed[0]) and name.key != agreed[0].key]
             return [*narrower, *dict.fromkeys([*agreed[:1], *heads]), *shelf], []
@@ -140,6 +140,20 @@ class KindsWriter:
         told = self._namer.title(opening).heads if len(opening) < _SENTENCE and not title.loose else ()
         return list(told), [*filed, *title.loose, *tagged]
 
+    def _formed(self, title: Naming, path: _Path) -> list[Name]:
+        """What comes in the form that ends a title. Without a shelf, "Garlic Powder" is no garlic."""
+        before = title.mentioned[1:2]
+        for name in [path.named] if path.named else before:
+            department = self._sense(name, title, path).department
+            if department in _USED_UP if path.named else department == "health":
+                return [*(n for n in before if self._sense(n, title, path).department == department), name]
+        return []
+
+    def _strange(self, title: Naming, path: _Path) -> bool:
+        """Whether a title's head is of a department that neither its shelf nor its shop has."""
+        department = self._sense(title.heads[0], title, path).department
+        return department not in (GENERAL, *path.departments) and self._shares.get(department, 0) < _PRESENT
+
     def _related(self, one: Name, other: Name) -> bool:
         return self._under(one, other) or self._under(other, one)
 
@@ -149,17 +163,13 @@ class KindsWriter:
 
     def _misleading(self, product: Product, title: Naming, path: _Path) -> bool:
         """Whether a title's head is a mere name ("Whiskey", a bicycle), a flavour, or what it goes with."""
-        department = self._sense(title.heads[0], title, path).department
-        strange = (
-            department not in (GENERAL, *path.departments) and self._shares.get(department, 0) < _PRESENT
-        )
+        strange = self._strange(title, path)
         shelved = any(path.named and self._related(name, path.named) for name in title.mentioned)
         modifier = shelved and title.heads[0].key in path.modifiers
         opening = plain(_opening(product)).split()
         denied = path.named and plain(path.named.text).split()[-1] in opening and not shelved
         denied = denied and strange and title.heads[0].key not in "".join(opening)
-        short = product.title.count(" ") < 2 or (len(title.own) < 3 and " " not in title.heads[0].text)
-        return bool((strange and short) or title.late or modifier or denied)
+        return bool((strange and " " not in product.title) or title.late or modifier or denied)
 
     def _sense(self, name: Name, title: Naming, path: _Path) -> Sense:
         """The meaning of a name in the department that its listing and its shop suggest."""

@@ -31,11 +31,16 @@ class Materials:
             said = said[phrase.count(" ") + 1 :]
         return found
 
+    def held(self, line: str) -> list[str]:
+        """The materials in a line, less those that it denies."""
+        named = self.named(line)
+        return [p for p in named if " " in p or affirms(line, frozenset(stems(p))) is not False]  # faux fur
+
     def statement(self, parts: frozenset[str] = frozenset()) -> Evidence | None:
         """The line that tells most plainly what the product, or one of some `parts`, is made of."""
         found = []
         for line in titled_lines(self._product):
-            said, materials = stems(line), self.named(line)
+            said, materials = stems(line), self.held(line)
             headed = (
                 bool(places(stems(line.partition(": ")[0]), subjects()[MATERIAL].labels))
                 and ": " in line[:30]

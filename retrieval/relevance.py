@@ -15,7 +15,7 @@ from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
 from shopwalker.retrieval.kept import Kept
 from shopwalker.retrieval.settings import BeliefSettings
-from shopwalker.retrieval.text import STOP, spelled, stems
+from shopwalker.retrieval.text import STOP, alike, spelled, stems
 from shopwalker.retrieval.words import impacts
 from shopwalker.state import Fact
 from shopwalker.state.quantity import quantities
@@ -187,6 +187,7 @@ class Relevance:
         words = self._index.text
         telling = words.rarest(stems(text), _TELLING)
         found: list[tuple[Term, float]] = [((stem,), 1) for stem in telling]
+        found += [((other,), 1) for stem in stems(text) if not words.frequency(stem) for other in alike(stem)]
         found += [(pair, 1) for pair in _pairs(stems(text)) if set(pair) <= set(telling)]
         for other in words.respellings(text):
             share = _PARTED if len(other) > len(stems(text)) else 1

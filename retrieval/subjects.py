@@ -24,16 +24,10 @@ _LESS = frozenset({"less", "least", "fewer", "lower", "lowest"})
 _MORE = frozenset({"more", "most", "higher", "highest", "better", "best"})
 
 
-@cache
-def _alike() -> dict[str, str]:
-    groups = map(full_text.stems, entries(subject_data()["alike"]))
-    return {stem: group[0] for group in groups for stem in group}
-
-
 @lru_cache(maxsize=1 << 12)
 def stems(text: str) -> Stems:
     """The index's stems, with one for all the words that are alike."""
-    return tuple(_alike().get(stem, stem) for stem in full_text.stems(text))
+    return tuple((full_text.alike(stem) or [stem])[0] for stem in full_text.stems(text))
 
 
 def _phrases(text: str) -> tuple[Stems, ...]:

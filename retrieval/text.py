@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from pathlib import Path
 
@@ -12,7 +12,9 @@ import tantivy
 from tantivy import Occur, Query
 
 from shopwalker.retrieval.arrays import Array
+from shopwalker.state.aspects import subject_data
 from shopwalker.state.quantity import amount
+from shopwalker.state.units import entries
 from shopwalker.state.words import singular, words
 
 STOP = frozenset(
@@ -21,6 +23,10 @@ STOP = frozenset(
 )
 _FRACTION = re.compile(r"\d(?<![\d/.]\d)(?:\d*[ -]\d)?\d?/\d\d?(?![\d/])")
 _RUNS = re.compile(r"[\d.]+|\D+")
+_AMERICAN = {"is": "iz", "our": "or", "re": "er", "sulph": "sulf", "mould": "mold"}
+_BRITISH = re.compile(
+    r"(?<=....[^aeiouw])is(?=(?:e[dr]?|ing|ation)$)|(?<=...)our(?=(?:ed|ing|ful|less)?$)|(?<=..[bt])re$|sulph|mould"
+)
 _STEMMER = (
     tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
     .filter(tantivy.Filter.stemmer("english"))
@@ -36,12 +42,28 @@ def spelled(text: str) -> list[str]:
 
 def stemmed(word: str) -> str:
     """A word's stems. Letters part from digits, so that tx630 is TX-630."""
-    return " ".join(_STEMMER.analyze(singular(word) if word.isalpha() else " ".join(_RUNS.findall(word))))
+    parts = _american(singular(word)) if word.isalpha() else " ".join(_RUNS.findall(word))
+    return " ".join(_STEMMER.analyze(parts))
+
+
+def _american(word: str) -> str:
+    """One spelling for two. It is only compared, so it need not be a word."""
+    return _BRITISH.sub(lambda found: _AMERICAN[found[0]], word)
 
 
 @lru_cache(maxsize=1 << 12)
 def stems(text: str) -> tuple[str, ...]:
     return tuple(" ".join(map(stemmed, spelled(text))).split())
+
+
+@cache
+def _alike() -> dict[str, tuple[str, ...]]:
+    return {stem: group for group in map(stems, entries(subject_data()["alike"])) for stem in group}
+
+
+def alike(stem: str) -> tuple[str, ...]:
+    """The stems that listings use for the same thing, if there are others, and always in one order."""
+    return _alike().get(stem, ())
 
 
 @contextmanager

@@ -14,6 +14,10 @@ roller,Foam Roller,Rollers,,For ceilings.,,6,5
 ladder,Loft Ladder,Ladders,,Arrives assembled.,Regular,90,5
 ladder,Loft Ladder,Ladders,,,Tall,120,5
 hooks,Picture Hooks,Hooks,,12 brass hooks.,,4,5
+kit,Junior Painting Kit,Kits,,Ages 5+.,,8,5
+first,First Painting Kit,Kits,,From 18 months.,,9,5
+putty,Window Putty,Fillers,,Contains linseed.,,3,5
+knife,Putty Knife,Knives,,A 40 mm blade. Requires a handle grip (not included).,,4,5
 damp,Damp Seal,Sealers,,Stops mould.,,9,0
 """
 
@@ -46,8 +50,33 @@ def test_the_reply_says_when_none_that_fits_speaks_of_the_purpose(visit):
     assert "mention" not in visit("a roller for ceilings").message
 
 
+def test_a_child_is_shown_first_what_it_is_old_enough_for(visit):
+    reply = visit("a painting kit for my 2 year old")
+    assert [product.id for product in reply.products[:2]] == ["first", "kit"]
+    assert "Junior Painting Kit says “Ages 5+.”" in reply.message and "months" not in reply.message
+    assert "Note" not in visit("a painting kit for my 6 year old").message
+
+
+def test_a_kind_that_has_only_what_was_ruled_out_is_not_called_unconfirmed(visit):
+    assert "no putty without “linseed”, which you ruled out" in visit("putty, no linseed").message
+
+
+@pytest.mark.parametrize("again", ["any other ladders?", "what ladders do you have?", "your cheapest ladder"])
+def test_asking_again_after_a_dead_end_gives_up_what_the_shop_lacks(visit, again):
+    reply = visit(f"a telescopic ladder // {again}")
+    assert (reply.fitting, reply.products[0].id) == (1, "ladder")
+
+
+def test_a_further_wish_after_a_dead_end_gives_up_nothing(visit):
+    assert visit("a telescopic ladder // the ladder should be under $100").fitting == 0
+
+
+def test_a_thing_for_it_is_another_kind(visit):
+    assert visit("silk paint // and a roller for it").products[0].id == "roller"
+
+
 def test_mere_words_give_no_count_and_may_find_only_what_is_sold_out(visit):
-    assert "Damp Seal is sold out" in visit("something for mould").message
+    assert "Damp Seal is sold out" in visit("something for mold").message
     assert visit("something for ceilings, under $20").message.startswith("Of the products under $20, ")
 
 
@@ -67,6 +96,8 @@ def test_a_price_is_that_of_the_variant_wished_for(visit):
         ("picture hooks // add 2 to my basket", [("hooks", None, 2)]),
         ("a paint tray // add it // and the foam roller", [("tray", None, 1), ("roller", None, 1)]),
         ("a ladder // add both", []),
+        ("a tall ladder // add it", [("ladder", "Tall", 1)]),
+        ("a tall ladder // add it // sorry, I meant regular", [("ladder", "Regular", 1)]),
         ("a paint tray // is it sturdy? // add one of those rollers", [("roller", None, 1)]),
     ],
 )
@@ -79,6 +110,9 @@ def test_the_cart_gets_what_was_named_or_nothing(visit, messages, lines):
     [
         ("a paint tray // do I need a roller?", "value", "Roller not included."),
         ("a ladder // do I have to assemble it?", "value", "Arrives assembled."),
+        ("a putty knife // how wide is it?", "unknown", "A 40 mm blade."),
+        ("a putty knife // do I need a grip?", "yes", "Requires a handle grip (not included)."),
+        ("is the Damp Seal coming back?", "unknown", None),
         ("matt paint // is it vegan?", "yes", "vegan"),
         ("picture hooks // how many in a pack?", "value", "12 brass hooks."),
         ("a ladder // do you have a discount code?", "unknown", None),

@@ -35,12 +35,27 @@ def whys(shop, lines, *acts):
         ("cut metal", ["Can cut metal.", "Cannot cut metal."]),
         ("plaster", ["For plaster.", "Does not work on tile or plaster."]),
         ("laser", ["Has a laser.", "No dust bag or laser."]),
+        ("diamond", ["Diamond teeth.", "These are not real diamonds."]),
         ("waterproof", ["Waterproof.", "Not waterproof."]),
     ],
 )
 def test_a_denied_wish_is_missed(shop, wish, lines):
     first, second = whys(shop, lines, Bind("feature", wish))
     assert wish in first.meets and second.misses == (wish,)
+
+
+@pytest.mark.parametrize(
+    ("wish", "line"),
+    [
+        ("galvanized", "Galvanised."),
+        ("colored", "Coloured."),
+        ("backlit", "Backlight."),
+        ("4 speed", "Four speed."),
+    ],
+)
+def test_another_spelling_bears_a_wish_out(shop, wish, line):
+    first, second = whys(shop, [line, "Plain."], Bind("feature", wish))
+    assert wish in first.meets and wish not in second.meets
 
 
 def test_a_measure_in_a_limit_is_not_the_products(shop):

@@ -115,6 +115,8 @@ def test_a_category_path_is_no_evidence_beside_a_title_that_says_the_same(shop):
         ("Nettle Conditioner Bar", "Conditioner", "conditioner", True),
         ("Cooling Aloe Gel", "Moisturisers", "moisturiser", True),
         ("Duck Terrine Pouches", "Dog Food", "dog food", True),
+        ("Melatonin Tablets", "Night", "melatonin", True),
+        ("Garlic Powder", "Shelf", "garlic", False),
         ("Chrome Grab Bar", "Toilets", "toilet", False),
         ("Linen Cushion Cover", "Cushions", "cushion", False),
     ],
@@ -122,6 +124,12 @@ def test_a_category_path_is_no_evidence_beside_a_title_that_says_the_same(shop):
 def test_the_form_of_a_thing_that_is_used_up_does_not_hide_its_kind(shop, title, shelf, wanted, fits):
     engine = shop(*OTHERS, {"title": title, "categories": [shelf]})
     assert fitting(engine, Bind("category", wanted)) == [title] * fits
+
+
+def test_two_words_from_another_department_are_still_what_they_say(shop):
+    plasters = [{"title": f"Bandage {n}", "categories": ["First Aid"]} for n in range(40)]
+    engine = shop(*plasters, {"title": "Vinyl Gloves", "categories": ["First Aid"]})
+    assert fitting(engine, Bind("category", "gloves")) == ["Vinyl Gloves"]
 
 
 def test_an_option_may_name_the_kind_and_a_longer_model_is_another(tmp_path):
