@@ -80,7 +80,11 @@ def wishes_of(clause: Clause, said: Said, message: Message) -> Iterator[Wish]:
 def _only_sized(said: Said, clause: Clause, message: Message) -> bool:
     """After "olive oil", "the biggest bottle" asks for no bottle."""
     last, held = said.mentions[-1], message.state.wanted(CATEGORY)
-    if last.key not in message.grammar.lists["holders"] or not held:
+    if (
+        last.key not in message.grammar.lists["holders"]
+        or not held
+        or (last.sold and clause.cued("request", "also"))
+    ):
         return False
     before = [mention.text for mention in clause.around(last) if mention.start < last.start][-2:]
     return before[:-1] == ["the"] and bool(degree(before[-1]))

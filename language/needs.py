@@ -13,7 +13,7 @@ from shopwalker.state import DropNeed, FocusNeed, NeedStatus, OpenNeed, State, S
 from shopwalker.state.acts import ShopperAct
 from shopwalker.state.schema import BUDGET, CATEGORY, FEATURE, TEXT
 
-_TOTAL = frozenset({"total", "altogether", "together", "combined", "both"})
+_TOTAL = frozenset({"total", "altogether", "combined"})
 
 
 def set_aside(state: State, kind: str, vocabulary: Vocabulary) -> int | None:
@@ -42,9 +42,7 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
         busy = busy and not in_focus
     facts, group = state.facts, list[Wish]()
     # No one thing may cost more than all of them together.
-    totals = [
-        w for w in wishes if w.attribute == BUDGET and _TOTAL & {m.word for m in w.clause.around(w.said)}
-    ]
+    totals = [wish for wish in wishes if wish.attribute == BUDGET and _is_a_total(wish, message)]
     for wish in wishes:
         if wish.asks_for_kind:
             need = set_aside(state, wish.value, vocabulary)
@@ -59,6 +57,11 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
             busy = True
         group.append(wish)
     yield from Wishes(message, facts, group).read()
+
+
+def _is_a_total(price: Wish, message: Message) -> bool:
+    after = message.lowered[price.said.end :].split()[:2]
+    return after == ["for", "both"] or any(m.word in _TOTAL for m in price.clause.around(price.said))
 
 
 def _within(wishes: list[Wish], most: int) -> list[Wish]:

@@ -9,6 +9,7 @@ from shopwalker.language import budget
 from shopwalker.language.frame import Clause
 from shopwalker.language.heads import names
 from shopwalker.language.labels import VALUES, WISHING, Move, Role
+from shopwalker.language.meanings import AUDIENCE
 from shopwalker.language.mentions import Type
 from shopwalker.language.message import Message
 from shopwalker.language.references import AUXILIARIES, COMPARED, References, describing
@@ -132,20 +133,22 @@ def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperA
 
 def given_up(message: Message, wishes: Sequence[ShopperAct]) -> list[ShopperAct]:
     """After "we have no unicorn plush", to ask for plush again, or for others, gives up the unicorn."""
-    state, fitting = message.state, sum(each.fits for each in message.page)
-    mentions = [mention for clause in message.clauses for mention in clause.mentions]
-    binds = [act for act in wishes if isinstance(act, Bind)]
-    restated = any(m.type is Type.KIND and names(state.facts, m.key, message.vocabulary) for m in mentions)
-    others = any(mention.word in ("other", "others") for mention in mentions)
-    alone = all(act.attribute == CATEGORY for act in binds) and message.makes(Move.SORT, *WISHING)
-    afresh = restated if state.wanted(CATEGORY) else bool(binds) or message.makes(Move.SORT)
-    if not (message.page and afresh and fitting <= others and (alone or (others and restated))):
+    state, binds = message.state, [act for act in wishes if isinstance(act, Bind)]
+    if not message.page or any(each.fits for each in message.page) or len(binds) < len(wishes):
         return []
-    if not all(isinstance(act, Bind) for act in wishes) or message.makes(Move.ASK, Move.TAKE):
+    demands = [fact for fact in state.having(Status.HARD) if fact.attribute not in (CATEGORY, AUDIENCE)]
+    # Beside a price or a size, it is not known which wish the shop could not meet.
+    if any(fact.attribute not in (FEATURE, BRAND) or fact.must or fact.quoted for fact in demands):
+        return []
+    mentions = [mention for clause in message.clauses for mention in clause.mentions]
+    restated = any(m.type is Type.KIND and names(state.facts, m.key, message.vocabulary) for m in mentions)
+    afresh = restated if state.wanted(CATEGORY) else bool(binds) or message.makes(Move.SORT)
+    alone = all(act.attribute == CATEGORY for act in binds) and message.makes(Move.SORT, *WISHING)
+    others = restated and any(mention.word in ("other", "others") for mention in mentions)
+    if not (afresh and (alone or others)) or message.makes(Move.ASK, Move.TAKE):
         return []
     said = {mention.key for mention in mentions}
-    blocking = (f for f in state.having(Status.HARD) if f.attribute in (FEATURE, BRAND) and not f.must)
-    return [Forget(f.attribute, f.value) for f in blocking if not f.quoted and key(f.value) not in said]
+    return [Forget(fact.attribute, fact.value) for fact in demands if key(fact.value) not in said]
 
 
 def on_price(clause: Clause, message: Message, references: References) -> Iterator[ShopperAct]:

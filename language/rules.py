@@ -57,8 +57,8 @@ def _may_be_a_question(clause: Clause, message: Message) -> bool:
         if clause.move is Move.SHOP
         else words[0] in AUXILIARIES and "you" not in words and "it" in words
     )
-    if words[:3] in (["do", "i", "need"], ["would", "i", "need"]) and message.page:
-        return True
+    if words[:3] in (["do", "i", "need"], ["would", "i", "need"]):
+        return bool(message.state.browsing.discussed) or 0 < len(References(message).meant_page) < 3
     of_it = (
         of_it
         and bool(message.page)
@@ -105,10 +105,15 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
 
 
 def _orders_another(clause: Clause, message: Message) -> bool:
-    """ "And the case", straight after a product went into the cart."""
+    """ "And the case" and no more, straight after a product went into the cart."""
     state, words = message.state, [mention.word for mention in clause.mentions]
-    chosen = state.cart and state.need().status is NeedStatus.MET and not state.queries
-    return bool(chosen and words[:2] == ["and", "the"] and "?" not in words and clause.topic == "all")
+    chosen = (
+        state.cart and state.need().status is NeedStatus.MET and not (state.queries or message.clauses[1:])
+    )
+    if not (chosen and words[:2] == ["and", "the"] and clause.of(Role.ITEM) == list(clause.mentions[1:])):
+        return False
+    named = References(message).products(evolve(clause, move=Move.TAKE))
+    return bool(describing(clause.mentions) and named) and not state.lines(named[0])
 
 
 def _only_points(clause: Clause, _: Message) -> bool:

@@ -21,6 +21,7 @@ from shopwalker.state.schema import BRAND, BUDGET
 from shopwalker.state.words import key
 
 PRICE, STOCK, MATERIAL, EVERYTHING = "price", "stock", "material", "all"
+_IS_IT = frozenset({"is", "are", "it", "they", "this", "these", "that", "those", "the", "one"})
 _SUMMARY = 240  # characters of description
 
 
@@ -136,9 +137,9 @@ class Answerer:
         return self._say(Verdict.UNKNOWN, f"{text}.")
 
     def _tagged(self) -> Answer | None:
-        asked = self.asked
-        sought = set(asked.terms) - self._own if asked.polar and not (asked.subject or asked.negative) else ()
-        tag = next((tag for tag in self.product.tags if sought and set(stems(tag)) == sought), None)
+        """Only for "is it vegan?". The tag "nuts" does not say that it is safe with them."""
+        sought = self.asked.words - _IS_IT - {*key(self.product.title).split()}
+        tag = next((tag for tag in self.product.tags if sought and {*key(tag).split()} == sought), None)
         return self._say(Verdict.YES, f"Yes, {self._name} is tagged {quoted(tag)}", tag) if tag else None
 
     def _cited(self, found: Evidence) -> Answer:
@@ -245,7 +246,8 @@ class Answerer:
         return costs if any(variant.in_stock for variant in variants) else f"{costs}, but is sold out"
 
     def _price(self, named: Named) -> Answer:
-        named = named.over(self._options.wished(self._state)) if self._state else named
+        if self._state and not self.asked.terms and self.asked.words.isdisjoint(("all", "each", "other")):
+            named = named.over(self._options.wished(self._state))
         variants = list(filter(named.fits, self._options.variants)) or self._options.variants
         which = f" in {_label(named)}" if named.values and len(variants) < len(self._options.variants) else ""
         verdict = Verdict.VALUE if price_of(variants, self.product) else Verdict.UNKNOWN

@@ -236,7 +236,7 @@ class Outcome:
         if not (asked and rows):
             return
         products = [self.index.catalog.at(row) for row in rows]
-        first, *others = figures(products, asked)
+        first, *others = figures(products, asked, self.state.budget)
         subject = asked.subject.removeprefix("overall ")
         if not first:
             yield f"The listings don't give the {subject}."

@@ -17,6 +17,7 @@ from shopwalker.retrieval.text import stems
 from shopwalker.state import Fact
 from shopwalker.state.aspects import degree
 from shopwalker.state.schema import TEXT
+from shopwalker.state.words import key
 
 _WARNED = 2  # products at most
 _QUOTED = 160  # characters
@@ -52,7 +53,8 @@ def _unmentioned(evidence: Weighing) -> list[str]:
     fits = evidence.index.facets.of_products(evidence.fits)
     whose = "None of their listings mentions" if evidence.fitting > 1 else "Its listing doesn't mention"
     for purpose in evidence.purposes:
-        if purpose.turn == evidence.state.turn and not degree(purpose.value):
+        said = purpose.turn == evidence.state.turn and key(purpose.value) in key(purpose.words)
+        if said and not degree(purpose.value):
             rows = _mentioning(purpose, evidence)
             if (len(rows) or purpose.attribute != TEXT) and not fits[rows].any():
                 return [f"{whose} \u201c{purpose.value}\u201d."]

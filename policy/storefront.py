@@ -69,7 +69,9 @@ def plan(belief: Belief, index: Index, changes: Sequence[Change], settings: Poli
 
 
 def _figures(belief: Belief, index: Index, places: Array, asked: Degree) -> list[Figure | None]:
-    return figures([index.catalog.at(row) for row in belief.rows[places].tolist()], asked)
+    return figures(
+        [index.catalog.at(row) for row in belief.rows[places].tolist()], asked, belief.state.budget
+    )
 
 
 def _leaning(belief: Belief, index: Index, places: Array, asked: Degree) -> Array:

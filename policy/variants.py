@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from attrs import frozen
 
-from shopwalker.retrieval.degrees import extreme_option
+from shopwalker.retrieval.degrees import end_on_offer, extreme_option
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.state import State, Status, Vocabulary
 from shopwalker.state.aspects import degree
@@ -136,10 +136,11 @@ class Options:
 
     def _plainly_said(self, name: str, state: State) -> list[str]:
         """The value that some other wish names in full, or by a degree. The latest wish counts."""
-        ready = [variant for variant in self.variants if variant.in_stock]
         wishes = (fact for fact in state.wanted() if fact.attribute not in (BRAND, BUDGET, SIZE, COLOR))
         for fact in sorted(wishes, key=lambda fact: -fact.turn):
-            ends = (extreme_option(ready, end) for end in filter(None, [degree(fact.value)]))
+            ends = (
+                end_on_offer(self.variants, end, state.budget) for end in filter(None, [degree(fact.value)])
+            )
             said = [term for term in self._terms(fact.value) if term not in self._terms(name)]  # "120 grit"
             whole = [value for value in self.values[name] if self._terms(value) == said]
             if found := whole or [end[name] for end in ends if name in end]:

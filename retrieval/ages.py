@@ -11,7 +11,7 @@ from shopwalker.state import Fact
 _STATED = re.compile(r"(\d\d?)[ -]?(?:(m)|y)", re.IGNORECASE)
 _LEAST = re.compile(
     r"\b(?:ages?:? |adults |from (?=\d+ (?:months|years))|not (?:suitable )?for (?:children )?under )"
-    r"(\d\d?)(?:(?: ?(?:-|to) ?\d+)? ?(months))?"
+    r"(\d\d?)(?:(?: ?(?:-|to) ?\d+)? ?(months?|mths?|mos?\b|m\b))?"
     r"|\b(\d\d?) ?(?:(months)|years?) ?(?:\+|and (?:up|over|older))",
     re.IGNORECASE,
 )

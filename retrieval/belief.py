@@ -16,7 +16,7 @@ from attrs import evolve, frozen
 from shopwalker.retrieval.ages import stated_age
 from shopwalker.retrieval.arrays import Array, among, best
 from shopwalker.retrieval.card import CardEvidence
-from shopwalker.retrieval.degrees import extreme_option
+from shopwalker.retrieval.degrees import end_on_offer
 from shopwalker.retrieval.filters import Filtered, apply_filters
 from shopwalker.retrieval.grades import Grade
 from shopwalker.retrieval.index import Index
@@ -243,10 +243,10 @@ class Weighing:
         )
         for stem in stems(" ".join(said)):
             worth += 0.1 * among(offers, self.index.text.optioned(stem))
-        if (asked := self.degree) and asked.subject == OVERALL_SIZE:
+        if (asked := self.degree) and asked.compares and asked.subject == OVERALL_SIZE:
             for at in np.flatnonzero(np.bincount(owners) > 1).tolist():
                 variants, own = self.index.catalog.at(int(rows[at])).variants, np.flatnonzero(owners == at)
-                end = extreme_option([each for each in variants if each.in_stock], asked).items()
+                end = end_on_offer(variants, asked, self.state.budget).items()
                 worth[own] += [0.2 * (end <= variants[p].options.items()) for p in facets.places[offers[own]]]
         order = np.lexsort((facets.prices[offers], -worth, owners))
         return offers[order[np.flatnonzero(np.diff(owners, prepend=-1))]]

@@ -14,13 +14,14 @@ _ABSENT = re.compile(r" (?:(?<=\b[Nn]ot )(?:included|supplied)|(?<=sold )separat
 _ABSENCES = ("ot included", "ot supplied", "sold separately")  # quicker still
 _SUITED = r"suitable|suited|recommended|intended|designed|meant|rated|safe|compatible|used?|work|\w+ enough"
 _ENDS = r"and|but|as|so|because|since|due|unless|if|when|while|you|we|please|without|under|over|with"
-_SCOPE = rf"(?:(?!(?:{_ENDS})\b)[\w'-]+(?:\.\d+)?(?: |\b)){{1,6}}"
+_SCOPE = rf"(?:(?!(?:{_ENDS})\b)\w[\w'-]*(?:\.\d+)?(?: |\b)){{1,6}}"
 _LIMIT = re.compile(
     r"t (?:(?<=[Nn]ot )|(?<=n['\u2019]t ))"
     rf"(?:(?:(?:be )?(?:{_SUITED}) (?:for|with|on|in)|for|fit|support|remove) (?:use (?:on|in|with) )?"
     r"|(?<=Cannot )|(?<=it cannot )|(?<=but cannot )|(?=\w+[ -](?:compatible|safe|proof|approved)\b))"
     rf"((?:under |over )?{_SCOPE})(under|over|with)?"
 )
+_BOUNDARIES = (". ", ", ", "! ", "; ", ": ", "(", "\n", "- ", "\u2013", "\u2014", " with ", " but ")
 _SUBJECT = 40  # characters
 
 
@@ -48,7 +49,7 @@ def _less_extras(text: str) -> str:
     kept, done = [], 0
     for found in _ABSENT.finditer(text) if any(word in text for word in _ABSENCES) else ():
         least = max(done, found.start() - _SUBJECT)
-        start = max(text.rfind(mark, least, found.start()) for mark in (". ", ", ", "(", "; ", "\n"))
+        start = max(text.rfind(mark, least, found.start()) for mark in _BOUNDARIES)
         kept.append(text[done : start + 1 if start >= 0 else least if least == done else found.start()])
         done = found.end()
     return " ".join([*kept, text[done:]]) if kept else text

@@ -1,6 +1,7 @@
 """Products in the order of one figure: the lightest, the quietest, the cheapest."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from attrs import evolve
@@ -10,8 +11,11 @@ from shopwalker.retrieval.figures import measured
 from shopwalker.retrieval.listing import titled_lines
 from shopwalker.retrieval.product import Product, Variant
 from shopwalker.retrieval.subjects import subjects
+from shopwalker.state import Budget
 from shopwalker.state.aspects import OVERALL_SIZE, Degree
 from shopwalker.state.quantity import Measure, listed_measures
+
+_ANY = Budget()
 
 
 class Figure(NamedTuple):
@@ -33,10 +37,10 @@ def comparable(found: Sequence[Evidence | None]) -> list[Figure | None]:
     ]
 
 
-def figures(products: Sequence[Product], degree: Degree) -> list[Figure | None]:
+def figures(products: Sequence[Product], degree: Degree, budget: Budget = _ANY) -> list[Figure | None]:
     if not (subject := subjects()[degree.subject]).units:
         return [None if product.price is None else Figure(product.price) for product in products]
-    return comparable([_optioned(p, degree) or measured(titled_lines(p), subject) for p in products])
+    return comparable([_optioned(p, degree, budget) or measured(titled_lines(p), subject) for p in products])
 
 
 def extreme_option(variants: Sequence[Variant], degree: Degree) -> dict[str, str]:
@@ -44,7 +48,7 @@ def extreme_option(variants: Sequence[Variant], degree: Degree) -> dict[str, str
     for name in variants[0].options if variants and degree.subject == OVERALL_SIZE else ():
         sizes = {value: _size(value) for value in (variant.options.get(name, "") for variant in variants)}
         amounts = {value: min(size.quantities[0].ranges()) for value, size in sizes.items() if size}
-        if 1 < len(amounts) == len(sizes):
+        if len(amounts) == len(sizes):
             return {name: max(amounts, key=lambda value: degree.end * amounts[value][1])}
     return {}
 
@@ -53,10 +57,17 @@ def _size(value: str) -> Measure | None:
     return next(iter(listed_measures(value)), None)
 
 
-def _optioned(product: Product, degree: Degree) -> Evidence | None:
+def end_on_offer(variants: Sequence[Variant], degree: Degree, budget: Budget) -> dict[str, str]:
+    """Of those in stock and within the budget. "Big" may be said of the dog, so it takes "bigger"."""
+    low, high = budget.min or 0, inf if budget.max is None else budget.max
+    ready = [each for each in variants if each.in_stock and low <= (each.price or low) <= high]
+    return extreme_option(ready, degree) if degree.compares and variants[1:] else {}
+
+
+def _optioned(product: Product, degree: Degree, budget: Budget) -> Evidence | None:
     """A thing that is sold in sizes has that of the one which is meant."""
-    ends = extreme_option([variant for variant in product.variants if variant.in_stock], degree).values()
-    if not (end := next(iter(ends), None)) or not (size := _size(end)):
+    end = next(iter(end_on_offer(product.variants, degree, budget).values()), None)
+    if not end or not (size := _size(end)):
         return None
     return Evidence(end, measure=evolve(size, start=0, end=len(end), quantities=size.quantities[:1]))
 

@@ -103,6 +103,12 @@ def test_a_budget_for_several_things_bounds_each(engine):
     assert [need["budget"]["max"] for need in session.snapshot()["needs"]] == [40, 40]
 
 
+def test_a_budget_for_one_of_several_things_bounds_no_other(engine):
+    session = engine.start()
+    session.say("I need a flask and a keyboard under $40 that has both arrows and numbers")
+    assert session.snapshot()["budget"]["max"] is None
+
+
 def test_another_need_takes_no_word_from_the_one_before(engine):
     session = engine.start()
     session.say("ridge flask")

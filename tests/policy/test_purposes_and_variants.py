@@ -15,7 +15,7 @@ ladder,Loft Ladder,Ladders,,Arrives assembled.,Regular,90,5
 ladder,Loft Ladder,Ladders,,,Tall,120,5
 hooks,Picture Hooks,Hooks,,12 brass hooks.,,4,5
 kit,Junior Painting Kit,Kits,,Ages 5+.,,8,5
-first,First Painting Kit,Kits,,From 18 months.,,9,5
+first,First Painting Kit,Kits,,Ages 18m+.,,9,5
 putty,Window Putty,Fillers,,Contains linseed.,,3,5
 knife,Putty Knife,Knives,,A 40 mm blade. Requires a handle grip (not included).,,4,5
 damp,Damp Seal,Sealers,,Stops mould.,,9,0
@@ -53,7 +53,7 @@ def test_the_reply_says_when_none_that_fits_speaks_of_the_purpose(visit):
 def test_a_child_is_shown_first_what_it_is_old_enough_for(visit):
     reply = visit("a painting kit for my 2 year old")
     assert [product.id for product in reply.products[:2]] == ["first", "kit"]
-    assert "Junior Painting Kit says “Ages 5+.”" in reply.message and "months" not in reply.message
+    assert "Junior Painting Kit says “Ages 5+.”" in reply.message and "18m" not in reply.message
     assert "Note" not in visit("a painting kit for my 6 year old").message
 
 
@@ -67,12 +67,21 @@ def test_asking_again_after_a_dead_end_gives_up_what_the_shop_lacks(visit, again
     assert (reply.fitting, reply.products[0].id) == (1, "ladder")
 
 
-def test_a_further_wish_after_a_dead_end_gives_up_nothing(visit):
-    assert visit("a telescopic ladder // the ladder should be under $100").fitting == 0
+@pytest.mark.parametrize(
+    "messages",
+    [
+        "a telescopic ladder // the ladder should be under $100",
+        "vegan paint under $2 // your cheapest paint",
+        "vegan paint // any other paint?",
+    ],
+)
+def test_a_wish_is_not_given_up_unless_it_was_the_dead_end(visit, messages):
+    assert "dropped" not in visit(messages).message
 
 
 def test_a_thing_for_it_is_another_kind(visit):
-    assert visit("silk paint // and a roller for it").products[0].id == "roller"
+    reply = visit("silk paint // and a roller for it")
+    assert reply.products[0].id == "roller" and "mention" not in reply.message
 
 
 def test_mere_words_give_no_count_and_may_find_only_what_is_sold_out(visit):
@@ -88,6 +97,7 @@ def test_a_degree_picks_among_the_variants_in_stock(visit):
 
 def test_a_price_is_that_of_the_variant_wished_for(visit):
     assert "costs $22." in visit("matt paint, 2.5 litres // how much is it?").message
+    assert "$10 to $22" in visit("matt paint, 2.5 litres // how much is it in all sizes?").message
 
 
 @pytest.mark.parametrize(
@@ -96,6 +106,9 @@ def test_a_price_is_that_of_the_variant_wished_for(visit):
         ("picture hooks // add 2 to my basket", [("hooks", None, 2)]),
         ("a paint tray // add it // and the foam roller", [("tray", None, 1), ("roller", None, 1)]),
         ("a ladder // add both", []),
+        ("a paint tray // add it // and the foam roller, tell me about it", [("tray", None, 1)]),
+        ("matt paint // my room is big // add it", []),
+        ("matt paint under $20 // the biggest tin // add it", [("matt", "1 L", 1)]),
         ("a tall ladder // add it", [("ladder", "Tall", 1)]),
         ("a tall ladder // add it // sorry, I meant regular", [("ladder", "Regular", 1)]),
         ("a paint tray // is it sturdy? // add one of those rollers", [("roller", None, 1)]),
@@ -112,6 +125,7 @@ def test_the_cart_gets_what_was_named_or_nothing(visit, messages, lines):
         ("a ladder // do I have to assemble it?", "value", "Arrives assembled."),
         ("a putty knife // how wide is it?", "unknown", "A 40 mm blade."),
         ("a putty knife // do I need a grip?", "yes", "Requires a handle grip (not included)."),
+        ("matt paint // is it ok with vegan?", "unknown", None),
         ("is the Damp Seal coming back?", "unknown", None),
         ("matt paint // is it vegan?", "yes", "vegan"),
         ("picture hooks // how many in a pack?", "value", "12 brass hooks."),

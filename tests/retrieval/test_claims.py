@@ -14,6 +14,7 @@ from shopwalker.state import Bind, Exclude
         ("It doesn't fit 27.5 inch wheels.", ["27.5 inch wheels"]),
         ("Not strong enough for masonry.", ["masonry"]),
         ("Not microwave safe, sadly.", ["microwave safe"]),
+        ("Not for ovens - dishwasher safe.", ["ovens "]),
         ("Not for riders under 8.", []),
         ("You cannot go wrong, not only for walks.", []),
         ("If it does not fit you can send it back.", []),
@@ -63,6 +64,18 @@ def test_a_measure_in_a_limit_is_not_the_products(shop):
         shop, ["Takes 190 mm blades.", "Does not fit 190 mm blades."], Bind("feature", "190 mm")
     )
     assert "190 mm" in first.meets and "190 mm" not in second.meets
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Cordless - battery not included.",
+        "Cordless! Case sold separately.",
+        "Cordless with case not supplied.",
+    ],
+)
+def test_what_stands_before_an_extra_still_holds(line):
+    assert "Cordless" in claims(line).told
 
 
 @pytest.mark.parametrize("act", [Bind("feature", "battery"), Exclude("feature", "battery")])
