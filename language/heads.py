@@ -41,7 +41,8 @@ def headed(wishes: list[Wish], message: Message) -> list[Wish]:
     elif held and (accessory := _for_it(wishes, message)):
         others = (wish for wish in wishes if wish is not accessory)
         purpose = evolve(accessory, attribute=TEXT, value=held[0].value.split()[-1])
-        return [accessory, purpose, *others]
+        named = f"{purpose.value} {accessory.value}"
+        return [evolve(accessory, value=named) if sold(named) else accessory, purpose, *others]
     elif sibling := _sibling(wishes, message):
         return [evolve(wishes[0], attribute=CATEGORY, value=sibling, hint=False)]
     elif not (kept or any(wish.asks_for_kind for wish in wishes)):
@@ -209,6 +210,9 @@ def _describes(kind: Wish, held: str, message: Message, requested: bool) -> bool
     leads = said in clause.said[:3] and not any(m.cues & {"preposition", "with"} for m in before[1:])
     free = near or not message.asked
     plain = clause.move is Move.FIX or (leads and (clause.cued("instead") or (free and not answers)))
+    further = further or (
+        clause.move is Move.FIX and len(clause.mentions) < 5 and bool(said.mentions[-1].sold)
+    )
     return said.sure <= (_GUESS if (requested and free) or further else _SURE_CHANGE if plain else 1)
 
 

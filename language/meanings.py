@@ -199,6 +199,11 @@ def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     rest = " ".join(mention.key for mention in said.mentions[1:])
     if first.type is Type.NAME and first.attributes[0] in message.lexicon.listed(rest):
         attribute, value = first.attributes[0], rest  # "iphone 6", where the option is called iPhone
+    *before, last = said.mentions
+    if last.type is Type.NAME and last.attributes[0] in message.lexicon.listed(
+        own := " ".join(m.key for m in before)
+    ):
+        attribute, value = last.attributes[0], own  # "fine nib"
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
         value = f"{word} " * (label.end <= said.start) + value + f" {word}" * (label.start >= said.end)
@@ -297,6 +302,8 @@ def _attribute(said: Said, clause: Clause, message: Message) -> str:
         )
         unused = known[0] not in options and "color" in options
         return next(held, "color" if unused else known[0])
+    if called == BRAND and whole and not message.vocabulary.frequency(first.key):
+        return BRAND  # one that the shop lacks, which "any brand" then takes back
     return SIZE if called == SIZE and SIZE in message.vocabulary.attributes else FEATURE
 
 

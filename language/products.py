@@ -124,8 +124,9 @@ def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperA
         words = listed.called
         held = (f.value for f in message.state.wanted(FEATURE) if words.issuperset(key(f.value).split()))
         by_name = any(0 < len(message.lexicon.titled(value)) < _FEW for value in held)
+        similar = any(m.word in ("similar", "alternative") for c in message.clauses for m in c.mentions)
         if by_name and (
-            message.makes(Move.LIKE) or any(not words.issuperset(kind.split()) for kind in kinds)
+            message.makes(Move.LIKE) or similar or any(not words.issuperset(kind.split()) for kind in kinds)
         ):
             names = (f for f in message.state.wanted() if f.attribute in (BRAND, FEATURE))
             yield from (Forget(f.attribute, f.value) for f in names if words.issuperset(key(f.value).split()))

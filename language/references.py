@@ -18,6 +18,7 @@ _LAST_PLACE = 10
 _READ = 20  # mentions
 _COUNTING = frozenset({"the", "these", "those", "other"})  # "the two" is no place
 _SURE = 0.75
+_PLAIN, _BESIDE_PLAIN = 0.9, 0.8  # beside a phrase that plainly points at a product, a doubtful one does not
 _PLURALS = frozenset({"these", "those", "them", "they"})
 _ENDS = {
     "cheaper": -1,
@@ -155,6 +156,8 @@ class References:
         """The phrases that point at products."""
         # In a question on one product, it takes a sure reading to find the name of another.
         least = _SURE if clause.move is Move.ASK and self.singled and clause.topic != "all" else 0
+        if clause.move is Move.ASK and any(said.sure > _PLAIN for said in clause.having(Role.ITEM)):
+            least = _BESIDE_PLAIN
         if items := [said for said in clause.having(Role.ITEM) if said.sure > least]:
             whole = [_with_its_noun(said, clause) for said in items]
             return [self._of_a_kind(item, whole) for item in whole] if clause.move is Move.COMPARE else whole
@@ -247,8 +250,10 @@ class References:
         definite = any(mention.word == "the" for mention in (*mentions[:1], *clause.mentions[:3]))
         sized = all("of size" in m.traits or degree(m.text) for m in sought)  # a variant
         sized = sized and (self.singled or not row[1:])
+        if sized and not any(self._fit(sought, self.known[p]) for p in nearby if p in self.known):
+            return nearby[:1]
         found = self._described(sought[:8], nearby, of_cart, buying=clause.move is Move.TAKE and not definite)
-        return next(found, nearby[:1] if vague or sized else [])
+        return next(found, nearby[:1] if vague else [])
 
     def _name(self, mentions: Sequence[Mention]) -> Sequence[Mention]:
         """A small word is a name if a title or two have it: "the Go", "the all purpose"."""

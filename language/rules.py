@@ -19,7 +19,7 @@ from shopwalker.state.schema import CATEGORY
 from shopwalker.state.units import Bound
 from shopwalker.state.words import key
 
-_ORDERS = re.compile(r"^(\w+ )?(add|put (the|#)) |(would take|order|buy) the ")
+_ORDERS = re.compile(r"^(\w+ )?(add|(throw|pop) in|put (the|#)) |(would take|order|buy) the ")
 _TAKING = frozenset({"take", "get", "have", "go"})
 _LONG = 20  # mentions
 _SURE = 0.75
@@ -99,6 +99,8 @@ def _is_an_order(clause: Clause, message: Message) -> bool:
         and not clause.said[0].mentions[2:]
     ):
         return bool(message.page)
+    if said.startswith("add another") and not describing(clause.of(Role.KIND, *VALUES)):
+        return bool(message.state.cart)
     ordered = _ORDERS.search(said) and (clause.having(Role.KIND) or " the " in said)
     named = ordered and describing(clause.of(*VALUES, Role.KIND, Role.CONTEXT))
     return bool(named and References(message).products(evolve(clause, move=Move.TAKE)))

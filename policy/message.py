@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
-from shopwalker.policy.answers import price_of
+from shopwalker.policy.answers import PRICE, price_of
 from shopwalker.policy.cart import checked
 from shopwalker.policy.caveats import caveats
 from shopwalker.policy.plan import Plan
@@ -48,7 +48,7 @@ from shopwalker.state import (
 )
 from shopwalker.state.changes import Change, took
 from shopwalker.state.dialogue import MOST_FACTS, MOST_NEEDS
-from shopwalker.state.schema import BUDGET, CATEGORY, TEXT
+from shopwalker.state.schema import BRAND, BUDGET, CATEGORY, TEXT
 
 T = TypeVar("T")
 # Where there are several wordings, the turn number picks one, so that none comes twice running.
@@ -110,6 +110,9 @@ class Outcome:
 
     def sentences(self) -> Iterator[str]:
         yield from (each.text for each in self.answered)
+        priced = (a.product for each in self.answered for a in each.answers if a.about == PRICE)
+        if any(self.state.lines(product) for product in filter(None, priced)):
+            yield from filter(None, [self.receipt.beyond_one()])
         yield from filter(None, map(self._remark, self.state.queries))
         undone = self._took("phase", "undone")
         cart, rows = self.receipt.sentences(), [self._row(c) for c in self.changes if c.input in _TOLD]
@@ -265,7 +268,8 @@ class Outcome:
         if any(c.was.wanted and not c.now.wanted and c.was.attribute == CATEGORY for c in moved):
             stated = (f for f in stated if is_typed(f, vocabulary))  # loose words plainly go with the kind
         if gone := [fact for fact in stated if Offered(fact.attribute, fact.value) != state.offer]:
-            yield f"I have dropped {self._named(gone)}."
+            names = (f.value if f.attribute == BRAND else describe(f, self.currency) for f in gone)
+            yield f"I have dropped {listed(list(names))}."
 
 
 def _decayed(change: Change) -> bool:

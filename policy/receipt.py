@@ -48,6 +48,10 @@ class Receipt:
         if self.checkout:
             yield "You can pay for it at the shop's own checkout."
 
+    def beyond_one(self) -> str:
+        """The total, if it is more than one thing's price. "How much is that?" may have meant it."""
+        return self._total(read_back=False) * (sum(line.quantity for line in self.cart.lines) > 1)
+
     def _total(self, read_back: bool) -> str:
         if not any(line.available for line in self.cart.lines):
             return "Nothing else is in your cart."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")
 _PAIRED = re.compile(r"air(?:ing(?<=for pairing)| it| them|s well)(?: well)? with an? [\w-]+")
 _BOTH = re.compile(r"o(?<=\b[Nn]o)(t \w+| (?!matter)(?:\w+ )?\w+) or (?=\w)")
-_QUALIFIED = re.compile(r"ot (?<=[Nn]ot )(?:an?|real|genuine) ")
+_QUALIFIED = re.compile(r"ot (?<=[Nn]ot )(?:(?:have|contain) (?!to )(?:an? |any )?|(?:an?|real|genuine) )")
 _ABSENT = re.compile(r" (?:(?<=\b[Nn]ot )(?:included|supplied)|(?<=sold )separately)")
 _ABSENCES = ("ot included", "ot supplied", "sold separately")  # quicker still
 _SUITED = r"suitable|suited|recommended|intended|designed|meant|rated|safe|compatible|used?|work|\w+ enough"

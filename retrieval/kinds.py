@@ -21,6 +21,12 @@ from shopwalker.state.kinds import GENERAL, Kinds, Sense, kind_key
 from shopwalker.state.words import key as plain
 
 _PRESENT = 0.03  # the share of a shop at which a department's meaning of a word beats the plain one
+_MAIN = 0.25  # that at which it is what the shop is about
+# The word that a shop of one department leaves out of its shelves' names.
+_UNSAID = {
+    "automotive": "car", "baby": "baby", "camping_and_outdoors": "camping", "crafts": "artist",
+    "cycling": "bike", "fishing": "fishing", "garden": "garden", "pets": "pet",
+}  # fmt: skip
 _SENTENCE = 80  # characters; a longer first sentence tells a story
 _SPARE = re.compile(r"\b(?:replacement|spare|part)\b", re.IGNORECASE)
 _UNNAMED = "?"  # the key of products of no known kind
@@ -29,7 +35,9 @@ _FORMS = frozenset(
     "bar cream gel spray powder oil lotion stick pouch can wheel patch wipe wand tablet".split()  # noqa: SIM905
 )
 _USED_UP = frozenset({"beauty", "health", "groceries", "pets", "cleaning_and_household"})
-_ASSORTED = frozenset(map(kind_key, ("accessories", "parts", "components", "supplies", "equipment", "gear")))
+_ASSORTED = frozenset(
+    map(kind_key, ("accessories", "parts", "components", "supplies", "equipment", "gear", "fuel"))
+)
 
 
 class Filing:
@@ -82,6 +90,7 @@ class KindsWriter:
             sorts = (name for name in title.mentioned[1:3] if name not in heads and name.key != noun)
             heads += (name for name in sorts if noun in self._family(self._sense(name, title, path))[1:])
         senses = [self._sense(name, title, path) for name in heads]
+        senses += self._local(product, title)
         filed: dict[str, int] = {}
         for name in hints:
             filed |= dict.fromkeys((name.key, *self._family(self._sense(name, title, path))), Filing.HINTED)
@@ -134,11 +143,23 @@ class KindsWriter:
         if shelf:
             return shelf, list(title.loose)
         tagged = [name for tag in product.tags for each in self._tag(tag) for name in each.heads]
-        if len({name.key for name in tagged}) == 1:
+        # A "Ski Wax" is tagged with what it is for, and so is a thing shelved under Accessories.
+        described = " " in product.title and path.assorted
+        if len({name.key for name in tagged}) == 1 and not (described or tagged[0] in title.loose):
             return tagged[:1], [*filed, *title.loose]
         opening = _opening(product)
         told = self._namer.title(opening).heads if len(opening) < _SENTENCE and not title.loose else ()
         return list(told), [*filed, *title.loose, *tagged]
+
+    def _local(self, product: Product, title: Naming) -> list[Sense]:
+        """In a garden shop, the gloves on the shelf "Gloves" are garden gloves."""
+        noun = title.own[0] if title.own and product.categories else None
+        if not noun or {kind_key(product.categories[-1]), *(head.key for head in title.heads)} != {noun.key}:
+            return []
+        main = ((own, word) for own, word in _UNSAID.items() if self._shares.get(own, 0) >= _MAIN)
+        return [
+            s for own, word in main for s in self._kinds.senses(f"{word} {noun.text}") if s.department == own
+        ]
 
     def _formed(self, title: Naming, path: _Path) -> list[Name]:
         """What comes in the form that ends a title. Without a shelf, "Garlic Powder" is no garlic."""

@@ -9,9 +9,10 @@ from shopwalker.retrieval.arrays import Array, Keyed, Lines, Memo, among
 from shopwalker.retrieval.claims import claims
 from shopwalker.retrieval.facets import offer_places
 from shopwalker.retrieval.product import Product
+from shopwalker.retrieval.text import STOP
 from shopwalker.state.aspects import aspect_number
 from shopwalker.state.quantity import Quantity, amount, labelled_measures
-from shopwalker.state.units import Bound
+from shopwalker.state.units import Bound, units
 from shopwalker.state.words import key
 
 _PROSE = 1500  # characters
@@ -22,6 +23,7 @@ _TAKEN = (_LENGTH, Quantity("kg", 1), Quantity("sq m", 1))
 _SAME_PART = 3  # prose gives many lengths, and one so many times off the mark is that of another part
 _DIGIT = re.compile(r"\d")
 _FIGURE = re.compile(r"(\d{1,9}(?:,\d\d\d){0,3}(?:\.\d+)?) ?([^\W\d]{0,12})")
+_DESCRIBED_COUNT = re.compile(r"(\d(?<![\w.,$]\d)\d{0,3}) ([a-z-]{3,20}) ([a-z]{3,12})s\b")
 Stated = tuple[str, float, int]  # a unit, or two sides; an amount; and the number of its aspect
 
 
@@ -31,6 +33,17 @@ def _sides(one: float, other: float) -> str:
 
 def _limit(unit: str) -> str:
     return f"up to {unit}"
+
+
+def _counts(text: str) -> Iterator[Stated]:
+    """A word may stand between a count and its thing: "240 lined pages"."""
+    for number, between, things in _DESCRIBED_COUNT.findall(text):
+        if (
+            between not in STOP
+            and between not in units().spellings
+            and (unit := units().spellings.get(things))
+        ):
+            yield from [(unit, float(number), 0)] * (unit not in units().factors)
 
 
 def _stated(text: str, *, spelled: bool = False) -> Iterator[Stated]:
@@ -70,7 +83,7 @@ class MeasuresWriter:
 
     def add(self, row: int, product: Product) -> None:
         prose = claims("\n".join((*product.features, *product.description))[:_PROSE]).told
-        found = dict.fromkeys(_stated(prose), False)
+        found = dict.fromkeys((*_stated(prose), *_counts(prose)), False)
         for name, value in product.details.items():
             if self._measuring[name] and _DIGIT.search(cell := str(value)):
                 found |= dict.fromkeys(_of_cell(name, cell), False)

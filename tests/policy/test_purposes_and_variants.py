@@ -79,6 +79,16 @@ def test_a_wish_is_not_given_up_unless_it_was_the_dead_end(visit, messages):
     assert "dropped" not in visit(messages).message
 
 
+def test_any_brand_takes_back_one_that_the_shop_lacks(visit):
+    assert visit("a ladder by Werner").fitting == 0
+    assert visit("a ladder by Werner // any brand is fine").fitting == 1
+
+
+def test_the_price_of_a_thing_in_the_cart_comes_with_the_total(visit):
+    assert "Your cart comes to $12." in visit("picture hooks // add 3 // how much is that?").message
+    assert "cart" not in visit("picture hooks // add it // how much is that?").message
+
+
 def test_a_thing_for_it_is_another_kind(visit):
     reply = visit("silk paint // and a roller for it")
     assert reply.products[0].id == "roller" and "mention" not in reply.message
@@ -106,6 +116,8 @@ def test_a_price_is_that_of_the_variant_wished_for(visit):
         ("picture hooks // add 2 to my basket", [("hooks", None, 2)]),
         ("a paint tray // add it // and the foam roller", [("tray", None, 1), ("roller", None, 1)]),
         ("a ladder // add both", []),
+        ("picture hooks // add it // add another for my son", [("hooks", None, 2)]),
+        ("matt paint // is it vegan? // add the small one", [("matt", "1 L", 1)]),
         ("a paint tray // add it // and the foam roller, tell me about it", [("tray", None, 1)]),
         ("matt paint // my room is big // add it", []),
         ("matt paint under $20 // the biggest tin // add it", [("matt", "1 L", 1)]),

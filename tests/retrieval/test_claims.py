@@ -37,6 +37,7 @@ def whys(shop, lines, *acts):
         ("plaster", ["For plaster.", "Does not work on tile or plaster."]),
         ("laser", ["Has a laser.", "No dust bag or laser."]),
         ("diamond", ["Diamond teeth.", "These are not real diamonds."]),
+        ("brake", ["Has a brake.", "Does not have a brake."]),
         ("waterproof", ["Waterproof.", "Not waterproof."]),
     ],
 )
@@ -52,6 +53,8 @@ def test_a_denied_wish_is_missed(shop, wish, lines):
         ("colored", "Coloured."),
         ("backlit", "Backlight."),
         ("4 speed", "Four speed."),
+        ("at least 20 settings", "Has 24 depth settings."),
+        ("oven safe", "Oven and freezer safe."),
     ],
 )
 def test_another_spelling_bears_a_wish_out(shop, wish, line):

@@ -132,6 +132,23 @@ def test_two_words_from_another_department_are_still_what_they_say(shop):
     assert fitting(engine, Bind("category", "gloves")) == ["Vinyl Gloves"]
 
 
+def test_a_shop_of_one_department_leaves_its_word_unsaid_and_no_other(shop):
+    garden = ["Lawn Mower", "Hedge Trimmer", "Wheelbarrow", "Leaf Blower"]
+    shelved = [
+        {"title": "Thorn Gloves", "categories": ["Gloves"]},
+        {"title": "Flex Hose", "categories": ["Hoses"]},
+    ]
+    engine = shop(*garden, *shelved)
+    assert fitting(engine, Bind("category", "gardening gloves")) == ["Thorn Gloves"]
+    assert fitting(engine, Bind("category", "soaker hose")) == []
+    assert fitting(shop(*OTHERS, *shelved[:1]), Bind("category", "gardening gloves")) == []
+
+
+def test_a_tag_that_the_title_has_as_a_modifier_is_not_the_kind(tmp_path):
+    (path := tmp_path / "shop.csv").write_text("id,title,tags\nresin,Violin Gloop,violin\nown,Amati,violin\n")
+    assert fitting(Engine.open(path), Bind("category", "violin")) == ["Amati"]
+
+
 def test_an_option_may_name_the_kind_and_a_longer_model_is_another(tmp_path):
     (path := tmp_path / "shop.csv").write_text(
         "Handle,Title,Type,Option1 Name,Option1 Value,Variant Price\n"
