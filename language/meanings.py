@@ -87,7 +87,7 @@ def _only_sized(said: Said, clause: Clause, message: Message) -> bool:
     ):
         return False
     before = [mention.text for mention in clause.around(last) if mention.start < last.start][-2:]
-    return before[:-1] == ["the"] and bool(degree(before[-1]))
+    return before[:-1] in (["the"], ["a"]) and bool(degree(before[-1]))
 
 
 def _is_in_a_title(said: Said, clause: Clause, message: Message) -> bool:

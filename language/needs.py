@@ -42,7 +42,7 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
         busy = busy and not in_focus
     facts, group = state.facts, list[Wish]()
     # No one thing may cost more than all of them together.
-    totals = [wish for wish in wishes if wish.attribute == BUDGET and _is_a_total(wish, message)]
+    totals = [wish for wish in wishes if wish.attribute == BUDGET and _is_a_total(wish)]
     for wish in wishes:
         if wish.asks_for_kind:
             need = set_aside(state, wish.value, vocabulary)
@@ -59,9 +59,11 @@ def on_wishes(message: Message) -> Iterator[ShopperAct]:
     yield from Wishes(message, facts, group).read()
 
 
-def _is_a_total(price: Wish, message: Message) -> bool:
-    after = message.lowered[price.said.end :].split()[:2]
-    return after == ["for", "both"] or any(m.word in _TOTAL for m in price.clause.around(price.said))
+def _is_a_total(price: Wish) -> bool:
+    clause, said = price.clause, price.said
+    after = [mention for mention in clause.around(said) if mention.start >= said.end][:2]
+    near = {mention.word for mention in (*clause.before(said, 4), *after)}
+    return bool(near & {"both", "together"}) or any(m.word in _TOTAL for m in clause.around(said))
 
 
 def _within(wishes: list[Wish], most: int) -> list[Wish]:

@@ -125,6 +125,7 @@ def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperA
         held = (f.value for f in message.state.wanted(FEATURE) if words.issuperset(key(f.value).split()))
         by_name = any(0 < len(message.lexicon.titled(value)) < _FEW for value in held)
         similar = any(m.word in ("similar", "alternative") for c in message.clauses for m in c.mentions)
+        similar = similar and not message.makes(Move.ASK, Move.COMPARE)
         if by_name and (
             message.makes(Move.LIKE) or similar or any(not words.issuperset(kind.split()) for kind in kinds)
         ):

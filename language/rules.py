@@ -58,7 +58,7 @@ def _may_be_a_question(clause: Clause, message: Message) -> bool:
         else words[0] in AUXILIARIES and "you" not in words and "it" in words
     )
     if words[:3] in (["do", "i", "need"], ["would", "i", "need"]):
-        return bool(message.state.browsing.discussed) or 0 < len(References(message).meant_page) < 3
+        return bool(message.page)
     of_it = (
         of_it
         and bool(message.page)
@@ -112,7 +112,11 @@ def _orders_another(clause: Clause, message: Message) -> bool:
     chosen = (
         state.cart and state.need().status is NeedStatus.MET and not (state.queries or message.clauses[1:])
     )
-    if not (chosen and words[:2] == ["and", "the"] and clause.of(Role.ITEM) == list(clause.mentions[1:])):
+    if not (
+        chosen
+        and words[:2] == ["and", "the"]
+        and clause.of(Role.ITEM) == [m for m in clause.mentions[1:] if m.word != "."]
+    ):
         return False
     named = References(message).products(evolve(clause, move=Move.TAKE))
     return bool(describing(clause.mentions) and named) and not state.lines(named[0])

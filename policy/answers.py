@@ -21,7 +21,7 @@ from shopwalker.state.schema import BRAND, BUDGET
 from shopwalker.state.words import key
 
 PRICE, STOCK, MATERIAL, EVERYTHING = "price", "stock", "material", "all"
-_IS_IT = frozenset({"is", "are", "it", "they", "this", "these", "that", "those", "the", "one"})
+_IS_IT = frozenset("is are it they this these that those the a an one and too also".split())  # noqa: SIM905
 _SUMMARY = 240  # characters of description
 
 
@@ -246,7 +246,8 @@ class Answerer:
         return costs if any(variant.in_stock for variant in variants) else f"{costs}, but is sold out"
 
     def _price(self, named: Named) -> Answer:
-        if self._state and not self.asked.terms and self.asked.words.isdisjoint(("all", "each", "other")):
+        terms = set(self.asked.terms) - self.asked.weak
+        if self._state and not terms and self.asked.words.isdisjoint(("all", "other")):
             named = named.over(self._options.wished(self._state))
         variants = list(filter(named.fits, self._options.variants)) or self._options.variants
         which = f" in {_label(named)}" if named.values and len(variants) < len(self._options.variants) else ""

@@ -10,6 +10,7 @@ _SIBLINGS = re.compile(r"lso (?:available|comes|sold) in[^.]*")
 _PAIRED = re.compile(r"air(?:ing(?<=for pairing)| it| them|s well)(?: well)? with an? [\w-]+")
 _BOTH = re.compile(r"o(?<=\b[Nn]o)(t \w+| (?!matter)(?:\w+ )?\w+) or (?=\w)")
 _QUALIFIED = re.compile(r"ot (?<=[Nn]ot )(?:(?:have|contain) (?!to )(?:an? |any )?|(?:an?|real|genuine) )")
+_BOTH_SAFE = re.compile(r"\b(?<![Nn]ot )(\w{1,20}),? and (?=\w{1,20}[ -]safe\b)")
 _ABSENT = re.compile(r" (?:(?<=\b[Nn]ot )(?:included|supplied)|(?<=sold )separately)")
 _ABSENCES = ("ot included", "ot supplied", "sold separately")  # quicker still
 _SUITED = r"suitable|suited|recommended|intended|designed|meant|rated|safe|compatible|used?|work|\w+ enough"
@@ -21,7 +22,8 @@ _LIMIT = re.compile(
     r"|(?<=Cannot )|(?<=it cannot )|(?<=but cannot )|(?=\w+[ -](?:compatible|safe|proof|approved)\b))"
     rf"((?:under |over )?{_SCOPE})(under|over|with)?"
 )
-_BOUNDARIES = (". ", ", ", "! ", "; ", ": ", "(", "\n", "- ", "\u2013", "\u2014", " with ", " but ")
+_BOUNDARIES = (". ", ", ", "! ", "; ", "(", "\n", " with ", " but ")
+_DASHES = ("- ", "\u2013", "\u2014", ": ")  # which end nothing in "battery - not included"
 _SUBJECT = 40  # characters
 
 
@@ -42,6 +44,7 @@ def claims(text: str) -> Claims:
         return "t, "
 
     text = _LIMIT.sub(set_aside, _less_extras(_PAIRED.sub("", _SIBLINGS.sub("", text))))
+    text = _BOTH_SAFE.sub(r"\1 safe, ", text) if "safe" in text else text  # "oven and freezer safe"
     return Claims(_BOTH.sub(r"o\1, not ", _QUALIFIED.sub("ot ", text)), limits)
 
 
@@ -50,6 +53,7 @@ def _less_extras(text: str) -> str:
     for found in _ABSENT.finditer(text) if any(word in text for word in _ABSENCES) else ():
         least = max(done, found.start() - _SUBJECT)
         start = max(text.rfind(mark, least, found.start()) for mark in _BOUNDARIES)
+        start = max(start, *(text.rfind(mark, least, max(least, found.start() - 7)) for mark in _DASHES))
         kept.append(text[done : start + 1 if start >= 0 else least if least == done else found.start()])
         done = found.end()
     return " ".join([*kept, text[done:]]) if kept else text

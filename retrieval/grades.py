@@ -248,8 +248,7 @@ class Grader:
             if all(map(str.isalpha, telling)):
                 self._mark(grades, anywhere, Grade.NEAR)
                 self._mark(grades, found.holders(telling, Place.NAMED), Grade.MEETS)
-            gap = 2 * (said[-1] == "safe")  # "microwave and dishwasher safe"
-            self._mark(grades, np.intersect1d(found.phrase(said, gap), anywhere), Grade.MEETS)
+            self._mark(grades, np.intersect1d(found.phrase(said), anywhere), Grade.MEETS)
         if telling[1:] and len(denying := found.denying(telling[0])):  # "no noise cancelling"
             self._mark(grades, np.intersect1d(found.phrase(said), denying), Grade.MISSES)
         self._mark(grades, found.unsuited(telling), Grade.MISSES)

@@ -83,7 +83,9 @@ class MeasuresWriter:
 
     def add(self, row: int, product: Product) -> None:
         prose = claims("\n".join((*product.features, *product.description))[:_PROSE]).told
-        found = dict.fromkeys((*_stated(prose), *_counts(prose)), False)
+        found = dict.fromkeys(_stated(prose), False)
+        plain = {unit for unit, *_ in found}  # beside "200 pages", "4 index pages" count a part
+        found |= dict.fromkeys((count for count in _counts(prose) if count[0] not in plain), False)
         for name, value in product.details.items():
             if self._measuring[name] and _DIGIT.search(cell := str(value)):
                 found |= dict.fromkeys(_of_cell(name, cell), False)

@@ -97,9 +97,10 @@ def test_two_kinds_joined_by_and_are_two_needs(engine):
     assert [need["status"] for need in session.snapshot()["needs"]] == ["in focus", "waiting"]
 
 
-def test_a_budget_for_several_things_bounds_each(engine):
+@pytest.mark.parametrize("budget", ["under $40 total", "under $40 for both.", "both under $40"])
+def test_a_budget_for_several_things_bounds_each(engine, budget):
     session = engine.start()
-    session.say("I need a flask and a keyboard, under $40 total")
+    session.say(f"I need a flask and a keyboard, {budget}")
     assert [need["budget"]["max"] for need in session.snapshot()["needs"]] == [40, 40]
 
 

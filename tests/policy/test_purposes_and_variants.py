@@ -73,6 +73,7 @@ def test_asking_again_after_a_dead_end_gives_up_what_the_shop_lacks(visit, again
         "a telescopic ladder // the ladder should be under $100",
         "vegan paint under $2 // your cheapest paint",
         "vegan paint // any other paint?",
+        "silk paint // is it similar to the matt paint?",
     ],
 )
 def test_a_wish_is_not_given_up_unless_it_was_the_dead_end(visit, messages):
@@ -106,7 +107,7 @@ def test_a_degree_picks_among_the_variants_in_stock(visit):
 
 
 def test_a_price_is_that_of_the_variant_wished_for(visit):
-    assert "costs $22." in visit("matt paint, 2.5 litres // how much is it?").message
+    assert "costs $22." in visit("matt paint, 2.5 litres // how much is a tin?").message
     assert "$10 to $22" in visit("matt paint, 2.5 litres // how much is it in all sizes?").message
 
 
@@ -114,7 +115,7 @@ def test_a_price_is_that_of_the_variant_wished_for(visit):
     ("messages", "lines"),
     [
         ("picture hooks // add 2 to my basket", [("hooks", None, 2)]),
-        ("a paint tray // add it // and the foam roller", [("tray", None, 1), ("roller", None, 1)]),
+        ("a paint tray // add it // and the foam roller.", [("tray", None, 1), ("roller", None, 1)]),
         ("a ladder // add both", []),
         ("picture hooks // add it // add another for my son", [("hooks", None, 2)]),
         ("matt paint // is it vegan? // add the small one", [("matt", "1 L", 1)]),
@@ -139,7 +140,7 @@ def test_the_cart_gets_what_was_named_or_nothing(visit, messages, lines):
         ("a putty knife // do I need a grip?", "yes", "Requires a handle grip (not included)."),
         ("matt paint // is it ok with vegan?", "unknown", None),
         ("is the Damp Seal coming back?", "unknown", None),
-        ("matt paint // is it vegan?", "yes", "vegan"),
+        ("matt paint // and is it vegan too?", "yes", "vegan"),
         ("picture hooks // how many in a pack?", "value", "12 brass hooks."),
         ("a ladder // do you have a discount code?", "unknown", None),
     ],

@@ -62,6 +62,17 @@ def test_another_spelling_bears_a_wish_out(shop, wish, line):
     assert wish in first.meets and wish not in second.meets
 
 
+@pytest.mark.parametrize(
+    ("wish", "line"),
+    [
+        ("oven safe", "Avoid the oven. Freezer safe."),
+        ("at most 10 settings", "24 settings, with 2 slow settings."),
+    ],
+)
+def test_words_that_are_about_something_else_bear_nothing_out(shop, wish, line):
+    assert wish not in whys(shop, [line, "Plain."], Bind("feature", wish))[0].meets
+
+
 def test_a_measure_in_a_limit_is_not_the_products(shop):
     first, second = whys(
         shop, ["Takes 190 mm blades.", "Does not fit 190 mm blades."], Bind("feature", "190 mm")
@@ -83,5 +94,5 @@ def test_what_stands_before_an_extra_still_holds(line):
 
 @pytest.mark.parametrize("act", [Bind("feature", "battery"), Exclude("feature", "battery")])
 def test_what_is_sold_separately_is_neither_had_nor_lacked(shop, act):
-    lines = ["Light. Battery not included.", "Light. Battery sold separately."]
+    lines = ["Light. Battery - not included.", "Light. Battery sold separately."]
     assert [len(why.unconfirmed) for why in whys(shop, lines, act)] == [1, 1]
