@@ -97,4 +97,8 @@ class Clause:
         return next(filter(None, (mention.cue(section) for mention in self.mentions)), None)
 
     def cued(self, *tags: str) -> bool:
-        return any(not (m.cues.isdisjoint(tags) and m.topics.isdisjoint(tags)) for m in self.mentions)
+        return not self._tags.isdisjoint(tags)
+
+    @cached_property
+    def _tags(self) -> frozenset[str]:
+        return frozenset(tag for mention in self.mentions for tag in (*mention.cues, *mention.topics))

@@ -160,7 +160,11 @@ class References:
             least = _BESIDE_PLAIN
         if items := [said for said in clause.having(Role.ITEM) if said.sure > least]:
             whole = [_with_its_noun(said, clause) for said in items]
-            return [self._of_a_kind(item, whole) for item in whole] if clause.move is Move.COMPARE else whole
+            return (
+                [self._of_a_kind(item, whole[:COMPARED]) for item in whole]
+                if clause.move is Move.COMPARE
+                else whole
+            )
         if self.points_by_degree(clause):
             return [clause.mentions]
         if clause.cued("ordinal"):
