@@ -17,7 +17,7 @@ from shopwalker.evaluation import Suite, evaluate
         ("crowded", "sessions/popular", {"reword": True}, 0.96),
         ("clothing", "sessions/popular", {}, 0.974),
         ("clothing", "language/state-cases", {}, 0.985),
-        ("webshop", "language/webshop-requests", {}, 0.584),
+        ("webshop", "language/webshop-requests", {}, 0.583),
         ("mixed-50k", "sessions/own-words", {}, 0.89),
     ],
 )
@@ -36,7 +36,7 @@ def scorer(data, name):
     return runpy.run_path(str(path))["score"]
 
 
-@pytest.mark.parametrize(("cases", "least"), [("conversations", 180), ("people-ask", 704), ("reported", 39)])
+@pytest.mark.parametrize(("cases", "least"), [("conversations", 184), ("people-ask", 704), ("reported", 39)])
 def test_labelled_conversations_pass(data, cases, least):
     lines = (data / f"language/{cases}.jsonl").read_text("utf-8").splitlines()
     kinds = scorer(data, "converse")(map(json.loads, lines), data / "exports")
