@@ -196,14 +196,11 @@ def _priced(clause: Clause, said: Said) -> Wish:
 def _valued(clause: Clause, said: Said, message: Message) -> Wish:
     first, attribute = said.mentions[0], _attribute(said, clause, message)
     value = f"{first.number:.15g}" if first.number is not None and not said.mentions[1:] else said.text
-    rest = " ".join(mention.key for mention in said.mentions[1:])
-    if first.type is Type.NAME and first.attributes[0] in message.lexicon.listed(rest):
-        attribute, value = first.attributes[0], rest  # "iphone 6", where the option is called iPhone
-    *before, last = said.mentions
-    if last.type is Type.NAME and last.attributes[0] in message.lexicon.listed(
-        own := " ".join(m.key for m in before)
-    ):
-        attribute, value = last.attributes[0], own  # "fine nib"
+    # An option's name may stand on either side of its value: "iphone 6", "fine nib".
+    for name, others in ((first, said.mentions[1:]), (said.mentions[-1], said.mentions[:-1])):
+        rest = " ".join(mention.key for mention in others)
+        if name.type is Type.NAME and name.attributes[0] in message.lexicon.listed(rest):
+            attribute, value = name.attributes[0], rest
     if attribute == FEATURE and first.type is Type.MEASURE and (label := _label(first, clause, message)):
         word = message.lowered[label.start : label.end]
         value = f"{word} " * (label.end <= said.start) + value + f" {word}" * (label.start >= said.end)

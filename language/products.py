@@ -109,11 +109,10 @@ def on_verdict(clause: Clause, message: Message, references: References) -> Iter
 def _leaving(product: str, message: Message) -> list[ShopperAct]:
     """To go back to a thing of another kind is to leave this search, as asking for its kind would be."""
     state, kinds = message.state, message.state.wanted(CATEGORY)
-    searching = (
-        kinds and state.need().status is NeedStatus.IN_FOCUS and not (message.wishes or state.needs[1:])
-    )
-    other = not (state.lines(product) or any(message.vocabulary.may_be(product, f.value) for f in kinds))
-    return [Forget(CATEGORY)] if searching and other else []
+    searching = kinds and state.need().status is NeedStatus.IN_FOCUS
+    if not searching or message.wishes or state.needs[1:] or state.lines(product):
+        return []
+    return [] if any(message.vocabulary.may_be(product, f.value) for f in kinds) else [Forget(CATEGORY)]
 
 
 def unnamed(message: Message, wishes: Sequence[ShopperAct]) -> Iterator[ShopperAct]:

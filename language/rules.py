@@ -36,17 +36,19 @@ def _names_a_variant(clause: Clause, message: Message) -> bool:
 
 def _amends_the_cart(clause: Clause, message: Message) -> bool:
     """Only the number or an option of what was just chosen."""
-    state, variants = message.state, clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
-    latest = [line.product for line in state.cart[-1:]]
-    options = {word for each in message.earlier if each.id in latest for word in key(each.words).split()}
+    state = message.state
+    if not (state.cart and (state.need().status is NeedStatus.MET or not state.facts)):
+        return False
+    variants = clause.having(Role.COUNT, Role.SIZE, Role.MEASURE)
+    latest = state.cart[-1].product
+    options = {word for each in message.earlier if each.id == latest for word in key(each.words).split()}
     for said in clause.having(Role.VALUE):
         first = said.mentions[0]
         variants += [said] * (
             "of color" in first.traits or (first.type is not Type.KIND and first.key in options)
         )
     plain = len(variants) == len(clause.said) > 0 and all(said.stance is not Stance.NOT for said in variants)
-    chosen = state.cart and (state.need().status is NeedStatus.MET or not state.facts)
-    return bool(plain and chosen and (clause.move is Move.FIX or clause.having(Role.COUNT)))
+    return bool(plain and (clause.move is Move.FIX or clause.having(Role.COUNT)))
 
 
 def _may_be_a_question(clause: Clause, message: Message) -> bool:

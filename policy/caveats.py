@@ -117,7 +117,9 @@ def _is_spoken_of(phrase: str, words: Words) -> bool:
     """A shop may well have a thing under another name if its prose speaks of a "case", or if it speaks of the
     "privacy" of a "privacy screen"."""
     said = stems(phrase)
-    return len(words.holders(said[:-1] or said)) > (0 if said[1:] else len(words.holders(said, Place.NAMED)))
+    if modifiers := said[:-1]:
+        return len(words.holders(modifiers)) > 0
+    return len(words.holders(said)) > len(words.holders(said, Place.NAMED))
 
 
 def _lack(plan: Plan, describe: Describe) -> str:

@@ -33,13 +33,14 @@ def _warnings(plan: Plan) -> Iterator[str]:
     """The words of each listing that fits, and yet says that it is not for this."""
     evidence, index = plan.belief.evidence, plan.belief.evidence.index
     page = np.array(plan.rows)[evidence.fits[plan.belief.offers_of(plan.rows)]]
-    for stem in (stem for purpose in evidence.purposes for stem in evidence.telling(purpose)):
-        for product in map(index.catalog.at, page[among(page, index.text.unsuited([stem]))].tolist()):
+    for stem, rows in evidence.unsuited:
+        for product in map(index.catalog.at, page[among(page, rows)].tolist()):
             limits = (line for line in lines(product) if stem in stems(" ".join(claims(line).limits)))
             yield from (_warning(product, line) for line in limits)
-    for product in map(index.catalog.at, page.tolist()) if evidence.age is not None else ():
-        if line := too_young(evidence.age or 0, product):
-            yield _warning(product, line)
+    if (age := evidence.age) is not None:
+        for product in map(index.catalog.at, page.tolist()):
+            if line := too_young(age, product):
+                yield _warning(product, line)
 
 
 def _warning(product: Product, line: str) -> str:

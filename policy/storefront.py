@@ -121,8 +121,8 @@ def _shortfall(belief: Belief) -> Array:
             shortfall += _UNCONFIRMED * (wish.grades[belief.offers] != Grade.MEETS)
         elif wish.wanted:
             shortfall += _OTHER_VALUE[wish.grades[belief.offers]] * np.float32(evidence.weight(wish))
-    for stem in (stem for purpose in evidence.purposes for stem in evidence.telling(purpose)):
-        shortfall += _UNSUITED * belief.holding(evidence.index.text.unsuited([stem]))
+    for _, rows in evidence.unsuited:
+        shortfall += _UNSUITED * belief.holding(rows)
     if (age := evidence.age) is not None:
         for place in _best(belief, evidence.closest[belief.offers], ORDERED).tolist():
             shortfall[place] += _UNSUITED * bool(

@@ -63,7 +63,7 @@ class Belief:
 
     @property
     def stated(self) -> list[Fact]:
-        return [fact for fact in self.state.wanted() if fact.source is not Source.PROFILE]
+        return self.evidence.stated
 
     @property
     def request(self) -> list[Fact]:
@@ -174,10 +174,19 @@ class Weighing:
         return chosen
 
     @cached_property
+    def stated(self) -> list[Fact]:
+        return [fact for fact in self.state.wanted() if fact.source is not Source.PROFILE]
+
+    @cached_property
     def purposes(self) -> list[Fact]:
         """What the thing is wanted for. These count for nothing towards fitting."""
-        wanted = (fact for fact in self.state.wanted() if fact.source is not Source.PROFILE)
-        return [fact for fact in wanted if fact.attribute in (TEXT, *TASTES) and not fact.quoted]
+        return [fact for fact in self.stated if fact.attribute in (TEXT, *TASTES) and not fact.quoted]
+
+    @cached_property
+    def unsuited(self) -> list[tuple[str, Array]]:
+        """Each telling stem of a purpose, with the rows whose listings say that they are not for it."""
+        said = (stem for purpose in self.purposes for stem in self.telling(purpose))
+        return [(stem, self.index.text.unsuited([stem])) for stem in said]
 
     @cached_property
     def age(self) -> float | None:
@@ -195,8 +204,7 @@ class Weighing:
     @cached_property
     def degree(self) -> Degree | None:
         """The latest wish for much or little of something. "Small" is none where it is a size to be had."""
-        stated = (fact for fact in self.state.wanted() if fact.source is not Source.PROFILE)
-        for fact in sorted(stated, key=lambda fact: -fact.turn):
+        for fact in sorted(self.stated, key=lambda fact: -fact.turn):
             if (found := degree(fact.value)) and (fact.attribute in (TEXT, FEATURE) or not self.fitting):
                 return found
         return None

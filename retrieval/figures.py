@@ -85,11 +85,10 @@ def _asked_for(own: Sequence[str], asked: Inquiry) -> Evidence | None:
         asked.polar and others
     ):  # "is it 240 volts?" is told the voltage, but "is the height adjustable?" is not
         return measured(own, subject) if any(term.isdecimal() for term in others) else None
-    if subject.name == "count" and not others and not measured(own, subject):
+    if subject.name == "count" and not others:
         # A pack is counted in the things that its title names: "28 chews".
-        return next(
-            filter(None, (_counted(own[:-1], thing) for thing in reversed(stems(own[-1])[-2:]))), None
-        )
+        counts = (_counted(own[:-1], thing) for thing in reversed(stems(own[-1])[-2:]))
+        return measured(own, subject) or next(filter(None, counts), None)
     # "How long is the cord?" is not answered by the length of the lamp.
     return measured(own, subject, others) or (None if others & asked.parts else measured(own, subject))
 

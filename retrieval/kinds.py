@@ -164,11 +164,12 @@ class KindsWriter:
     def _formed(self, title: Naming, path: _Path) -> list[Name]:
         """What comes in the form that ends a title. Without a shelf, "Garlic Powder" is no garlic."""
         before = title.mentioned[1:2]
-        for name in [path.named] if path.named else before:
-            department = self._sense(name, title, path).department
-            if department in _USED_UP if path.named else department == "health":
-                return [*(n for n in before if self._sense(n, title, path).department == department), name]
-        return []
+        if not (kind := path.named or next(iter(before), None)):
+            return []
+        department = self._sense(kind, title, path).department
+        if department not in (_USED_UP if path.named else {"health"}):
+            return []
+        return [*(name for name in before if self._sense(name, title, path).department == department), kind]
 
     def _strange(self, title: Naming, path: _Path) -> bool:
         """Whether a title's head is of a department that neither its shelf nor its shop has."""
